@@ -1,0 +1,1 @@
+"""Works in, results out. Knows no case file."""

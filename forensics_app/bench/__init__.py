@@ -1,0 +1,1 @@
+"""Speed suites, each imported only when it runs."""

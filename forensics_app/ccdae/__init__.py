@@ -1,0 +1,1 @@
+"""The mathematics, on arrays. No I/O and no torch."""

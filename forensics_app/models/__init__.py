@@ -1,0 +1,1 @@
+"""Everything that needs torch or transformers. Importing this package loads neither."""

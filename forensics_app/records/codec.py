@@ -1,0 +1,22 @@
+"""Records to plain JSON values, and back."""
+
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+Record = TypeVar("Record")
+
+
+@cache
+def _adapter(record_type: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(record_type)
+
+
+def to_plain(record: object) -> Any:
+    return _adapter(type(record)).dump_python(record, mode="json")
+
+
+def from_plain(record_type: type[Record], plain: Any) -> Record:
+    """Fields that `plain` lacks take their defaults, so older stored results keep loading."""
+    return _adapter(record_type).validate_python(plain)

@@ -1,0 +1,53 @@
+"""Which work is inside which, where, and how much."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from forensics_app.records.alignment import Alignment
+from forensics_app.records.regions import Outline
+
+Finding = Literal["a_in_b", "b_in_a", "same", "partial", "none", "indeterminate", "not_applicable"]
+Match = Literal["reproduction", "layout", "wording", "paraphrase", "events"]
+
+
+@dataclass(frozen=True)
+class DirectedCurves:
+    """Distance from each whole work to the other's closest part, by capacity, in nats a token."""
+
+    capacity: tuple[float, ...] = ()
+    a_in_b: tuple[float, ...] = ()
+    b_in_a: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
+class Change:
+    """An area of a matched part that differs between the works."""
+
+    kind: Literal["omitted", "added", "altered"]
+    outline_a: Outline
+    outline_b: Outline
+
+
+@dataclass(frozen=True)
+class MatchedPart:
+    """One part that two pictures share."""
+
+    match: Match
+    outline_a: Outline
+    outline_b: Outline
+    affine: tuple[float, ...]  # 2 by 3, row by row: a `Point` of A to the `Point` of B
+    transform: str  # in words, such as "mirrored, 31% of the size"
+    points: int  # matched points that agree on the map
+    changes: tuple[Change, ...] = ()
+
+
+@dataclass(frozen=True)
+class Containment:
+    finding: Finding
+    reason: str  # one plain sentence that says why
+    match: Match | None = None
+    share_of_a: float = 0.0  # of A's area or words
+    share_of_b: float = 0.0
+    curves: DirectedCurves = DirectedCurves()
+    parts: tuple[MatchedPart, ...] = ()  # pictures
+    alignment: Alignment | None = None  # texts

@@ -1,0 +1,9 @@
+"""Faults that a user can mend."""
+
+
+class ForensicsError(Exception):
+    """An expected fault. Its message is one sentence that gives the cause and the mend."""
+
+
+class Cancelled(Exception):
+    """The user stopped a job. A progress callback raises it to end the work."""

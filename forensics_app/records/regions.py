@@ -1,0 +1,44 @@
+"""Areas and passages that the analyst marks on the works."""
+
+from dataclasses import dataclass
+
+Point = tuple[float, float]
+"""x and y as fractions of the upright picture's width and height, from its top left corner."""
+
+Outline = tuple[Point, ...]
+
+
+@dataclass(frozen=True)
+class Box:
+    """A rectangle, in the fractions of `Point`."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+    label: str = ""  # what it covers, such as "signature"
+
+
+@dataclass(frozen=True)
+class Span:
+    """Characters `start` up to `end` of a work's text."""
+
+    start: int
+    end: int
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class WorkMarks:
+    """The analyst's marks on one work. All coordinates refer to the whole work."""
+
+    region: Box | None = None  # compare this part alone
+    masks: tuple[Box, ...] = ()  # hidden from the locator and the model
+    outline: Outline | None = None  # replaces the outline that the locator found
+    excluded: tuple[Span, ...] = ()  # passages of a text that are set aside
+
+
+@dataclass(frozen=True)
+class Marks:
+    a: WorkMarks = WorkMarks()
+    b: WorkMarks = WorkMarks()

@@ -1,0 +1,1 @@
+"""Figures, wording and the PDF, from results only."""

@@ -1,0 +1,35 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Tests neither read nor fill the user's cache of model results."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FORENSICS_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def evaluation_data():
+    """Public data that is not part of the repository."""
+    default = Path(__file__).parents[2] / "shared" / "data"
+    folder = Path(os.environ.get("FORENSICS_DATA", default))
+    if not folder.is_dir():
+        pytest.skip("the evaluation data is absent; set FORENSICS_DATA to its folder")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def toolkit(private_cache):
+    """The default models, loaded on first use and shared by all tests."""
+    from forensics_app.models.toolkit import Toolkit
+
+    return Toolkit()
