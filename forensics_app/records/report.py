@@ -1,0 +1,123 @@
+"""Everything that a report prints. It holds no private notes, so none can reach the page."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from forensics_app.records.request import Request
+from forensics_app.records.result import Comparison
+from forensics_app.records.suite import SuiteResult
+from forensics_app.records.work import Kind, Work
+
+Paper = Literal["letter", "a4"]
+
+
+@dataclass(frozen=True)
+class Cover:
+    """The matter, as the cover states it. An empty field is left off the page."""
+
+    title: str = ""
+    claimant: str = ""
+    defendant: str = ""
+    court: str = ""
+    reference: str = ""
+    analyst: str = ""
+    notice: str = ""  # such as a statement that the matter is fictional
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """One of the materials considered. Dates are the analyst's, as typed."""
+
+    name: str
+    kind: Kind
+    sha256: str
+    label: str = ""
+    role: str = ""  # "claimant", "accused", "prior-art" or "control"
+    title: str = ""
+    source: str = ""
+    created: str = ""
+    published: str = ""
+    obtained: str = ""
+    work: Work | None = None  # required of a compared work; others print without a thumbnail
+
+    @classmethod
+    def of(cls, work: Work, **details: str) -> "Exhibit":
+        return cls(work.name, work.kind, work.sha256, work=work, **details)
+
+
+@dataclass(frozen=True)
+class CitedComparison:
+    """A result with its works. `seen_a` and `seen_b` are what the model was given, where marks
+    or a selection made that differ from the whole work."""
+
+    a: Exhibit
+    b: Exhibit
+    result: Comparison
+    run: str = ""  # the `id` of its `RunEntry`
+    seen_a: Work | None = None
+    seen_b: Work | None = None
+
+
+@dataclass(frozen=True)
+class RunEntry:
+    """A run made in the case, whether or not the report cites it."""
+
+    id: str
+    at: datetime
+    a: str  # the work's label, or else its name
+    b: str
+    request: Request
+    result: Comparison | None = None  # None where the run did not finish
+    status: str = ""  # why it did not, such as "cancelled"
+
+
+@dataclass(frozen=True)
+class CustodyLine:
+    number: int
+    at: datetime
+    user: str
+    action: str
+    detail: str  # in words
+    digest: str  # the chain's value after this entry
+
+
+@dataclass(frozen=True)
+class ReportContent:
+    """Only `comparisons` and `date` are needed where there is no case.
+
+    Of `validation`, a report quotes the suites whose `conditions["model_digest"]` is the digest
+    of a model that it used, and the suites that name no digest because they ran no such model.
+    A containment suite also gives `conditions["kind"]` ("image" or "text") and
+    `conditions["rates"]`, which maps each of these keys to the name of one of its figures:
+
+    - "found": true containments that were found, in the right direction;
+    - "unrelated": unrelated pairs that were given any containment;
+    - "same_subject:<match>": independent works on one subject that were given that kind of match.
+    """
+
+    comparisons: tuple[CitedComparison, ...]
+    date: datetime  # the only clock that the report reads, so equal content gives equal bytes
+    cover: Cover = field(default_factory=Cover)
+    exhibits: tuple[Exhibit, ...] = ()  # the compared works are listed even if they are not here
+    runs: tuple[RunEntry, ...] = ()
+    custody: tuple[CustodyLine, ...] = ()
+    validation: tuple[SuiteResult, ...] = ()
+    hashes_verified: bool = False  # the stored originals were hashed again for this export
+
+
+@dataclass(frozen=True)
+class Bates:
+    """Page stamps such as ABC000017."""
+
+    prefix: str = ""
+    start: int = 1
+    width: int = 6
+
+
+@dataclass(frozen=True)
+class ReportOptions:
+    paper: Paper = "letter"
+    draft: bool = True
+    legend: str = ""  # a confidentiality legend, printed on every page
+    bates: Bates | None = None
