@@ -1,0 +1,156 @@
+"""Pictures that Pillow decodes."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import RLock
+
+from PIL import Image, ImageFile
+
+from forensics_app.intake.claims import exif_of, picture_claims
+from forensics_app.intake.colour import to_srgb
+from forensics_app.intake.faults import Refusal, check_pixels, decoding, past_limit, too_many_pixels
+from forensics_app.intake.limits import MAX_PAGES, MAX_PIXELS
+from forensics_app.intake.reading import PAGE_BREAK, Reading, Source, check_page, choice_note
+from forensics_app.records.progress import Step
+
+ORIENTATION = 0x0112
+_BITS_PER_SAMPLE, _PHOTOMETRIC = 258, 262
+_PLUGINS = {"HEIC": "HEIF", "JPEG 2000": "JPEG2000", "WebP": "WEBP"}
+_ANIMATED = ("GIF", "WebP", "PNG", "AVIF")
+_TURNS = {
+    2: (Image.Transpose.FLIP_LEFT_RIGHT, "Mirrored left to right"),
+    3: (Image.Transpose.ROTATE_180, "Turned by 180°"),
+    4: (Image.Transpose.FLIP_TOP_BOTTOM, "Mirrored top to bottom"),
+    5: (Image.Transpose.TRANSPOSE, "Mirrored and turned 90° anticlockwise"),
+    6: (Image.Transpose.ROTATE_270, "Turned 90° clockwise"),
+    7: (Image.Transpose.TRANSVERSE, "Mirrored and turned 90° clockwise"),
+    8: (Image.Transpose.ROTATE_90, "Turned 90° anticlockwise"),
+}
+_settings_lock = RLock()
+
+
+def read(source: Source) -> Reading:
+    reading = Reading(source.format)
+    with opened(source.data, source.format) as image:
+        with decoding(source.format):
+            count = _frame_count(image)
+        if count > 1 and source.format == "TIFF" and _wants_every_page(source):
+            _recognise_pages(image, count, source, reading)
+            return reading
+        with decoding(source.format):
+            if count > 1:
+                _choose_frame(image, count, source, reading)
+            reading.picture = upright_srgb(image, source.data, reading.notes)
+        reading.claims = picture_claims(image)
+    return reading
+
+
+@contextmanager
+def opened(data: bytes, format_name: str) -> Iterator[Image.Image]:
+    """Only the named decoder is tried, so a file cannot reach one that runs a program."""
+    if format_name == "HEIC":
+        _register_heic()
+    plugin = _PLUGINS.get(format_name, format_name)
+    with strict_pillow():
+        with decoding(format_name):
+            try:
+                image = Image.open(io.BytesIO(data), formats=[plugin])
+            except Image.DecompressionBombError as error:
+                raise too_many_pixels("claims a huge size") from error
+        check_pixels(*image.size)
+        yield image
+
+
+@contextmanager
+def strict_pillow() -> Iterator[None]:
+    """Pillow's settings are global, and WeasyPrint tells it to accept cut-short files."""
+    with _settings_lock, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module=r"PIL\.")
+        before = ImageFile.LOAD_TRUNCATED_IMAGES, Image.MAX_IMAGE_PIXELS
+        ImageFile.LOAD_TRUNCATED_IMAGES, Image.MAX_IMAGE_PIXELS = False, MAX_PIXELS
+        try:
+            yield
+        finally:
+            ImageFile.LOAD_TRUNCATED_IMAGES, Image.MAX_IMAGE_PIXELS = before
+
+
+def upright_srgb(
+    image: Image.Image, data: bytes, notes: list[str], default_orientation: object = None
+) -> Image.Image:
+    check_pixels(*image.size)
+    tags = getattr(image, "tag_v2", {})
+    applied = tags.get(ORIENTATION) or image.info.get("original_orientation")
+    bits = max(tags.get(_BITS_PER_SAMPLE, (image.info.get("bit_depth", 8),)))
+    if image.format == "PNG":
+        bits = data[24]
+    image.load()  # the TIFF and HEIC decoders turn the picture themselves, and drop the tag
+    pending = exif_of(image).get(ORIENTATION, default_orientation)
+    deep_grey = image.mode.startswith(("I", "F"))
+    if bits > 8 and not deep_grey:
+        notes.append(f"Samples of {bits} bits were scaled to 8 bits.")
+    picture = to_srgb(image, notes, bits if 8 < bits < 16 and tags else 16)
+    if deep_grey and tags.get(_PHOTOMETRIC) == 0:  # Pillow inverts only shallow white-is-zero files
+        picture = picture.point(lambda value: 255 - value)
+    if pending in _TURNS:
+        picture = picture.transpose(_TURNS[pending][0])
+    if turn := _TURNS.get(pending) or _TURNS.get(applied or 1):
+        notes.append(f"{turn[1]}, as its orientation tag asks.")
+    # A plain image keeps no hold on the file's bytes, and can be pickled.
+    return picture.copy() if picture is image else picture
+
+
+def _register_heic() -> None:
+    try:
+        import pillow_heif
+    except ImportError as error:
+        raise Refusal(
+            "is a HEIC picture, which needs the optional decoder; "
+            'run pip install "ccdae-forensics[heic]", or export it as JPEG'
+        ) from error
+    if "HEIF" not in Image.OPEN:
+        pillow_heif.register_heif_opener(thumbnails=False)
+
+
+def _frame_count(image: Image.Image) -> int:
+    if image.format == "TIFF":  # counting by n_frames would follow a chain of any length
+        try:
+            image.seek(MAX_PAGES)
+        except EOFError:
+            image.seek(0)
+        else:
+            raise past_limit("has too many pages", f"{MAX_PAGES:,}")
+    count: int = getattr(image, "n_frames", 1)
+    if count > MAX_PAGES:
+        raise past_limit(f"has {count:,} frames", f"{MAX_PAGES:,}", "export the frame you need")
+    return count
+
+
+def _choose_frame(image: Image.Image, count: int, source: Source, reading: Reading) -> None:
+    noun = "page" if source.format == "TIFF" else "frame" if source.format in _ANIMATED else "image"
+    # A HEIC file opens at its primary image, which need not be the first.
+    page = image.tell() + 1 if source.options.page is None else source.options.page
+    check_page(page, count, noun)
+    image.seek(page - 1)
+    reading.first_page, reading.page_chosen = page, True
+    reading.notes.append(choice_note(page, count, noun))
+
+
+def _wants_every_page(source: Source) -> bool:
+    return source.options.kind == "text" and source.options.page is None
+
+
+def _recognise_pages(image: Image.Image, count: int, source: Source, reading: Reading) -> None:
+    from forensics_app.intake.scans import Recogniser
+
+    recogniser, pages = Recogniser.find(), []
+    reading.claims = picture_claims(image)
+    for index in range(count):
+        source.progress(Step("Recognising text", index, count))
+        with decoding(source.format):
+            image.seek(index)
+            picture = upright_srgb(image, source.data, reading.notes)
+        pages.append(recogniser.read(picture))
+    reading.text, reading.paged = PAGE_BREAK.join(pages), True
+    recogniser.conclude(reading)
