@@ -1,0 +1,35 @@
+"""The accuracy suites by name. Each is imported only when it runs."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from pkgutil import resolve_name
+
+from forensics_app.models.toolkit import Toolkit
+from forensics_app.records.errors import ForensicsError
+from forensics_app.records.progress import Progress, silent
+from forensics_app.records.request import Settings
+from forensics_app.records.suite import SuiteResult
+
+SUITES = {
+    "stsb": "similarity:run_stsb",
+    "mur92": "similarity:run_mur92",
+}
+
+
+@dataclass(frozen=True)
+class SuiteOptions:
+    settings: Settings
+    limit: int | None  # the most cases to run, drawn by the seed
+    toolkit: Toolkit
+    tuning: bool = False  # run on the part of the data that thresholds are set on
+
+
+def run_suite(
+    name: str, data: Path, options: SuiteOptions, progress: Progress = silent
+) -> SuiteResult:
+    if name not in SUITES:
+        raise ForensicsError(f"There is no suite named {name}; choose one of {', '.join(SUITES)}.")
+    if not data.exists():
+        raise ForensicsError(f"{data} does not exist; give the folder that holds the suite's data.")
+    result: SuiteResult = resolve_name(f"{__package__}.{SUITES[name]}")(data, options, progress)
+    return result
