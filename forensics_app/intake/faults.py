@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from forensics_app.intake.limits import MAX_FILE_BYTES, MAX_PIXELS
+from forensics_app.intake.limits import MAX_FILE_BYTES, MAX_PIXELS, MAX_SIDE
 from forensics_app.records.errors import Cancelled, ForensicsError
 
 
@@ -20,6 +20,10 @@ class Locked(Refusal):
     """The refusal that becomes `PasswordNeeded`."""
 
 
+def empty() -> Refusal:
+    return Refusal("is empty (0 bytes); obtain a complete copy")
+
+
 def damaged(format_name: str) -> Refusal:
     return Refusal(f"is a damaged or cut-short {format_name} file; obtain a complete copy")
 
@@ -31,6 +35,8 @@ def past_limit(what: str, limit: str, mend: str = "split it into smaller files")
 def check_pixels(width: int, height: int) -> None:
     if width * height > MAX_PIXELS:
         raise too_many_pixels(f"measures {width:,} × {height:,} pixels")
+    if max(width, height) > MAX_SIDE:
+        raise past_limit(f"is {max(width, height):,} pixels long", f"{MAX_SIDE:,}", "crop it")
 
 
 def too_many_pixels(what: str) -> Refusal:

@@ -8,6 +8,7 @@ from forensics_app.intake.faults import (
     PasswordNeeded,
     Refusal,
     check_file_size,
+    empty,
     load_bytes,
     naming,
 )
@@ -82,7 +83,7 @@ def read_bytes(
 
 def _read(data: bytes, suffix: str, options: ReadOptions, progress: Progress) -> Reading:
     if not data:
-        raise Refusal("is empty (0 bytes); obtain a complete copy")
+        raise empty()
     check_file_size(len(data))
     format_name = sniff(data)
     reader = import_module(f"forensics_app.intake.{_READERS[format_name][0]}")

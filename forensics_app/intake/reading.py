@@ -9,6 +9,7 @@ from forensics_app.records.progress import Progress, silent
 from forensics_app.records.work import ReadOptions
 
 PAGE_BREAK = "\f"
+RECOGNISING = "Recognising text"
 
 
 @dataclass(frozen=True)
