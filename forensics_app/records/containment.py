@@ -17,6 +17,7 @@ class DirectedCurves:
     capacity: tuple[float, ...] = ()
     a_in_b: tuple[float, ...] = ()
     b_in_a: tuple[float, ...] = ()
+    parts: tuple[float, ...] = ()  # from part to part, where neither work is matched throughout
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,10 @@ class MatchedPart:
     transform: str  # in words, such as "mirrored, 31% of the size"
     points: int  # matched points that agree on the map
     changes: tuple[Change, ...] = ()
+    # 3 by 3, row by row, where the part is seen in perspective and `affine` only comes near.
+    homography: tuple[float, ...] = ()
+    agreement: float = 0.0  # the share of the part's detail that is found in place in both works
+    corrected: bool = False  # the analyst drew one of the outlines, or both
 
 
 @dataclass(frozen=True)

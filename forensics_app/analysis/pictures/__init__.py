@@ -1,0 +1,1 @@
+"""Containment between pictures: locate the shared part, then compare it."""

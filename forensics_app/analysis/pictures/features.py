@@ -1,0 +1,99 @@
+"""What is computed once for each picture: arrays that depend on its content alone."""
+
+import hashlib
+import math
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from forensics_app.analysis.pictures.canvas import Canvas, resized
+from forensics_app.models.cache import ResultCache, cache_key
+from forensics_app.models.toolkit import Toolkit
+
+PATCH_SIDE = 14
+_MOST_POINTS = 6000
+_LEAST_CONTRAST = 0.01  # a quarter of the usual, for misty and faded pictures
+_SPREAD_CELLS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Keypoints:
+    """SIFT points on a canvas."""
+
+    places: np.ndarray  # n by 2
+    sizes: np.ndarray
+    angles: np.ndarray  # radians clockwise
+    descriptors: np.ndarray  # n by 128, 8-bit
+
+
+@dataclass(frozen=True, eq=False)
+class Patches:
+    """DINOv2's unit vectors for a picture, on a grid that spans it."""
+
+    whole: np.ndarray
+    grid: np.ndarray  # rows × columns × features
+
+
+def keypoints_of(canvas: Canvas, cache: ResultCache) -> Keypoints:
+    key = cache_key("keypoints", 1, cv2.__version__, canvas.work.digest)
+    return Keypoints(**_cached(cache, key, lambda: vars(find_keypoints(canvas.pixels))))
+
+
+def find_keypoints(pixels: np.ndarray) -> Keypoints:
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    sift = cv2.SIFT.create(contrastThreshold=_LEAST_CONTRAST, enable_precise_upscale=True)
+    points = _spread(list(sift.detect(grey, None)), grey.shape)
+    described = sift.compute(grey, points)[1] if points else np.zeros((0, 128))
+    return Keypoints(
+        np.array([point.pt for point in points], np.float32).reshape(-1, 2) + 0.5,
+        np.array([point.size for point in points], np.float32),
+        np.radians([point.angle for point in points]).astype(np.float32),
+        described.astype(np.uint8),
+    )
+
+
+def patches_of(canvas: Canvas, count: int, toolkit: Toolkit) -> Patches:
+    """About `count` patches over the whole canvas."""
+    return encode_patches(resized(canvas.pixels, patch_size(canvas.size, count)), toolkit)
+
+
+def patch_size(size: tuple[float, float], count: int) -> tuple[int, int]:
+    """The size in pixels that holds about `count` patches in the proportions of `size`."""
+    columns = min(max(round(math.sqrt(count * size[0] / size[1])), 2), count // 2)
+    return columns * PATCH_SIDE, max(round(count / columns), 2) * PATCH_SIDE
+
+
+def encode_patches(pixels: np.ndarray, toolkit: Toolkit) -> Patches:
+    def encode() -> dict[str, np.ndarray]:
+        whole, grid = toolkit.patches.encode(pixels)
+        return {"whole": whole.astype(np.float16), "grid": grid.astype(np.float16)}
+
+    content = hashlib.sha256(pixels.tobytes()).hexdigest()
+    found = _cached(toolkit.cache, cache_key("dinov2-small", pixels.shape, content), encode)
+    return Patches(found["whole"].astype(np.float32), found["grid"].astype(np.float32))
+
+
+def _cached(
+    cache: ResultCache, key: str, compute: Callable[[], dict[str, np.ndarray]]
+) -> dict[str, np.ndarray]:
+    found = cache.get(key)
+    if found is None:
+        found = compute()
+        cache.put(key, found)
+    return found
+
+
+def _spread(points: list[cv2.KeyPoint], shape: tuple[int, ...]) -> list[cv2.KeyPoint]:
+    """The strongest points of each cell in turn, so that print cannot crowd out a faint picture."""
+    taken: Counter[tuple[int, int]] = Counter()
+    ranked = []
+    for point in sorted(points, key=lambda p: (-p.response * p.size, p.pt, p.angle)):
+        x, y = point.pt
+        cell = int(x * _SPREAD_CELLS / shape[1]), int(y * _SPREAD_CELLS / shape[0])
+        ranked.append((taken[cell], point))
+        taken[cell] += 1
+    ranked.sort(key=lambda entry: entry[0])
+    return [point for _, point in ranked[:_MOST_POINTS]]

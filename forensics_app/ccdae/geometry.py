@@ -1,0 +1,104 @@
+"""Maps between pictures, and the outlines that they carry.
+
+A map is a 3 by 3 matrix on (x, y, 1), with y downwards. An outline is an n by 2 array of corners.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+_SHARE_GRID = (1000, 1000)
+_SUBPIXEL_BITS = 4
+
+
+@dataclass(frozen=True)
+class Pose:
+    """A map taken apart: mirror left to right, stretch, scale, then turn."""
+
+    mirrored: bool
+    turn: float  # degrees clockwise, above -180 and up to 180
+    scale: float  # of lengths: the square root of the ratio of areas
+    stretch: float  # the longest axis over the shortest; 1 keeps the proportions
+
+
+def scaling(across: float, down: float, left: float = 0, top: float = 0) -> np.ndarray:
+    """The map that scales, and then moves the origin to (`left`, `top`)."""
+    return np.array([[across, 0, left], [0, down, top], [0, 0, 1]], float)
+
+
+def rectangle(left: float, top: float, right: float, bottom: float) -> np.ndarray:
+    return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], float)
+
+
+def carry(mapping: np.ndarray, points: np.ndarray) -> np.ndarray:
+    moved = points @ mapping[:, :2].T + mapping[:, 2]
+    return np.asarray(moved[:, :2] / moved[:, 2:])
+
+
+def linear_part(mapping: np.ndarray, point: np.ndarray) -> np.ndarray:
+    """The 2 by 2 derivative of a map at a point."""
+    moved = mapping @ np.append(point, 1)
+    return np.asarray((mapping[:2, :2] - np.outer(moved[:2] / moved[2], mapping[2, :2])) / moved[2])
+
+
+def fit_affine(source: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """The affine map that carries `source` nearest to `target`, by least squares."""
+    rows = np.linalg.lstsq(np.c_[source, np.ones(len(source))], target, rcond=None)[0].T
+    return np.vstack([rows, [0, 0, 1]])
+
+
+def pose_of(mapping: np.ndarray, point: np.ndarray) -> Pose:
+    linear = linear_part(mapping, point)
+    mirrored = bool(np.linalg.det(linear) < 0)
+    (a, b), (c, d) = linear * [-1, 1] if mirrored else linear
+    longest, shortest = np.linalg.svd(linear, compute_uv=False)
+    turn = math.degrees(math.atan2(c - b, a + d))
+    return Pose(mirrored, turn, math.sqrt(longest * shortest), longest / max(shortest, 1e-12))
+
+
+def area(outline: np.ndarray) -> float:
+    x, y = outline.T
+    return abs(float(x @ np.roll(y, -1) - y @ np.roll(x, -1))) / 2
+
+
+def hull(points: np.ndarray) -> np.ndarray:
+    return cv2.convexHull(points.astype(np.float32))[:, 0].astype(float)
+
+
+def clip(outline: np.ndarray, to: np.ndarray, mapping: np.ndarray | None = None) -> np.ndarray:
+    """The part of an outline that `mapping` carries into the convex outline `to`; it may be empty.
+
+    The edges of `to` are drawn back through the map, since its corners may lie past the horizon.
+    """
+    corners = np.c_[to, np.ones(len(to))]
+    edges = np.cross(corners, np.roll(corners, -1, axis=0))
+    edges *= np.sign(edges @ corners.mean(axis=0))[:, None]
+    for edge in edges if mapping is None else edges @ mapping:
+        depth = outline @ edge[:2] + edge[2]
+        kept = []
+        for this in range(len(outline)):
+            if depth[this - 1] * depth[this] < 0:
+                along = depth[this - 1] / (depth[this - 1] - depth[this])
+                kept.append(outline[this - 1] + along * (outline[this] - outline[this - 1]))
+            if depth[this] >= 0:
+                kept.append(outline[this])
+        outline = np.array(kept).reshape(-1, 2)
+    return outline
+
+
+def fill(outlines: Sequence[np.ndarray], shape: tuple[int, ...]) -> np.ndarray:
+    """A grid over the unit square, true within any of the outlines."""
+    grid = np.zeros(shape[:2], np.uint8)
+    for outline in outlines:
+        if len(outline) >= 3:
+            corners = np.rint((outline * shape[1::-1] - 0.5) * 2**_SUBPIXEL_BITS).astype(np.int32)
+            cv2.fillPoly(grid, [corners], (1,), shift=_SUBPIXEL_BITS)
+    return grid > 0
+
+
+def covered_share(outlines: Sequence[np.ndarray]) -> float:
+    """The share of the unit square within any of the outlines, to about two parts in 1,000."""
+    return float(fill(outlines, _SHARE_GRID).mean())
