@@ -1,0 +1,21 @@
+"""Charts for the report and the window.
+
+Each `draw_` function clears and fills a matplotlib figure, and returns its axes. A and B differ
+in line and marker as well as in colour, so that every chart reads in black and white.
+"""
+
+from forensics_app.reporting.figures.curves import draw_capacity, draw_directed
+from forensics_app.reporting.figures.ladder import draw_ladder, ladder_height
+from forensics_app.reporting.figures.match_map import draw_match_map
+from forensics_app.reporting.figures.style import DARK, LIGHT, Palette
+
+__all__ = [
+    "DARK",
+    "LIGHT",
+    "Palette",
+    "draw_capacity",
+    "draw_directed",
+    "draw_ladder",
+    "draw_match_map",
+    "ladder_height",
+]

@@ -1,0 +1,67 @@
+"""Where the matches of two texts fall: each work is a bar, and each match a ribbon between them."""
+
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from forensics_app.records.alignment import Alignment, Likeness
+from forensics_app.records.regions import Span
+from forensics_app.reporting import wording
+from forensics_app.reporting.figures.style import LIGHT, Palette, add_legend, fresh_axes
+
+_BAR = 0.16  # the thickness of a work's bar, where the gap between the bars is 1
+_ROWS = {"a": (1, 1 + _BAR), "b": (-_BAR, 0)}
+
+_Polygon = list[tuple[float, float]]
+
+
+def draw_match_map(figure: Figure, alignment: Alignment, palette: Palette = LIGHT) -> Axes:
+    """The x axis is the percentage of each work's characters. Ribbons cross where order differs."""
+    axes = fresh_axes(figure, palette, "Position in each text, from its start to its end", "")
+    lengths = {"a": alignment.length_a, "b": alignment.length_b}
+
+    def ends(side: str, span: Span) -> tuple[float, float]:
+        length = max(lengths[side], 1)
+        return 100 * span.start / length, 100 * span.end / length
+
+    def block(side: str, span: Span) -> _Polygon:
+        (start, end), (bottom, top) = ends(side, span), _ROWS[side]
+        return [(start, bottom), (end, bottom), (end, top), (start, top)]
+
+    def fill(polygons: list[_Polygon], **style: Any) -> None:
+        axes.add_collection(PolyCollection(polygons, clip_on=False, **style))
+
+    wholes = [block(side, Span(0, max(length, 1))) for side, length in lengths.items()]
+    fill(wholes, facecolor=palette.paper, edgecolor=palette.common, linewidth=0.6)
+    # Weakest first, so that the stronger kinds lie on top. The three differ in darkness.
+    shades: dict[Likeness, tuple[str, float]] = {
+        "events": (palette.a, 0.3),
+        "paraphrase": (palette.b, 0.65),
+        "wording": (palette.ink, 1.0),
+    }
+    keys = []
+    for likeness, (colour, alpha) in shades.items():
+        pairs = [pair for pair in alignment.pairs if pair.likeness == likeness]
+        if not pairs:
+            continue
+        blocks, ribbons = [], []
+        for pair in pairs:
+            blocks += [block("a", pair.a.span), block("b", pair.b.span)]
+            (start_a, end_a), (start_b, end_b) = ends("a", pair.a.span), ends("b", pair.b.span)
+            ribbons.append([(start_a, 1), (end_a, 1), (end_b, 0), (start_b, 0)])
+        # The edge keeps a single line of a long book visible.
+        fill(ribbons, color=colour, alpha=alpha * 0.45, linewidth=0.4)
+        fill(blocks, color=colour, alpha=alpha, linewidth=0.5)
+        name = f"{wording.MATCH_NAMES[likeness].capitalize()} ({len(pairs):,})"
+        keys.insert(0, Patch(color=colour, alpha=alpha, linewidth=0, label=name))
+    axes.set(xlim=(0, 100), ylim=(-_BAR - 0.05, 1 + _BAR + 0.05))
+    axes.set_xticks(range(0, 101, 25), [f"{tick}%" for tick in range(0, 101, 25)])
+    axes.set_yticks([1 + _BAR / 2, -_BAR / 2], ["A", "B"])
+    axes.tick_params(axis="y", length=0, labelsize=10, labelcolor=palette.ink)
+    axes.spines[:].set_visible(False)
+    if keys:
+        add_legend(axes, palette, columns=3, keys=keys)
+    return axes

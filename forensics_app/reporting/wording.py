@@ -1,0 +1,199 @@
+"""Plain sentences for a result, shared by the report, the window and the terminal.
+
+Each is true of every result that it can be given. None says who took what from whom.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from forensics_app.records.containment import Containment, Finding, Match
+from forensics_app.records.result import Description, Level, Measurement
+
+DELTA_B_TO_A = "What A has that B’s descriptions miss"
+DELTA_A_TO_B = "What B has that A’s descriptions miss"
+
+STYLE_MARK = "†"
+STYLE_NOTE = (
+    f"{STYLE_MARK} marks a claim about style or medium, the kind that the model most often gets "
+    "wrong."
+)
+
+MATCH_NAMES: dict[Match, str] = {
+    "reproduction": "reproduction",
+    "layout": "similar layout",
+    "wording": "the same words",
+    "paraphrase": "close paraphrase",
+    "events": "the same events in the same order",
+}
+
+_LABELS: dict[Finding, str] = {
+    "a_in_b": "A is contained in B",
+    "b_in_a": "B is contained in A",
+    "same": "A and B match as wholes",
+    "partial": "A and B share a part",
+    "none": "No containment found",
+    "indeterminate": "Indeterminate",
+    "not_applicable": "Not applicable",
+}
+_SENTENCES: dict[Finding, str] = {
+    "a_in_b": "The analysis finds A contained in B.",
+    "b_in_a": "The analysis finds B contained in A.",
+    "same": "The analysis finds that A and B match each other as wholes.",
+    "partial": "The analysis finds that A and B share a part, and neither contained in the other.",
+    "none": "The analysis finds neither work contained in the other.",
+    "indeterminate": "The analysis cannot tell whether either work is contained in the other.",
+    "not_applicable": "The analysis makes no finding on containment.",
+}
+
+# Independent works share layouts and plots too, so these two are never worded as containment.
+_RESEMBLANCE_LABELS: dict[Match | None, str] = {
+    "layout": "Similar layout",
+    "events": "Same events, same order",
+}
+_RESEMBLANCES: dict[Match | None, str] = {
+    "layout": "a similar layout",
+    "events": "the same events in the same order",
+}
+_EXTENTS: dict[Finding, str] = {
+    "a_in_b": "A and in a part of B",
+    "b_in_a": "B and in a part of A",
+    "same": "A and in B",
+    "partial": "a part of A and in a part of B",
+}
+
+_MATCH_MEANINGS: dict[Match | None, str] = {
+    "reproduction": (
+        "The match is a reproduction in the technical sense: fine details agree point for point, "
+        "as they do when two pictures come from one image. It does not show which came first."
+    ),
+    "layout": (
+        "The match is one of layout and no more: like things lie in like places. Independent "
+        "works on one subject can share a layout."
+    ),
+    "wording": (
+        "The match is one of wording: runs of the same words occur in both texts. It does not "
+        "show which came first, or rule out a common source."
+    ),
+    "paraphrase": (
+        "The match is one of close paraphrase: passages say nearly the same thing in other words. "
+        "It does not show which came first, or rule out a common source."
+    ),
+    "events": (
+        "The match is one of events and no more: passages about like events come in the same "
+        "order. Independent tellings of one story can share its order."
+    ),
+}
+
+
+def percent(share: float) -> str:
+    """To the nearest point, but never rounded to nothing or to everything."""
+    if 0 < share <= 0.005:
+        return "under 1%"
+    if 0.995 <= share < 1:
+        return "over 99%"
+    return f"{share:.0%}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def series(items: Iterable[str]) -> str:
+    """Such as "a, b and c"."""
+    *others, last = list(items) or [""]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def is_match(containment: Containment) -> bool:
+    """Whether the finding is a positive one. An indeterminate result may hold parts too."""
+    return containment.finding in _EXTENTS
+
+
+def finding_label(containment: Containment) -> str:
+    if is_match(containment) and containment.match in _RESEMBLANCE_LABELS:
+        return _RESEMBLANCE_LABELS[containment.match]
+    return _LABELS[containment.finding]
+
+
+def finding_sentence(containment: Containment) -> str:
+    if is_match(containment) and containment.match in _RESEMBLANCES:
+        resemblance = _RESEMBLANCES[containment.match]
+        return f"The analysis finds {resemblance} in {_EXTENTS[containment.finding]}."
+    return _SENTENCES[containment.finding]
+
+
+def match_sentence(containment: Containment) -> str:
+    """What the kind of match does and does not mean. Empty without a positive finding."""
+    return _MATCH_MEANINGS.get(containment.match, "") if is_match(containment) else ""
+
+
+def share_unit(containment: Containment) -> str:
+    return "area" if containment.alignment is None else "compared words"
+
+
+def share_sentence(containment: Containment) -> str:
+    """Empty where nothing matched."""
+    if not (containment.share_of_a or containment.share_of_b):
+        return ""
+    subject = "The match" if is_match(containment) else "What was located, short of a finding,"
+    unit = share_unit(containment)
+    return (
+        f"{subject} covers {percent(containment.share_of_a)} of A’s {unit} and "
+        f"{percent(containment.share_of_b)} of B’s {unit}."
+    )
+
+
+def distance_sentence(measurement: Measurement) -> str:
+    return (
+        f"The conceptual distance is {measurement.distance:.2f}, where 0 means that each work’s "
+        "descriptions fit the other as well as its own do, and more means less alike."
+    )
+
+
+def is_style_claim(description: Description) -> bool:
+    return "style" in description.aspects
+
+
+def identifier(description: Description) -> str:
+    """The identifier, marked if the description makes a claim about style."""
+    return description.id + STYLE_MARK * is_style_claim(description)
+
+
+def citation(description: Description) -> str:
+    return f"{identifier(description)}, “{description.text}”"
+
+
+def descriptions_at(level: Level) -> tuple[Description | None, ...]:
+    return level.common, level.only_a, level.only_b
+
+
+_SUBJECTS = ("both works", "A alone", "B alone")
+
+
+def level_sentences(level: Level, previous: Level | None = None) -> list[str]:
+    """One sentence each for both works, A alone and B alone.
+
+    A description that `previous` holds too is cited by its identifier only.
+    """
+    earlier = descriptions_at(previous) if previous else (None, None, None)
+    sentences = []
+    for subject, now, before in zip(_SUBJECTS, descriptions_at(level), earlier, strict=True):
+        if now is None:
+            sentences.append(f"No description of {subject} qualifies.")
+        elif before and before.id == now.id:
+            sentences.append(f"The best of {subject} is still {identifier(now)}.")
+        else:
+            sentences.append(f"The best description of {subject} is {citation(now)}.")
+    return sentences
+
+
+def ladder_summary(ladder: Sequence[Level]) -> list[str]:
+    """The fullest description of both works, of A alone and of B alone, a sentence each."""
+    sentences = []
+    for place, subject in enumerate(_SUBJECTS):
+        cited = [found for level in ladder if (found := descriptions_at(level)[place])]
+        if cited:
+            fullest = max(cited, key=lambda description: description.complexity)
+            sentences.append(f"The fullest description of {subject} is {citation(fullest)}.")
+        else:
+            sentences.append(f"No description of {subject} qualifies at any level.")
+    return sentences
