@@ -6,6 +6,8 @@ from typing import Literal
 
 from forensics_app.records.regions import Span
 
+SENTENCE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+
 Likeness = Literal["wording", "paraphrase", "events"]
 """The same words, close paraphrase, or the same events in the same order. A topic is none."""
 

@@ -1,0 +1,1 @@
+"""Aligning two texts: the same words, close paraphrase, and the same events in order."""

@@ -1,0 +1,105 @@
+"""One text, made ready to align. Preparing it once serves for any number of comparisons."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+import regex
+
+from forensics_app.analysis.texts.citations import Citations
+from forensics_app.analysis.texts.folding import undisguised
+from forensics_app.analysis.texts.headings import find_headings
+from forensics_app.analysis.texts.language import language_of
+from forensics_app.analysis.texts.names import find_names
+from forensics_app.analysis.texts.sentences import find_breaks, sentence_bounds
+from forensics_app.analysis.texts.set_aside import Aside, blanked
+from forensics_app.analysis.texts.words import split_words
+from forensics_app.records.alignment import Passage
+from forensics_app.records.regions import Span
+from forensics_app.records.work import Work
+
+_OPENING_MARKS = regex.compile(r"(?r)[\p{Ps}\p{Pi}\"'¿¡]{0,3}")
+_CLOSING_MARKS = regex.compile(r"[\p{Po}\p{Pe}\p{Pf}]{0,4}")
+
+
+class PreparedText:
+    """Words are counted from 0, without those set aside; `first` to `end` leaves out `end`."""
+
+    def __init__(self, work: Work, asides: Sequence[Aside] = ()) -> None:
+        self.work = work
+        self.asides = tuple(asides)
+        self._kept = blanked(work.text or "", asides)
+        self._headings = find_headings(self._kept)
+        self._citations = Citations(work)
+        self.words = split_words(self._kept)
+        self.language = language_of(self.words)
+
+    @cached_property
+    def names(self) -> np.ndarray:
+        if not self.language.english:  # other languages capitalise by other rules
+            return np.zeros(len(self.words), bool)
+        return find_names(self._kept, self.words)
+
+    @cached_property
+    def breaks(self) -> np.ndarray:
+        """How firmly the text breaks before each word. Text runs on past a running head."""
+        gaps = [aside.spans[0].end for aside in self.asides if aside.reason != "running_head"]
+        return find_breaks(self._kept, self.words, [*(h.start for h in self._headings), *gaps])
+
+    @cached_property
+    def sentences(self) -> list[tuple[int, int]]:
+        return list(pairwise(sentence_bounds(self.breaks, self.words.sizes).tolist()))
+
+    def size(self, first: int, end: int) -> float:
+        return float(self.words.sizes[first:end].sum())
+
+    def reading(self, first: int, end: int) -> str:
+        """The words as a model should read them: undisguised, and without what is set aside."""
+        span = self._span(first, end)
+        return undisguised(self._kept[span.start : span.end], self.language.latin)
+
+    def nameless_reading(self, first: int, end: int) -> str:
+        """The same whatever the people and places are called, unless it holds nothing else."""
+        names = first + np.flatnonzero(self.names[first:end])
+        if len(names) == end - first:
+            return self.reading(first, end)
+        span = self._span(first, end)
+        starts = [span.start, *self.words.ends[names].tolist()]
+        ends = [*self.words.starts[names].tolist(), span.end]
+        rest = "".join(self._kept[start:stop] for start, stop in zip(starts, ends, strict=True))
+        return undisguised(rest, self.language.latin)
+
+    def passage(self, first: int, end: int, shared: Iterable[int] = ()) -> Passage:
+        """The words with their citation. Those in `shared`, which must rise, are marked."""
+        span = self._span(first, end)
+        above = bisect_right(self._headings, span.start, key=lambda heading: heading.start)
+        return Passage(
+            span,
+            self._citations.of(span.start, span.end),
+            self._marks(shared),
+            (self.work.text or "")[span.start : span.end],
+            self._headings[above - 1].title if above else "",
+        )
+
+    def _span(self, first: int, end: int) -> Span:
+        """With the quotation marks and stops that cling to the first and the last word."""
+        start, stop = int(self.words.starts[first]), int(self.words.ends[end - 1])
+        opening = _OPENING_MARKS.match(self._kept, 0, start)
+        closing = _CLOSING_MARKS.match(self._kept, stop)
+        return Span(opening.start() if opening else start, closing.end() if closing else stop)
+
+    def _marks(self, shared: Iterable[int]) -> tuple[Span, ...]:
+        """Neighbours make one mark, unless something set aside lies between them."""
+        text = self.work.text or ""
+        marks: list[Span] = []
+        previous = -2
+        for word in shared:
+            start, end = int(self.words.starts[word]), int(self.words.ends[word])
+            between = slice(marks[-1].end if word == previous + 1 else start, start)
+            if word == previous + 1 and text[between] == self._kept[between]:
+                start = marks.pop().start
+            marks.append(Span(start, end))
+            previous = word
+        return tuple(marks)
