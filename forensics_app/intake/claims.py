@@ -34,8 +34,8 @@ def add_claim(claims: dict[str, str], key: str, value: object) -> None:
     text = "".join(c for c in spaced if c.isprintable()).strip()
     if not text or (key not in claims and len(claims) >= _MAX_CLAIMS):
         return
-    if key in claims and text != claims[key]:
-        text = f"{claims[key]}; {text}"
+    if key in claims:
+        text = claims[key] if text in claims[key].split("; ") else f"{claims[key]}; {text}"
     claims[key] = text if len(text) <= _MAX_LENGTH else text[: _MAX_LENGTH - 1] + "…"
 
 
@@ -53,14 +53,26 @@ def picture_claims(image: Image.Image) -> dict[str, str]:
         from PIL.IptcImagePlugin import getiptcinfo
 
         for (record, number), value in (getiptcinfo(image) or {}).items():
-            if record == 2 and number in _IPTC_FIELDS:
-                add_claim(claims, f"IPTC {_IPTC_FIELDS[number]}", value)
+            _add_iptc(claims, record, number, value)
     add_xmp(claims, image.info.get("xmp"))
     if image.format == "PNG":
         for name in _PNG_FIELDS:
             add_claim(claims, f"PNG {name}", image.info.get(name))
     add_claim(claims, "Comment", image.info.get("comment"))
     return claims
+
+
+def add_iptc_block(claims: dict[str, str], block: bytes) -> None:
+    at = 0
+    while block[at : at + 1] == b"\x1c" and at + 5 <= len(block):
+        end = at + 5 + int.from_bytes(block[at + 3 : at + 5], "big")
+        _add_iptc(claims, block[at + 1], block[at + 2], block[at + 5 : end])
+        at = end
+
+
+def _add_iptc(claims: dict[str, str], record: int, number: int, value: object) -> None:
+    if record == 2 and number in _IPTC_FIELDS:
+        add_claim(claims, f"IPTC {_IPTC_FIELDS[number]}", value)
 
 
 def add_exif(claims: dict[str, str], exif: Image.Exif) -> None:

@@ -10,7 +10,6 @@ from forensics_app.intake.reading import PAGE_BREAK, Reading, check_page, choice
 
 _LINE_END = re.compile("\r\r\n|\r\n?|[\v\x85\u2028\u2029]")
 _UNPRINTABLE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
-_FULL_PAGE_CHARACTERS = 4000
 
 
 def unify_line_ends(text: str) -> str:
@@ -25,17 +24,6 @@ def check_length(characters: int) -> None:
 def check_page_count(count: int, noun: str = "page") -> None:
     if count > MAX_PAGES:
         raise past_limit(f"has {counted(count, noun)}", f"{MAX_PAGES:,}")
-
-
-def settle_manual_breaks(reading: Reading) -> None:
-    """For a document that records its forced page breaks but not where its text ran over."""
-    if PAGE_BREAK not in reading.text:
-        return
-    if max(map(len, reading.text.split(PAGE_BREAK))) <= _FULL_PAGE_CHARACTERS:
-        reading.notes.append("Pages are counted by manual page breaks; a printout may have more.")
-    else:
-        reading.text = reading.text.replace(PAGE_BREAK, "\n")
-        reading.notes.append("The file does not record its pages, so only lines are cited.")
 
 
 def finish_text(reading: Reading, page: int | None) -> tuple[str, tuple[int, ...]]:

@@ -1,6 +1,7 @@
 """Pictures that Pillow decodes."""
 
 import io
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,8 +12,15 @@ from PIL import Image, ImageFile
 from forensics_app.intake.claims import exif_of, picture_claims
 from forensics_app.intake.colour import to_srgb
 from forensics_app.intake.faults import Refusal, check_pixels, decoding, past_limit, too_many_pixels
-from forensics_app.intake.limits import MAX_PAGES, MAX_PIXELS
-from forensics_app.intake.reading import PAGE_BREAK, Reading, Source, check_page, choice_note
+from forensics_app.intake.limits import MAX_ANIMATION_PIXELS, MAX_JPEG_SCANS, MAX_PAGES, MAX_PIXELS
+from forensics_app.intake.reading import (
+    PAGE_BREAK,
+    RECOGNISING,
+    Reading,
+    Source,
+    check_page,
+    choice_note,
+)
 from forensics_app.records.progress import Step
 
 ORIENTATION = 0x0112
@@ -28,6 +36,7 @@ _TURNS = {
     7: (Image.Transpose.TRANSVERSE, "Mirrored and turned 90° clockwise"),
     8: (Image.Transpose.ROTATE_90, "Turned 90° anticlockwise"),
 }
+_JPEG_SCAN = re.compile(rb"\xff\xda\0[\x08\x0a\x0c\x0e][\x01-\x04]")
 _settings_lock = RLock()
 
 
@@ -60,6 +69,8 @@ def opened(data: bytes, format_name: str) -> Iterator[Image.Image]:
             except Image.DecompressionBombError as error:
                 raise too_many_pixels("claims a huge size") from error
         check_pixels(*image.size)
+        if image.info.get("progressive") and len(_JPEG_SCAN.findall(data)) > MAX_JPEG_SCANS:
+            raise past_limit("has too many JPEG passes", str(MAX_JPEG_SCANS), "save it again")
         yield image
 
 
@@ -115,12 +126,13 @@ def _register_heic() -> None:
 
 def _frame_count(image: Image.Image) -> int:
     if image.format == "TIFF":  # counting by n_frames would follow a chain of any length
-        try:
-            image.seek(MAX_PAGES)
-        except EOFError:
-            image.seek(0)
-        else:
-            raise past_limit("has too many pages", f"{MAX_PAGES:,}")
+        for index in range(1, MAX_PAGES + 1):
+            try:
+                image.seek(index)
+            except EOFError:
+                image.seek(0)
+                return index
+        raise past_limit("has too many pages", f"{MAX_PAGES:,}")
     count: int = getattr(image, "n_frames", 1)
     if count > MAX_PAGES:
         raise past_limit(f"has {count:,} frames", f"{MAX_PAGES:,}", "export the frame you need")
@@ -132,6 +144,9 @@ def _choose_frame(image: Image.Image, count: int, source: Source, reading: Readi
     # A HEIC file opens at its primary image, which need not be the first.
     page = image.tell() + 1 if source.options.page is None else source.options.page
     check_page(page, count, noun)
+    if noun == "frame" and page * image.width * image.height > MAX_ANIMATION_PIXELS:
+        limit = f"{MAX_ANIMATION_PIXELS // 10**6:,} megapixels"
+        raise past_limit(f"has too much to decode before frame {page}", limit, "export that frame")
     image.seek(page - 1)
     reading.first_page, reading.page_chosen = page, True
     reading.notes.append(choice_note(page, count, noun))
@@ -144,10 +159,10 @@ def _wants_every_page(source: Source) -> bool:
 def _recognise_pages(image: Image.Image, count: int, source: Source, reading: Reading) -> None:
     from forensics_app.intake.scans import Recogniser
 
-    recogniser, pages = Recogniser.find(), []
+    recogniser, pages = Recogniser.required(), []
     reading.claims = picture_claims(image)
     for index in range(count):
-        source.progress(Step("Recognising text", index, count))
+        source.progress(Step(RECOGNISING, index, count))
         with decoding(source.format):
             image.seek(index)
             picture = upright_srgb(image, source.data, reading.notes)

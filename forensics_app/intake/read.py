@@ -12,6 +12,7 @@ from forensics_app.intake.faults import (
     load_bytes,
     naming,
 )
+from forensics_app.intake.isolation import isolated
 from forensics_app.intake.pages import finish_text
 from forensics_app.intake.reading import Reading, Source
 from forensics_app.intake.sniff import sniff
@@ -35,11 +36,11 @@ _READERS = {
     "TIFF": ("camera", ".tif .tiff .dng .nef .nrw .arw .sr2 .pef .srw"),
     "camera RAW": ("camera", ".cr2 .cr3 .raf .orf .rw2"),
     "PSD": ("photoshop", ".psd .psb"),
-    "SVGZ": ("svg", ".svgz"),
-    "PDF": ("pdf", ".pdf .ai"),
-    "ZIP": ("packages", ".docx .docm .dotx .odt .ott .epub"),
-    "DOC": ("old_word", ".doc .dot"),
-    "RTF": ("rtf", ".rtf"),
+    "SVGZ": ("textual", ".svgz"),
+    "PDF": ("pdf.document", ".pdf .ai"),
+    "ZIP": ("documents.packages", ".docx .docm .dotx .odt .ott .epub"),
+    "DOC": ("documents.old_word", ".doc .dot"),
+    "RTF": ("documents.rtf", ".rtf"),
     "text": ("textual", ".txt .text .md .markdown .html .htm .xhtml .svg .fountain .fdx .fodt"),
 }
 _FORMAT_OF_SUFFIX = {s: name for name, (_, suffixes) in _READERS.items() for s in suffixes.split()}
@@ -86,8 +87,11 @@ def _read(data: bytes, suffix: str, options: ReadOptions, progress: Progress) ->
         raise empty()
     check_file_size(len(data))
     format_name = sniff(data)
-    reader = import_module(f"forensics_app.intake.{_READERS[format_name][0]}")
-    reading: Reading = reader.read(Source(data, format_name, options, suffix, progress))
+    module, source = _READERS[format_name][0], Source(data, format_name, options, suffix, progress)
+    if format_name == "PDF":
+        reading: Reading = isolated(module, source)
+    else:
+        reading = import_module(f"forensics_app.intake.{module}").read(source)
     named_format = _FORMAT_OF_SUFFIX.get(suffix, format_name)
     if named_format != format_name:
         if format_name == "text" and named_format not in ("DOC", "RTF", "SVGZ"):

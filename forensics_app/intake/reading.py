@@ -47,3 +47,9 @@ def check_page(page: int, count: int, noun: str = "page") -> None:
 
 def choice_note(page: int, count: int, noun: str = "page") -> str:
     return f"The file has {counted(count, noun)}; only {noun} {page} is analysed."
+
+
+def page_list(indices: list[int]) -> str:
+    """Such as "pages 2, 5", from indices that start at 0."""
+    shown = ", ".join(str(index + 1) for index in indices[:20])
+    return f"page{'s' * (len(indices) > 1)} {shown}{' and more' * (len(indices) > 20)}"

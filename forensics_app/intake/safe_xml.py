@@ -10,9 +10,9 @@ from forensics_app.intake.limits import MAX_MARKUP_TAGS, MAX_NESTING
 Element = Any  # lxml ships no types
 
 
-def too_deep() -> Refusal:
+def too_deep(limit: int = MAX_NESTING) -> Refusal:
     return past_limit(
-        "nests its markup too deeply", f"{MAX_NESTING} levels", "save it again or print it to PDF"
+        "nests its markup too deeply", f"{limit:,} levels", "save it again or print it to PDF"
     )
 
 

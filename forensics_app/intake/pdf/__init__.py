@@ -1,0 +1,1 @@
+"""PDF files, as a text or as the picture of one page."""
