@@ -1,3 +1,4 @@
+import functools
 import os
 from pathlib import Path
 
@@ -33,3 +34,17 @@ def toolkit(private_cache):
     from forensics_app.models.toolkit import Toolkit
 
     return Toolkit()
+
+
+@pytest.fixture(scope="session")
+def random_model(tmp_path_factory):
+    """Gives the folder of a real architecture with tiny random weights, by name."""
+    from forensics_app.bench.architectures import write_random_model
+
+    return functools.cache(lambda name: write_random_model(name, tmp_path_factory.mktemp(name)))
+
+
+@pytest.fixture(scope="session")
+def tiny_model(random_model):
+    """A model that sees pictures and runs in an instant. Its numbers mean nothing."""
+    return random_model("tiny-smolvlm")

@@ -1,0 +1,85 @@
+"""The few operations that sampling and scoring need from a language model.
+
+A batch has one row for each head. Its attention cache holds the heads, padded to one width,
+and after them `room` slots that `step` fills. A mask says which slots each new token sees, so
+that many descriptions can share one row.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import torch
+
+from forensics_app.models.chat import Prefix
+
+
+@dataclass(frozen=True)
+class Head:
+    """A work that the model has read."""
+
+    cache: torch.Tensor  # layers × (keys, values) × attention heads × tokens × size
+    next_position: int
+
+    @property
+    def length(self) -> int:
+        return int(self.cache.shape[3])
+
+
+class Decoder(Protocol):
+    device: torch.device
+    dtype: torch.dtype
+    vocabulary: int
+    bytes_per_slot: int
+
+    def read(self, prefixes: Sequence[Prefix]) -> list[Head]:
+        """Run the model over the head of each prefix."""
+
+    def begin(self, heads: Sequence[Head], room: int) -> None:
+        """Start a batch."""
+
+    def step(
+        self,
+        tokens: torch.Tensor,
+        depths: torch.Tensor,
+        sees: torch.Tensor,
+        start: int,
+        live: torch.Tensor,
+        repeated: bool = False,
+    ) -> torch.Tensor:
+        """Put `tokens` (rows × n) into the slots from `start` on, and return their hidden states.
+
+        `depths` counts positions from the end of the head. Every token sees its head, and the
+        slots that `sees` (rows × n × room) marks. Tokens that are not `live` may be skipped.
+        `repeated` says that steps of this shape will come again.
+        """
+
+    def logits(self, hidden: torch.Tensor) -> torch.Tensor:
+        """In float32."""
+
+
+class HeadLayout:
+    """Where the heads of a batch lie in its cache."""
+
+    def __init__(self, heads: Sequence[Head], width: int, device: torch.device) -> None:
+        self.width = width
+        lengths = torch.tensor([head.length for head in heads], device=device)
+        self._filled = torch.arange(width, device=device) < lengths[:, None]
+        self._next = torch.tensor([head.next_position for head in heads], device=device)
+
+    def positions(self, depths: torch.Tensor) -> torch.Tensor:
+        return self._next[:, None] + depths
+
+    def mask(self, sees: torch.Tensor) -> torch.Tensor:
+        return torch.cat([self._filled[:, None].expand(-1, sees.shape[1], -1), sees], dim=2)
+
+
+def additive(mask: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
+    """A mask of rows × tokens × slots, as the bias that attention adds."""
+    bias = torch.zeros(mask.shape, dtype=dtype, device=mask.device)
+    return bias.masked_fill_(~mask, torch.finfo(dtype).min)[:, None]
+
+
+def padded(rows: Sequence[Sequence[int]], device: torch.device, fill: int = 0) -> torch.Tensor:
+    longest = max(map(len, rows))
+    return torch.tensor([[*row, *[fill] * (longest - len(row))] for row in rows], device=device)

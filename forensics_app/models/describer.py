@@ -1,0 +1,138 @@
+"""The one interface to a description model: describe, and score.
+
+    prompt = Prompt(work, "Describe this image briefly.", opening="The image shows")
+    (drawn,) = describer.describe([(prompt,)], Recipe(count=20))
+    texts = [describer.text(tokens) for tokens in drawn]
+    (log_probabilities,) = describer.score([(prompt, drawn)])
+
+Both take batches, and both keep their results in the cache, by content.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import astuple
+from functools import cached_property
+
+import numpy as np
+
+from forensics_app.models.cache import ResultCache, cache_key
+from forensics_app.models.chat import ChatFormat, Prefix
+from forensics_app.models.device import memory_faults_explained
+from forensics_app.models.engine import Engine
+from forensics_app.models.prompt import Prompt, Recipe, Tick, Tokens, no_tick
+from forensics_app.models.traits import Traits
+from forensics_app.records.errors import ForensicsError
+
+
+class Describer:
+    def __init__(
+        self, traits: Traits, chat: ChatFormat, load: Callable[[], Engine], cache: ResultCache
+    ) -> None:
+        """The weights are loaded when the cache first lacks something."""
+        self.traits = traits
+        self.info = traits.info
+        self.chat = chat
+        self.cache = cache
+        self._load = load
+
+    @cached_property
+    def engine(self) -> Engine:
+        return self._load()
+
+    def describe(
+        self, sources: Sequence[Sequence[Prompt]], recipe: Recipe, tick: Tick = no_tick
+    ) -> list[list[Tokens]]:
+        """Descriptions drawn from each source: one prompt, or two at once (the mean of their
+        log-probabilities at each step). A source's random stream depends on it and the seed alone.
+        """
+        names = [tuple(sorted(prompt.key for prompt in source)) for source in sources]
+        keys = [cache_key("samples", self.traits.identity, n, astuple(recipe)) for n in names]
+        found = {key: stored for key in keys if (stored := self.cache.get(key)) is not None}
+        missing = {key: number for number, key in enumerate(keys) if key not in found}
+        draws = [
+            ([self._prefix(p, recipe.max_tokens) for p in sources[n]], _chances(names[n], recipe))
+            for n in missing.values()
+        ]
+        if draws:
+            stops = self.traits.stops + (self.chat.sentence_ends if recipe.one_sentence else ())
+            with memory_faults_explained(self.traits.device):
+                results = self.engine.sample(draws, stops, recipe.temperature, tick)
+            for (key, number), drawn in zip(missing.items(), results, strict=True):
+                table = np.full((recipe.count, recipe.max_tokens), -1, np.int32)
+                for row, one in zip(table, drawn, strict=True):
+                    row[: len(one.tokens)] = one.tokens
+                found[key] = {"tokens": table}
+                self.cache.put(key, found[key])
+                # In float32 the sums from sampling are the scores; in bfloat16 they drift.
+                if len(sources[number]) == 1 and recipe.temperature == 1 and self.traits.exact:
+                    stem = self._stem(sources[number][0])
+                    self.cache.put_numbers({_key(stem, d.tokens): d.log_probability for d in drawn})
+        return [
+            [tuple(token for token in row if token >= 0) for row in found[key]["tokens"].tolist()]
+            for key in keys
+        ]
+
+    def score(
+        self,
+        asked: Sequence[tuple[Prompt, Sequence[Tokens]]],
+        tick: Tick = no_tick,
+        afresh: bool = False,
+    ) -> list[np.ndarray]:
+        """log p(continuation | prompt) in nats, summed over tokens. `afresh` ignores the cache."""
+        stems = [self._stem(prompt) for prompt, _ in asked]
+        keys = [[_key(s, t) for t in lines] for s, (_, lines) in zip(stems, asked, strict=True)]
+        found = {} if afresh else self.cache.get_numbers([key for row in keys for key in row])
+        missing: dict[str, tuple[Prefix, Tokens]] = {}
+        prefixes: dict[str, Prefix] = {}
+        for stem, row, (prompt, lines) in zip(stems, keys, asked, strict=True):
+            for key, tokens in zip(row, lines, strict=True):
+                if key not in found:
+                    if stem not in prefixes:
+                        prefixes[stem] = self._prefix(prompt, max(map(len, lines)))
+                    missing[key] = (prefixes[stem], tokens)
+        if missing:
+            with memory_faults_explained(self.traits.device):
+                values = self.engine.score(list(missing.values()), tick)
+            if not np.isfinite(values).all():
+                raise ForensicsError(
+                    f"The model {self.info.name} gave scores that are not numbers; "
+                    "its weights may be damaged, so download it again or try --device cpu."
+                )
+            fresh = dict(zip(missing, values.tolist(), strict=True))
+            if not afresh:
+                self.cache.put_numbers(fresh)
+            found |= fresh
+        return [np.array([found[key] for key in row]) for row in keys]
+
+    def text(self, tokens: Tokens) -> str:
+        return self.chat.text(tokens)
+
+    def tokens(self, opening: str, words: str) -> Tokens:
+        return self.chat.continuation(opening, words)
+
+    def _stem(self, prompt: Prompt) -> str:
+        return cache_key("score", self.traits.identity, prompt.key)
+
+    def _prefix(self, prompt: Prompt, answer_length: int) -> Prefix:
+        if prompt.work and prompt.work.picture and not self.traits.sees_pictures:
+            raise ForensicsError(
+                f"The model {self.info.name} reads only text, and {prompt.work.name} is a picture; "
+                "choose a model that sees pictures."
+            )
+        prefix = self.chat.prefix(prompt)
+        needed = len(prefix.head) + len(prefix.tail) + answer_length
+        if needed > self.traits.context:
+            raise ForensicsError(
+                f"{prompt.work.name if prompt.work else 'The prompt'} needs {needed} tokens, and "
+                f"{self.info.name} reads at most {self.traits.context}; "
+                "choose a model with a longer context, or a shorter passage or prompt."
+            )
+        return prefix
+
+
+def _key(stem: str, tokens: Tokens) -> str:
+    return cache_key(stem, tokens)
+
+
+def _chances(name: object, recipe: Recipe) -> np.ndarray:
+    stream = np.random.default_rng(int(cache_key(name, recipe.seed), 16))
+    return stream.random((recipe.count, recipe.max_tokens), dtype=np.float32)

@@ -1,0 +1,126 @@
+"""Sampling and scoring on tokens: what to read, what to keep, and how much to run at once."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+import numpy as np
+import torch
+
+from forensics_app.models.chat import Prefix
+from forensics_app.models.decoder import Decoder, Head
+from forensics_app.models.device import free_bytes, is_out_of_memory
+from forensics_app.models.packing import Line, Pack, packs
+from forensics_app.models.prompt import Tick, Tokens, no_tick
+from forensics_app.models.sampling import Drawn, Row, sample_rows
+from forensics_app.models.scoring import score_packs
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_MOST_NODES = 448
+_CPU_BATCH_BYTES = 1 << 29
+_CPU_PACKS = 2  # the matrices are at full speed by then, and progress should move
+_GPU_ROWS = 64
+
+
+class Engine:
+    def __init__(self, decoder: Decoder) -> None:
+        self.decoder = decoder
+        self._on_cpu = decoder.device.type == "cpu"
+        free = free_bytes(str(decoder.device))
+        self._batch_bytes = min(_CPU_BATCH_BYTES, free // 4) if self._on_cpu else free // 4
+        self._heads: dict[tuple[str, Tokens], Head] = {}  # the most recently used comes last
+
+    @torch.inference_mode()
+    def sample(
+        self,
+        draws: Sequence[tuple[Sequence[Prefix], np.ndarray]],
+        stops: Tokens,
+        temperature: float = 1.0,
+        tick: Tick = no_tick,
+    ) -> list[list[Drawn]]:
+        """Each draw is one prefix, or two to sample from at once, with its `Row.chances`."""
+
+        def slots(draw: tuple[Sequence[Prefix], np.ndarray]) -> int:
+            return len(draw[0]) * (max(len(p.head) + len(p.tail) for p in draw[0]) + draw[1].size)
+
+        def run(batch: Sequence[tuple[Sequence[Prefix], np.ndarray]]) -> list[list[Drawn]]:
+            heads = self._read([prefix for prefixes, _ in batch for prefix in prefixes])
+            rows, firsts = list[Row](), []
+            for prefixes, chances in batch:
+                firsts.append(len(rows))
+                for place, prefix in enumerate(prefixes):
+                    partner = firsts[-1] + len(prefixes) - 1 - place
+                    rows.append(Row(heads[len(rows)], prefix.tail, chances, partner))
+            drawn = sample_rows(self.decoder, rows, stops, temperature)
+            return [drawn[first] for first in firsts]
+
+        batches = self._in_batches(draws, slots, _GPU_ROWS, run, tick)
+        return [drawn for batch in batches for drawn in batch]
+
+    @torch.inference_mode()
+    def score(self, asked: Sequence[tuple[Prefix, Tokens]], tick: Tick = no_tick) -> np.ndarray:
+        """The log-probability of each continuation after its prefix, summed over its tokens."""
+        lines, prefixes = defaultdict(list), {}
+        for number, (prefix, tokens) in enumerate(asked):
+            prefixes[prefix.head_key] = prefix
+            lines[prefix.head_key].append(Line(prefix.tail + tokens, len(prefix.tail), number))
+        work = [(prefixes[key], pack) for key in lines for pack in packs(lines[key], _MOST_NODES)]
+
+        def run(batch: Sequence[tuple[Prefix, Pack]]) -> np.ndarray:
+            heads = self._read([prefix for prefix, _ in batch])
+            values = score_packs(self.decoder, heads, [pack for _, pack in batch])
+            numbers = np.concatenate([pack.numbers for _, pack in batch])
+            return np.bincount(numbers, values, minlength=len(asked))
+
+        def slots(item: tuple[Prefix, Pack]) -> int:
+            return len(item[0].head) + len(item[1].tokens)
+
+        most = _CPU_PACKS if self._on_cpu else _GPU_ROWS
+        return sum(self._in_batches(work, slots, most, run, tick), np.zeros(len(asked)))
+
+    def forget(self) -> None:
+        """Drop the works that have been read."""
+        self._heads.clear()
+
+    def _read(self, prefixes: Sequence[Prefix]) -> list[Head]:
+        unread = {p.head_key: p for p in prefixes if p.head_key not in self._heads}
+        if unread:
+            self._heads.update(zip(unread, self.decoder.read(list(unread.values())), strict=True))
+        for prefix in prefixes:
+            self._heads[prefix.head_key] = self._heads.pop(prefix.head_key)
+        heads = [self._heads[prefix.head_key] for prefix in prefixes]
+        held = sum(head.cache.nbytes for head in self._heads.values())
+        while held > self._batch_bytes and len(self._heads) > 2:
+            held -= self._heads.pop(next(iter(self._heads))).cache.nbytes
+        return heads
+
+    def _in_batches(
+        self,
+        items: Sequence[Item],
+        slots: Callable[[Item], int],
+        most: int,
+        run: Callable[[Sequence[Item]], Result],
+        tick: Tick,
+    ) -> Iterator[Result]:
+        """Where memory runs out, the batch is halved, for the rest of the process's life."""
+        done = 0
+        while done < len(items):
+            tick(done, len(items))
+            size, widest = 1, slots(items[done])
+            while size < most and done + size < len(items):
+                wider = max(widest, slots(items[done + size]))
+                if (size + 1) * wider * self.decoder.bytes_per_slot > self._batch_bytes:
+                    break
+                size, widest = size + 1, wider
+            try:
+                result = run(items[done : done + size])
+            except (MemoryError, RuntimeError) as fault:
+                if size == 1 or not is_out_of_memory(fault):
+                    raise
+                self._batch_bytes = size * widest * self.decoder.bytes_per_slot // 2
+                self.forget()
+                continue
+            done += size
+            yield result
