@@ -11,12 +11,16 @@ def aligned(picture_a: Image.Image, picture_b: Image.Image, part: MatchedPart) -
 
     The map is in fractions, so either picture may be a reduced one.
     """
-    in_fractions = np.reshape(part.affine, (2, 3)) / (*picture_a.size, 1)
-    shrinkage = np.sqrt(abs(np.linalg.det(in_fractions[:, :2]) * np.prod(picture_b.size)))
-    if shrinkage > 1:  # an affine transform samples without smoothing, which would alias
-        size = [max(1, round(side / shrinkage)) for side in picture_b.size]
-        picture_b = picture_b.resize((size[0], size[1]), Image.Resampling.LANCZOS)
-    in_pixels = in_fractions * np.reshape(picture_b.size, (2, 1))
+    areas = np.prod(picture_b.size) / np.prod(picture_a.size)
+    shrinkage = np.sqrt(abs(np.linalg.det(np.reshape(part.affine, (2, 3))[:, :2])) * areas)
+    if shrinkage > 1:  # a transform samples without smoothing, which would alias
+        width, height = (max(1, round(side / shrinkage)) for side in picture_b.size)
+        picture_b = picture_b.resize((width, height), Image.Resampling.LANCZOS)
+    in_fractions = np.reshape(part.homography or (*part.affine, 0, 0, 1), (3, 3))
+    in_pixels = np.diag((*picture_b.size, 1)) @ in_fractions / (*picture_a.size, 1)
     return picture_b.convert("RGBA").transform(
-        picture_a.size, Image.Transform.AFFINE, in_pixels.ravel().tolist(), Image.Resampling.BICUBIC
+        picture_a.size,
+        Image.Transform.PERSPECTIVE,
+        (in_pixels / in_pixels[2, 2]).ravel()[:8].tolist(),
+        Image.Resampling.BICUBIC,
     )

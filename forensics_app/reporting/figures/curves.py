@@ -12,6 +12,7 @@ from forensics_app.reporting import wording
 from forensics_app.reporting.figures.style import LIGHT, Palette, add_legend, fresh_axes
 
 _CAPACITY = "Capacity (nats): from all descriptions to the best few"
+_HEADROOM = 1.06
 _LEAST_HEIGHT = 0.1  # keeps rounding noise in a flat curve from filling the chart
 
 
@@ -50,6 +51,10 @@ def draw_directed(figure: Figure, curves: DirectedCurves, palette: Palette = LIG
         (curves.a_in_b, "A in B: from all of A to the closest part of B"),
         (curves.b_in_a, "B in A: from all of B to the closest part of A"),
     )
+    if curves.parts:
+        label = "From the part in A to the part in B"
+        axes.plot(curves.capacity, curves.parts, ":", color=palette.ink, label=label)
+        axes.set_ylim(top=max(axes.get_ylim()[1], _HEADROOM * max(curves.parts)))
     if axes.lines:
         add_legend(axes, palette)
     return axes
@@ -70,6 +75,6 @@ def _plot_pair(
             axes.plot(capacity, values, label=label, markevery=(offset, 0.2), clip_on=False, **line)
     heights = [*of_a[0], *of_b[0]]
     axes.set_xlim(0, max(capacity, default=0) or 1)
-    axes.set_ylim(min([0, *heights]), 1.06 * max([_LEAST_HEIGHT, *heights]))
+    axes.set_ylim(min([0, *heights]), _HEADROOM * max([_LEAST_HEIGHT, *heights]))
     axes.locator_params(nbins=5)
     axes.grid(axis="y", color=palette.rule, linewidth=0.3)

@@ -1,0 +1,58 @@
+"""Fills the templates."""
+
+from functools import cache
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from forensics_app import __version__
+from forensics_app.records.paths import shipped_folder
+from forensics_app.records.report import ReportContent, ReportOptions
+from forensics_app.reporting import (
+    appendices,
+    callouts,
+    figures,
+    plates,
+    prose,
+    reliability,
+    wording,
+)
+from forensics_app.reporting.assets import Assets
+from forensics_app.reporting.headings import Headings
+from forensics_app.reporting.sections import materials, sections_of
+
+_TEXT_WIDTHS = {"letter": 468, "a4": 451}  # points, between margins of an inch
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(shipped_folder("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=prose.printable,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    for module in (appendices, callouts, figures, plates, prose, reliability, wording):
+        environment.globals[module.__name__.rpartition(".")[2]] = module
+    return environment
+
+
+def report_html(content: ReportContent, options: ReportOptions, assets: Assets) -> str:
+    """The report as one page of HTML. What it refers to is added to `assets`."""
+    compared, others = materials(content)
+    return (
+        _environment()
+        .get_template("report.html")
+        .render(
+            content=content,
+            options=options,
+            assets=assets,
+            sections=sections_of(content),
+            compared=compared,
+            others=others,
+            headings=Headings(),
+            text_width=_TEXT_WIDTHS[options.paper],
+            version=__version__,
+        )
+    )

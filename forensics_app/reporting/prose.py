@@ -1,0 +1,79 @@
+"""Filters that set users' and models' text on the page, as text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from markupsafe import Markup
+
+from forensics_app.records.alignment import Passage, SetAside
+from forensics_app.records.regions import Span
+
+# Controls, overrides of direction, and the stand-ins for a file name's undecodable bytes.
+_UNPRINTABLE = re.compile("[\0-\b\x0e-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff\ufffe\uffff]")
+_WRAPPED_LINE = re.compile(r"(?m)(^.{55,})\n(?=\S)")
+_CITATION = re.compile(r"(“.*”)|\b([ABC]\d+\b†?)")
+_MONTHS = (  # not strftime's, which follow the locale
+    "January February March April May June July August September October November December"
+)
+
+
+def printable(value: object) -> object:
+    """Shows, as a replacement character, what would otherwise vanish or reorder the text."""
+    if not isinstance(value, str) or isinstance(value, Markup):
+        return value
+    return _UNPRINTABLE.sub("\ufffd", re.sub("[\v\f]", "\n", value))
+
+
+def cited(sentence: str) -> Markup:
+    """One of the ladder's sentences, with its identifier and its quotation picked out."""
+    pieces = _CITATION.split(str(printable(sentence)))
+    forms = Markup("{}"), Markup("<i>{}</i>"), Markup('<b class="id">{}</b>')
+    return Markup().join(
+        forms[index % 3].format(piece) for index, piece in enumerate(pieces) if piece
+    )
+
+
+def reflowed(text: str) -> str:
+    """Joins lines that were broken only to fit a page, and keeps verse. No offset moves."""
+    return _WRAPPED_LINE.sub(r"\1 ", text)
+
+
+def opening(text: str, characters: int) -> str:
+    """The start of a text, cut at a space where it has any, and marked if cut."""
+    if len(text) <= characters:
+        return text
+    start = text[:characters]
+    return (start.rpartition(" ")[0] or start) + " […]"
+
+
+def marked(passage: Passage, characters: int | None = None) -> list[tuple[str, bool]]:
+    """The passage, or its opening, in pieces: each with whether its words are shared."""
+    text = reflowed(passage.text)
+    shown = text if characters is None else opening(" ".join(text.split("\n")), characters)
+    end = passage.span.start + len(shown.removesuffix(" […]"))
+    shared = tuple(Span(s.start, min(s.end, end)) for s in passage.shared if s.start < end)
+    return list(replace(passage, text=shown, shared=shared).pieces())
+
+
+def set_aside_rows(passages: Sequence[SetAside]) -> list[list[SetAside]]:
+    """A row for each passage, but only one for a work's running heads, which recur on each page."""
+    rows: dict[object, list[SetAside]] = {}
+    for passage in passages:
+        key = passage.side if passage.reason == "running_head" else passage
+        rows.setdefault(key, []).append(passage)
+    return list(rows.values())
+
+
+def in_utc(moment: datetime) -> datetime:
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def long_date(moment: datetime) -> str:
+    return f"{moment.day} {_MONTHS.split()[moment.month - 1]} {moment.year}"
+
+
+def signed(value: float) -> str:
+    """One decimal, with a true minus sign."""
+    return f"{value:z.1f}".replace("-", "−")
