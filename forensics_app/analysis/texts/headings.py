@@ -27,6 +27,7 @@ _HEADING = regex.compile(
 @dataclass(frozen=True)
 class Heading:
     start: int
+    end: int
     title: str  # with the book or act above it, such as "ACT II, SCENE I. A street."
 
 
@@ -39,5 +40,5 @@ def find_headings(text: str) -> list[Heading]:
             major = title
         elif major:
             title = f"{major.rstrip('.')}, {title}"
-        headings.append(Heading(line.start(), title))
+        headings.append(Heading(*line.span(), title))
     return headings

@@ -37,10 +37,23 @@ class PreparedText:
         self.language = language_of(self.words)
 
     @cached_property
+    def vocabulary(self) -> dict[str, int]:
+        return {key: number for number, key in enumerate(dict.fromkeys(self.words.keys))}
+
+    @cached_property
+    def word_ids(self) -> np.ndarray:
+        return np.array([self.vocabulary[key] for key in self.words.keys], int)
+
+    @cached_property
     def names(self) -> np.ndarray:
         if not self.language.english:  # other languages capitalise by other rules
             return np.zeros(len(self.words), bool)
         return find_names(self._kept, self.words)
+
+    @cached_property
+    def in_heading(self) -> np.ndarray:
+        edges = [edge for heading in self._headings for edge in (heading.start, heading.end)]
+        return np.searchsorted(edges, self.words.starts, side="right") % 2 == 1
 
     @cached_property
     def breaks(self) -> np.ndarray:
@@ -60,7 +73,7 @@ class PreparedText:
         span = self._span(first, end)
         return undisguised(self._kept[span.start : span.end], self.language.latin)
 
-    def nameless_reading(self, first: int, end: int) -> str:
+    def nameless_reading(self, first: int, end: int, stand_in: str = "") -> str:
         """The same whatever the people and places are called, unless it holds nothing else."""
         names = first + np.flatnonzero(self.names[first:end])
         if len(names) == end - first:
@@ -68,7 +81,9 @@ class PreparedText:
         span = self._span(first, end)
         starts = [span.start, *self.words.ends[names].tolist()]
         ends = [*self.words.starts[names].tolist(), span.end]
-        rest = "".join(self._kept[start:stop] for start, stop in zip(starts, ends, strict=True))
+        rest = stand_in.join(
+            self._kept[start:stop] for start, stop in zip(starts, ends, strict=True)
+        )
         return undisguised(rest, self.language.latin)
 
     def passage(self, first: int, end: int, shared: Iterable[int] = ()) -> Passage:

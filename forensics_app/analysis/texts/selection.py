@@ -62,7 +62,7 @@ def _choose(text: PreparedText) -> list[tuple[int, int]]:
     before = np.concatenate([[0.0], np.cumsum(text.words.sizes)])
     firsts, ends = np.array(text.sentences).T
     stretch_of_word = np.minimum(before[:-1] * _STRETCHES // before[-1], _STRETCHES - 1).astype(int)
-    worth = np.concatenate([[0.0], np.cumsum(_typicality(text.words.keys, stretch_of_word))])
+    worth = np.concatenate([[0.0], np.cumsum(_typicality(text, stretch_of_word))])
     reach = np.searchsorted(before[ends], before[firsts] + MOST_WORDS / _STRETCHES, side="right")
     stops = ends[np.maximum(reach - 1, np.arange(len(ends)))]
     chosen = [(0, 0)]
@@ -74,13 +74,11 @@ def _choose(text: PreparedText) -> list[tuple[int, int]]:
     return chosen[1:]
 
 
-def _typicality(keys: list[str], stretch_of_word: np.ndarray) -> np.ndarray:
+def _typicality(text: PreparedText, stretch_of_word: np.ndarray) -> np.ndarray:
     """High for a word that recurs in its own stretch, and is not all over the text."""
-    numbers: dict[str, int] = {}
-    ids = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
-    counts = np.zeros((_STRETCHES, len(numbers)))
+    ids = text.word_ids
+    counts = np.zeros((_STRETCHES, len(text.vocabulary)))
     np.add.at(counts, (stretch_of_word, ids), 1)
-    rarity = np.log((_STRETCHES + 1) / (counts > 0).sum(axis=0)) * [
-        key not in COMMON_RANKS for key in numbers
-    ]
+    rarity = np.log((_STRETCHES + 1) / (counts > 0).sum(axis=0))
+    rarity[[key in COMMON_RANKS for key in text.vocabulary]] = 0
     return np.asarray(np.log1p(counts[stretch_of_word, ids]) * rarity[ids])

@@ -1,0 +1,96 @@
+"""The same words. This needs no model, and works in any language."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import log2
+
+import numpy as np
+
+from forensics_app.analysis.texts.links import Link, Matches, Stretch, cover
+from forensics_app.analysis.texts.prepared import PreparedText
+from forensics_app.analysis.texts.rarity import word_rows
+from forensics_app.analysis.texts.sentences import SECTION, SENTENCE
+from forensics_app.analysis.texts.set_aside import Aside
+from forensics_app.ccdae.runs import Run, shared_runs
+from forensics_app.records.regions import Span
+
+# A run is listed from this many bits more than it takes to say where it is in both texts.
+_LISTING_BITS = 30.0
+_LEAST_PLACE_BITS = 24.0  # short texts on one topic share stock phrases as readily as long ones
+_CHANGED_WORDS = 3  # so many changed words in a row still count as part of their run
+_PAIR_WORDS = (60, 120)  # a long run is shown in pairs that end with a sentence in this range
+
+
+@dataclass(frozen=True)
+class Wording:
+    runs: list[Run]
+    surplus: float  # bits, over all runs, beyond what listing them takes
+    matches: Matches
+
+
+def find_wording(a: PreparedText, b: PreparedText) -> Wording:
+    runs, least = _runs(a, b)
+    matches = Matches(
+        "wording",
+        [link for run in runs for link in _links(a, b, run)],
+        cover(a, (stretch for run in runs for stretch in _stretches(run.a))),
+        cover(b, (stretch for run in runs for stretch in _stretches(run.b))),
+    )
+    # A formula that recurs is one piece of evidence, not many.
+    distinct = {frozenset(a.word_ids[run.a[~a.names[run.a]]].tolist()): run for run in runs[::-1]}
+    return Wording(runs, sum(run.bits - least for run in distinct.values()), matches)
+
+
+def without_prior_art(text: PreparedText, prior_art: Sequence[PreparedText]) -> PreparedText:
+    """`text` with the wording that earlier works also have set aside, each under its source."""
+    asides = list(text.asides)
+    free = np.ones(len(text.words), bool)
+    for earlier in prior_art:
+        runs, _ = _runs(text, earlier)
+        taken = cover(text, (stretch for run in runs for stretch in _stretches(run.a))) & free
+        free &= ~taken
+        edges = np.flatnonzero(np.diff(taken, prepend=False, append=False))
+        for first, end in edges.reshape(-1, 2):
+            span = Span(int(text.words.starts[first]), int(text.words.ends[end - 1]))
+            asides.append(Aside("prior_art", (span,), earlier.work.name))
+    return text if free.all() else PreparedText(text.work, asides)
+
+
+def _runs(a: PreparedText, b: PreparedText) -> tuple[list[Run], float]:
+    places = max(len(a.words) * len(b.words), 1)
+    least = max(log2(places), _LEAST_PLACE_BITS) + _LISTING_BITS
+    return shared_runs(*word_rows(a, b), least), least
+
+
+def _stretches(words: np.ndarray) -> list[Stretch]:
+    parts = np.split(words, np.flatnonzero(np.diff(words) > _CHANGED_WORDS + 1) + 1)
+    return [(int(part[0]), int(part[-1]) + 1) for part in parts]
+
+
+def _links(a: PreparedText, b: PreparedText, run: Run) -> Iterator[Link]:
+    for first, end in _pieces(a, b, run):
+        in_a, in_b = run.a[first:end].tolist(), run.b[first:end].tolist()
+        same = [
+            (i, j) for i, j in zip(in_a, in_b, strict=True) if a.words.keys[i] == b.words.keys[j]
+        ]
+        if same:
+            shared_a, shared_b = zip(*same, strict=True)
+            strength = round(float(a.words.sizes[list(shared_a)].sum()))
+            stretches = (in_a[0], in_a[-1] + 1), (in_b[0], in_b[-1] + 1)
+            yield Link(*stretches, strength, shared_a, shared_b)
+
+
+def _pieces(a: PreparedText, b: PreparedText, run: Run) -> Iterator[Stretch]:
+    """Places in the run at which to part it, so that no pair spans a heading or an exclusion."""
+    sections = sum(np.cumsum(text.breaks == SECTION)[at] for text, at in ((a, run.a), (b, run.b)))
+    new_section = (np.diff(sections, prepend=0) > 0).tolist()
+    new_sentence = (a.breaks[run.a] >= SENTENCE).tolist()
+    size = np.cumsum(a.words.sizes[run.a]).tolist()
+    enough, most = _PAIR_WORDS
+    first = 0
+    for at in range(1, len(size)):
+        so_far, to_come = size[at] - size[first], size[-1] - size[at]
+        if new_section[at] or (so_far >= (enough if new_sentence[at] else most) and to_come > 10):
+            yield first, at
+            first = at
+    yield first, len(size)

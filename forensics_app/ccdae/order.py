@@ -1,0 +1,83 @@
+"""Whether alike passages come in one order in two works.
+
+Likeness is first measured against each passage's likeness to all the others, which takes out the
+topic. The best chain of pairs that advances through both works is then set against the best chain
+with one work read backwards, which has the same topic and the same clumps, but not the order.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+# The usual distance from one matched pair to the next, in passages of each work. A retelling
+# strides through its source, and scenes taken here and there lie far apart in both.
+_STRIDES = np.array([(1, 1), (1, 4), (4, 1), (1, 14), (14, 1), (5, 5), (40, 40)], float)
+_STEP_PRICE = 1.0
+# Evidence is linear in z, as the log-likelihood ratio of two normal distributions is.
+_NATS_A_Z, _NEUTRAL_Z = 2.5, 1.5
+_HIGHEST_Z = 4.0  # no single pair can make an order
+
+
+@dataclass(frozen=True)
+class Chain:
+    pairs: list[tuple[int, int]]  # rising in both works
+    worth: float
+
+
+def standing_out(similarity: np.ndarray) -> np.ndarray:
+    """Standard scores, once each row and each column has its own level and spread taken out."""
+    z = similarity - similarity.mean(axis=0)
+    z -= z.mean(axis=1, keepdims=True)
+    z /= np.sqrt(z.std(axis=0) * z.std(axis=1, keepdims=True)) + 1e-6
+    return np.asarray(z / (z.std() + 1e-6))
+
+
+def both_ways(z: np.ndarray) -> tuple[Chain, Chain]:
+    """The best chain of pairs, and the best with the first work read backwards."""
+    evidence = _NATS_A_Z * (np.minimum(z, _HIGHEST_Z) - _NEUTRAL_Z)
+    return best_chain(evidence), best_chain(evidence[::-1])
+
+
+def step_price(skipped_rows: int, skipped_columns: int) -> float:
+    """About the logarithm of the number of places that a step of this length could have reached."""
+    skipped = np.array([skipped_rows, skipped_columns])
+    return float((np.log(_STRIDES) + skipped / _STRIDES).sum(axis=1).min() + _STEP_PRICE)
+
+
+def best_chain(evidence: np.ndarray) -> Chain:
+    """The chain with the most evidence, less the `step_price` of each step. One pass a row."""
+    rows, columns = evidence.shape
+    if rows > columns:
+        turned = best_chain(evidence.T)
+        return Chain([(i, j) for j, i in turned.pairs], turned.worth)
+    places = np.arange(columns)
+    opening = np.log(_STRIDES).sum(axis=1, keepdims=True) + _STEP_PRICE
+    row_price, ramp = 1 / _STRIDES[:, :1], places / _STRIDES[:, 1:]
+    # For each stride and column: the best chain that ends above and not to the right, less the
+    # price of the way from its end, and the cell in which it ends.
+    reach = np.full(ramp.shape, -np.inf)
+    ends = np.zeros(ramp.shape, int)
+    previous = np.full(evidence.shape, -1, np.int32)
+    best, last = -np.inf, 0
+    for row in range(rows):
+        offers = (reach - opening)[:, :-1]
+        stride = offers.argmax(axis=0)
+        offer = offers[stride, places[:-1]]
+        worth = evidence[row] + np.concatenate([[0.0], np.maximum(offer, 0)])
+        previous[row, 1:] = np.where(offer > 0, ends[stride, places[:-1]], -1)
+        if worth.max() > best:
+            best, last = float(worth.max()), row * columns + int(worth.argmax())
+
+        raised = worth + ramp
+        leading = np.maximum.accumulate(raised, axis=1)
+        leader = np.maximum.accumulate(np.where(raised == leading, places, 0), axis=1)
+        reach -= row_price
+        newer = leading - ramp >= reach
+        reach = np.where(newer, leading - ramp, reach)
+        ends = np.where(newer, row * columns + leader, ends)
+
+    pairs = []
+    while last >= 0:
+        pairs.append(divmod(last, columns))
+        last = int(previous[pairs[-1]])
+    return Chain(pairs[::-1], best)
