@@ -28,11 +28,12 @@ class WorkEntry:
     label: str
     role: Role
     title: str
+    author: str
     source: str
     created: str  # dates are kept as typed
     published: str
     obtained: str
-    tags: tuple[str, ...]
+    tags: tuple[str, ...]  # private, as notes are
     portfolios: tuple[str, ...]
 
 
@@ -55,6 +56,7 @@ class Added:
     outcome: Literal["added", "duplicate", "known", "failed"]
     work: WorkEntry | None = None
     notes: tuple[str, ...] = ()  # for a failed file, one sentence with the cause and the mend
+    needs_password: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,7 @@ class Run:
     request: Request
     distance: float | None
     finding: Finding | None
+    status: str = ""  # why it has no result: "cancelled" or "failed"
 
     @property
     def label(self) -> str:
@@ -103,7 +106,7 @@ class Replayed:
     """A run's stored descriptions, scored again. Gaps are in nats a token."""
 
     run: str
-    outcome: Literal["agrees", "differs", "not_replayed"]
+    outcome: Literal["agrees", "differs", "other_model", "not_replayed"]
     summary: str  # in one sentence
     tolerance: float
     largest_gap: float | None = None

@@ -1,0 +1,23 @@
+"""The model's step of a comparison. It knows no case, so it can run in a worker process."""
+
+from functools import lru_cache
+
+from forensics_app.models.toolkit import Toolkit
+from forensics_app.records.progress import Progress, silent
+from forensics_app.records.request import Request, Settings
+from forensics_app.records.result import Comparison
+from forensics_app.records.work import Work
+
+# One at a time: two sets of weights may not fit in memory.
+_toolkit = lru_cache(maxsize=1)(Toolkit)
+
+
+def toolkit_for(settings: Settings) -> Toolkit:
+    """The process keeps it, so many comparisons load the models once."""
+    return _toolkit(settings.model, settings.device)
+
+
+def analyse(a: Work, b: Work, request: Request, progress: Progress = silent) -> Comparison:
+    from forensics_app.analysis.compare import compare
+
+    return compare(a, b, request, toolkit_for(request.settings), progress)

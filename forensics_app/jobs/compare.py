@@ -1,0 +1,77 @@
+"""Comparing two works, each a file or a work of a case, and keeping the result."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from forensics_app.intake.read import load_bytes
+from forensics_app.jobs.add import AddOptions, new_arrival, read_arrival
+from forensics_app.jobs.load import cite, exhibit, load_work
+from forensics_app.jobs.read import read_unlocking
+from forensics_app.records.case import Run, WorkEntry
+from forensics_app.records.errors import ForensicsError
+from forensics_app.records.progress import Progress, silent
+from forensics_app.records.report import CitedComparison, Exhibit
+from forensics_app.records.result import Comparison
+from forensics_app.records.work import ReadOptions, Work
+from forensics_app.store.arrivals import Arrival
+from forensics_app.store.case import Case
+
+
+@dataclass(frozen=True)
+class Side:
+    """One work of a pair. A file enters the case only along with a finished run."""
+
+    work: Work
+    entry: WorkEntry | None = None
+    arrival: Arrival | None = None
+    notes: tuple[str, ...] = ()  # for the user, beyond the work's own
+
+
+def choose_side(
+    case: Case | None, typed: str, path: Path, options: AddOptions, progress: Progress = silent
+) -> Side:
+    """The file at `path`, or where there is none, the work of the case that `typed` names."""
+    if case is None:
+        data = load_bytes(path)
+        return Side(read_unlocking(data, path, options.reading, options.ask_password, progress)[0])
+    if case.owns(path):
+        raise ForensicsError(f"{path} is the case itself; name a picture or a text.")
+    if os.path.isfile(path):  # noqa: PTH113 (a label need not be a valid file name)
+        arrival = new_arrival(path, load_bytes(path), options)
+        arrival, work = read_arrival(arrival, options.ask_password, progress)
+        return Side(work, arrival=arrival)
+    if (entry := case.works.find(typed)) is None:
+        raise ForensicsError(
+            f"{typed} is neither a file nor a work of {case.path}; "
+            "check the name, or list the labels with `forensics works`."
+        )
+    work = load_work(case, entry.id, progress)
+    if options.reading != ReadOptions():
+        kept = "It keeps the reading that it was added with; name its file to read it another way."
+        return Side(work, entry, notes=(kept,))
+    return Side(work, entry)
+
+
+def store_run(case: Case, a_id: int, b_id: int, a: Work, b: Work, result: Comparison) -> Run:
+    return case.runs.add(a_id, b_id, a, b, result)
+
+
+def keep(case: Case | None, a: Side, b: Side, result: Comparison) -> CitedComparison:
+    """With a case, stores both works and the run, or nothing."""
+    if case is None:
+        return cite(Exhibit.of(a.work, role="claimant"), Exhibit.of(b.work, role="accused"), result)
+    with case.transaction():
+        run = store_run(case, _entered(case, a), _entered(case, b), a.work, b.work, result)
+    return cite(exhibit(run.a, a.work), exhibit(run.b, b.work), result, run.label)
+
+
+def _entered(case: Case, side: Side) -> int:
+    entry = case.arrivals.admit(side.arrival).work if side.arrival else side.entry
+    assert entry is not None
+    if entry.role == "supporting":
+        raise ForensicsError(
+            f"{entry.name} is the supporting exhibit {entry.label}, which is never analysed; "
+            "give it another role first."
+        )
+    return entry.id

@@ -1,0 +1,182 @@
+"""Taking a file into a case."""
+
+import io
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+from sqlalchemy import Connection, exists, select, text
+
+from forensics_app.records.case import Added, Role
+from forensics_app.records.errors import ForensicsError
+from forensics_app.records.work import ReadOptions, Work
+from forensics_app.store import blobs, changes, forms, log
+from forensics_app.store.changes import storable, to_json
+from forensics_app.store.database import Database
+from forensics_app.store.originals import link_columns
+from forensics_app.store.tables import paths, previews, works
+from forensics_app.store.works import Works, label_holder, stored_details
+
+THUMBNAIL_SIDE = 256
+_OPENING_CHARACTERS = 400
+_NO_DETAILS = dict.fromkeys(("title", "author", "source", "created", "published", "obtained"), "")
+_UNREAD = {"notes": [], "claims": {}, "extent": ""}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the case keeps of a work that was read. It lets go of the full picture."""
+
+    columns: dict[str, Any]
+    preview: dict[str, Any]
+    form: forms.Form | None
+    notes: tuple[str, ...]
+
+    @classmethod
+    def of(cls, work: Work, keep_form: bool) -> "Reading":
+        if work.picture is not None:
+            extent = f"{work.picture.width:,} × {work.picture.height:,} pixels"
+            preview: dict[str, Any] = {"thumbnail": _thumbnail(work.picture)}
+        else:
+            extent = f"{len((work.text or '').split()):,} words"
+            preview = {"opening": (work.text or "").lstrip()[:_OPENING_CHARACTERS]}
+        reported = {
+            "notes": work.notes,
+            "claims": work.claims,
+            "extent": extent,
+            "page_starts": work.page_starts,
+            "first_page": work.first_page,
+        }
+        columns = {"kind": work.kind, "format": work.format, "digest": work.digest}
+        form = forms.Form.of(work) if keep_form else None
+        return cls(columns | {"reading": to_json(reported)}, preview, form, work.notes)
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A file on its way in. `reading` is None for a supporting exhibit, and may be None where
+    `Arrivals.twin` has found that the case holds the work."""
+
+    path: Path  # absolute
+    sha256: str
+    data: bytes = field(repr=False)
+    role: Role = "unassigned"
+    portfolio: str | None = None
+    link: bool = False
+    choices: ReadOptions = field(default_factory=ReadOptions)
+    reading: Reading | None = None
+
+    @property
+    def stored_choices(self) -> str:
+        return to_json({name: getattr(self.choices, name) for name in ("kind", "page", "encoding")})
+
+
+class Arrivals:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._works = Works(database)
+
+    def twin(self, arrival: Arrival) -> tuple[int, bool] | None:
+        """The work that this file already is, and whether it came from this very path.
+
+        The same bytes from elsewhere in another role are another work: an accused file may be an
+        exact copy of the claimant's.
+        """
+        here = exists().where(
+            paths.c.work_id == works.c.id, paths.c.path == storable(str(arrival.path))
+        )
+        query = select(
+            works.c.id, works.c.role, works.c.digest, works.c.choices, here.label("here")
+        )
+        with self._database.reading() as connection:
+            rows = connection.execute(query.where(works.c.sha256 == arrival.sha256)).all()
+        alike = [row for row in rows if _read_alike(row, arrival)]
+        for row in sorted(alike, key=lambda row: (not row.here, row.role != arrival.role, row.id)):
+            if row.here or arrival.role in (row.role, "unassigned"):
+                return row.id, row.here
+        return None
+
+    def admit(self, arrival: Arrival) -> Added:
+        with self._database.writing() as connection:
+            if twin := self.twin(arrival):
+                return self._join(connection, arrival, *twin)
+            same_bytes = self._works.with_bytes(arrival.sha256)
+            work = self._works.get(self._insert(connection, arrival))
+        notes = arrival.reading.notes if arrival.reading else ()
+        if same_bytes:
+            notes += (f"It has the same bytes as {same_bytes[0].label}.",)
+        return Added(arrival.path, "added", work, notes)
+
+    def _insert(self, connection: Connection, arrival: Arrival) -> int:
+        reading, path = arrival.reading, arrival.path
+        if reading is None and arrival.role != "supporting":
+            raise ForensicsError(f"The case changed while {path.name} was read; add it again.")
+        label = _free_label(connection)
+        details = {"label": label, "role": arrival.role, "portfolios": [arrival.portfolio or ""]}
+        work = changes.insert(
+            connection,
+            works,
+            name=path.name,
+            sha256=arrival.sha256,
+            size=len(arrival.data),
+            added=log.now(),
+            choices=arrival.stored_choices,
+            **stored_details(_NO_DETAILS | {"tags": []} | details),
+            **(link_columns(self._database.path, path) if arrival.link else {}),
+            **(reading.columns if reading else {"format": "", "reading": to_json(_UNREAD)}),
+        )
+        name = changes.insert(connection, paths, work_id=work["id"], name=path.name, path=str(path))
+        if not arrival.link:
+            blobs.put(connection, arrival.sha256, arrival.data)
+        if reading:
+            connection.execute(previews.insert(), {"work_id": work["id"]} | reading.preview)
+            if reading.form:
+                forms.put(connection, reading.form)
+        verb = "Linked" if arrival.link else "Added"
+        summary = f"{verb} {path.name} as {label} ({arrival.role}), SHA-256 {arrival.sha256}."
+        log.append(connection, "import", f"works/{work['id']}", summary, [work, name])
+        return work["id"]
+
+    def _join(self, connection: Connection, arrival: Arrival, work_id: int, known: bool) -> Added:
+        work, path, subject, notes = self._works.get(work_id), arrival.path, f"works/{work_id}", []
+        if not known:
+            name = changes.insert(
+                connection, paths, work_id=work_id, name=path.name, path=str(path)
+            )
+            summary = f"Added {path.name}, a duplicate of {work.label}."
+            log.append(connection, "import", subject, summary, [name])
+        if work.link is not None and not arrival.link:
+            blobs.put(connection, arrival.sha256, arrival.data)
+            held = changes.update(connection, works, work_id, link=None, link_from_case=None)
+            notes.append(f"{work.label} was linked, and the case now holds its original.")
+            log.append(connection, "import", subject, notes[-1], [held])
+        if arrival.portfolio:
+            self._works.edit(work_id, portfolios=[*work.portfolios, arrival.portfolio])
+        if arrival.role not in (work.role, "unassigned"):
+            notes.append(f"{work.label} keeps its role ({work.role}); edit the work to change it.")
+        return Added(path, "known" if known else "duplicate", self._works.get(work_id), (*notes,))
+
+
+def _read_alike(row: Any, arrival: Arrival) -> bool:
+    if arrival.role == "supporting":
+        return True
+    if row.digest is None:
+        return arrival.role == "unassigned" and arrival.choices.kind is None
+    same_form = arrival.reading is not None and row.digest == arrival.reading.columns["digest"]
+    return same_form or row.choices == arrival.stored_choices
+
+
+def _free_label(connection: Connection) -> str:
+    number = connection.scalar(text("SELECT seq FROM sqlite_sequence WHERE name = 'works'")) or 0
+    while label_holder(connection, label := f"EX-{number + 1}") is not None:
+        number += 1
+    return label
+
+
+def _thumbnail(picture: Image.Image) -> bytes:
+    small = picture.reduce(max(1, max(picture.size) // (2 * THUMBNAIL_SIDE)))
+    small.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE))
+    file = io.BytesIO()
+    small.save(file, "JPEG", quality=80)
+    return file.getvalue()

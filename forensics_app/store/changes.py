@@ -1,0 +1,56 @@
+"""Writes to the logged tables. Each returns the change, for the log entry that goes with it."""
+
+import hashlib
+import json
+from typing import Any, TypedDict
+
+from sqlalchemy import Connection, Table
+
+
+class Change(TypedDict):
+    table: str
+    id: int
+    values: dict[str, Any] | None  # None where the row was deleted
+
+
+def insert(connection: Connection, table: Table, **values: Any) -> Change:
+    """Columns that are not named are null, and are logged as such."""
+    row = _storable({column.name: None for column in table.c} | values)
+    row["id"] = connection.execute(table.insert(), row).lastrowid
+    return _change(table, row.pop("id"), row)
+
+
+def update(connection: Connection, table: Table, row_id: int, **values: Any) -> Change:
+    row = _storable(values)
+    connection.execute(table.update().where(table.c.id == row_id), row)
+    return _change(table, row_id, row)
+
+
+def delete(connection: Connection, table: Table, row_id: int) -> Change:
+    connection.execute(table.delete().where(table.c.id == row_id))
+    return Change(table=table.name, id=row_id, values=None)
+
+
+def as_logged(table: Table, column: str, value: Any) -> Any:
+    if value is None or not table.c[column].info.get("sealed"):
+        return value
+    return "sha256:" + hashlib.sha256(str(value).encode()).hexdigest()
+
+
+def storable(text: str) -> str:
+    """A file name that is not valid Unicode keeps its odd bytes, as escapes."""
+    return text.encode(errors="backslashreplace").decode()
+
+
+def to_json(value: object) -> str:
+    """Readable in any SQLite browser. Escaping a lone surrogate leaves it valid JSON."""
+    return storable(json.dumps(value, ensure_ascii=False, separators=(",", ":")))
+
+
+def _storable(values: dict[str, Any]) -> dict[str, Any]:
+    return {key: storable(v) if isinstance(v, str) else v for key, v in values.items()}
+
+
+def _change(table: Table, row_id: int, row: dict[str, Any]) -> Change:
+    logged = {column: as_logged(table, column, value) for column, value in row.items()}
+    return Change(table=table.name, id=row_id, values=logged)

@@ -1,0 +1,109 @@
+"""The comparisons made in a case. A run is never edited."""
+
+import json
+from datetime import datetime
+from typing import Any, Literal, TypeVar
+
+from sqlalchemy import Connection, Row, select
+
+from forensics_app.records.case import Run
+from forensics_app.records.codec import from_plain, to_plain
+from forensics_app.records.errors import ForensicsError
+from forensics_app.records.request import Request
+from forensics_app.records.result import Comparison
+from forensics_app.records.work import Work
+from forensics_app.store import changes, forms, log
+from forensics_app.store.changes import to_json
+from forensics_app.store.database import Database
+from forensics_app.store.faults import damaged
+from forensics_app.store.tables import runs
+from forensics_app.store.works import Works
+
+Record = TypeVar("Record")
+
+_LISTED = ("id", "at", "user", "work_a", "work_b", "request", "distance", "finding", "status")
+
+
+class Runs:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._works = Works(database)
+
+    def select(self) -> list[Run]:
+        """Oldest first."""
+        return self._select()
+
+    def get(self, run_id: int) -> Run:
+        if found := self._select(runs.c.id == run_id):
+            return found[0]
+        raise ForensicsError(f"The case has no run R{run_id}; `forensics runs` lists them.")
+
+    def result(self, run_id: int) -> Comparison:
+        run = self.get(run_id)
+        if run.status:
+            raise ForensicsError(f"{run.label} has no result ({run.status}); choose another run.")
+        with self._database.reading() as connection:
+            stored = connection.scalar(select(runs.c.result).where(runs.c.id == run_id))
+        return self._decode(Comparison, stored, run_id)
+
+    def add(self, a_id: int, b_id: int, a: Work, b: Work, result: Comparison) -> Run:
+        """Keeps the result, and both works in the very form in which they were analysed."""
+        with self._database.reading() as connection:
+            unkept = [work for work in (a, b) if not forms.has(connection, work.digest)]
+        new_forms = [forms.Form.of(work) for work in unkept]
+        with self._database.writing() as connection:
+            for form in new_forms:
+                forms.put(connection, form)
+            return self._insert(
+                connection,
+                a_id,
+                b_id,
+                result.provenance.request,
+                status="",
+                digest_a=a.digest,
+                digest_b=b.digest,
+                distance=result.measurement.distance if result.measurement else None,
+                finding=result.containment.finding if result.containment else None,
+                result=to_json(to_plain(result)),
+            )
+
+    def add_unfinished(
+        self, a_id: int, b_id: int, request: Request, status: Literal["cancelled", "failed"]
+    ) -> Run:
+        with self._database.writing() as connection:
+            return self._insert(connection, a_id, b_id, request, status=status)
+
+    def _insert(
+        self, connection: Connection, a_id: int, b_id: int, request: Request, **columns: Any
+    ) -> Run:
+        a, b = self._works.get(a_id), self._works.get(b_id)
+        change = changes.insert(
+            connection,
+            runs,
+            work_a=a_id,
+            work_b=b_id,
+            at=log.now(),
+            user=log.current_user(),
+            request=to_json(to_plain(request)),
+            **columns,
+        )
+        outcome = f" ({columns['status']})" if columns["status"] else ""
+        summary = f"R{change['id']}: compared {a.label} with {b.label}{outcome}."
+        log.append(connection, "run", f"runs/{change['id']}", summary, [change])
+        return self.get(change["id"])
+
+    def _select(self, *conditions: Any) -> list[Run]:
+        query = select(*(runs.c[name] for name in _LISTED)).where(*conditions).order_by(runs.c.id)
+        with self._database.reading() as connection:
+            return [self._run(row) for row in connection.execute(query).all()]
+
+    def _run(self, row: Row[Any]) -> Run:
+        a, b = self._works.get(row.work_a), self._works.get(row.work_b)
+        request, at = self._decode(Request, row.request, row.id), datetime.fromisoformat(row.at)
+        return Run(row.id, at, row.user, a, b, request, row.distance, row.finding, row.status)
+
+    def _decode(self, record_type: type[Record], stored: Any, run_id: int) -> Record:
+        try:
+            return from_plain(record_type, json.loads(stored))
+        except (ValueError, TypeError) as error:
+            raise damaged(self._database.path, f"has a damaged run R{run_id}") from error
