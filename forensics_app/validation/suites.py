@@ -13,6 +13,10 @@ from forensics_app.records.suite import SuiteResult
 SUITES = {
     "stsb": "similarity:run_stsb",
     "mur92": "similarity:run_mur92",
+    "retellings": "texts.retellings:run",
+    "excerpts": "texts.excerpts:run",
+    "answers": "texts.answers:run",
+    "translations": "texts.translations:run",
 }
 
 

@@ -69,7 +69,7 @@ def _bridged(stretches: list[Stretch], matched: list[int]) -> list[Stretch]:
 
 
 def _passages(text: PreparedText, vectors: np.ndarray) -> _Passages:
-    """Sentences are gathered within a chapter or scene, and up to a paragraph's end if it is near."""
+    """Sentences are gathered within a chapter or scene, to a paragraph's end if one is near."""
     fewest, most = _WANTED_PASSAGES
     wanted = max(min(_PASSAGE_WORDS, text.words.count / fewest), text.words.count / most)
     sizes = np.array([text.size(*sentence) for sentence in text.sentences])

@@ -8,13 +8,11 @@ from itertools import product
 
 import numpy as np
 
-from forensics_app.analysis.texts.language import COMMON_RANKS
 from forensics_app.analysis.texts.links import Matches, Stretch, cover, loose_link
 from forensics_app.analysis.texts.prepared import PreparedText
 
 _ALONE, _IN_A_ROW = 0.85, 0.70  # cosines
 _ROW, _STEP = 3, 3  # pairs in a row, each at most so many sentences on from the last
-_LEAST_UNCOMMON_WORDS = 4  # "Enter Hamlet" and "Yes, my lord" are alike in any two plays
 _MOST_WORDING = 0.6  # a sentence that is more covered than this is the same words
 _MOST_JOINED_WORDS = 120
 _BLOCK = 1024  # sentences compared at a time, to bound the memory
@@ -36,7 +34,7 @@ def find_paraphrase(
     a: PreparedText, b: PreparedText, vectors_a: np.ndarray, vectors_b: np.ndarray, wording: Matches
 ) -> Matches:
     """Words that `wording` covers are not counted again."""
-    vectors_a, vectors_b = vectors_a * _says_enough(a), vectors_b * _says_enough(b)
+    vectors_a, vectors_b = vectors_a * a.says_enough[:, None], vectors_b * b.says_enough[:, None]
     from_a = _proposed(vectors_a, vectors_b)
     from_b = {(i, j): cosine for (j, i), cosine in _proposed(vectors_b, vectors_a).items()}
     cosines = from_a | from_b
@@ -61,13 +59,6 @@ def find_paraphrase(
         cover(a, (link.a for link in links)) & ~wording.covered_a,
         cover(b, (link.b for link in links)) & ~wording.covered_b,
     )
-
-
-def _says_enough(text: PreparedText) -> np.ndarray:
-    uncommon = np.array([key not in COMMON_RANKS for key in text.vocabulary])[text.word_ids]
-    telling = (uncommon & ~text.names & ~text.in_heading).astype(int)
-    counts = np.add.reduceat(telling, [first for first, _ in text.sentences])
-    return (counts >= _LEAST_UNCOMMON_WORDS)[:, None]
 
 
 def _proposed(vectors: np.ndarray, others: np.ndarray) -> dict[Pair, float]:

@@ -11,7 +11,7 @@ import regex
 from forensics_app.analysis.texts.citations import Citations
 from forensics_app.analysis.texts.folding import undisguised
 from forensics_app.analysis.texts.headings import find_headings
-from forensics_app.analysis.texts.language import language_of
+from forensics_app.analysis.texts.language import COMMON_RANKS, language_of
 from forensics_app.analysis.texts.names import find_names
 from forensics_app.analysis.texts.sentences import find_breaks, sentence_bounds
 from forensics_app.analysis.texts.set_aside import Aside, blanked
@@ -20,6 +20,7 @@ from forensics_app.records.alignment import Passage
 from forensics_app.records.regions import Span
 from forensics_app.records.work import Work
 
+_LEAST_UNCOMMON_WORDS = 4
 _OPENING_MARKS = regex.compile(r"(?r)[\p{Ps}\p{Pi}\"'¿¡]{0,3}")
 _CLOSING_MARKS = regex.compile(r"[\p{Po}\p{Pe}\p{Pf}]{0,4}")
 
@@ -64,6 +65,14 @@ class PreparedText:
     @cached_property
     def sentences(self) -> list[tuple[int, int]]:
         return list(pairwise(sentence_bounds(self.breaks, self.words.sizes).tolist()))
+
+    @cached_property
+    def says_enough(self) -> np.ndarray:
+        """For each sentence. "Enter Hamlet" and "Yes, my lord" have their like in any play."""
+        uncommon = np.array([key not in COMMON_RANKS for key in self.vocabulary])[self.word_ids]
+        telling = (uncommon & ~self.names & ~self.in_heading).astype(int)
+        counts = np.add.reduceat(telling, [first for first, _ in self.sentences])
+        return np.asarray(counts >= _LEAST_UNCOMMON_WORDS)
 
     def size(self, first: int, end: int) -> float:
         return float(self.words.sizes[first:end].sum())

@@ -1,0 +1,67 @@
+"""Which text is inside which: locate with the alignment, then compare with CC:DAE."""
+
+from collections.abc import Sequence
+
+from forensics_app.analysis.texts.align import Aligned, align, prepare
+from forensics_app.analysis.texts.curves import C_MAX, LIMITS, measure_curves
+from forensics_app.analysis.texts.locate import Located, locate
+from forensics_app.analysis.texts.probes import probes
+from forensics_app.ccdae.containment import decide
+from forensics_app.models.toolkit import Toolkit
+from forensics_app.records.containment import Containment, DirectedCurves
+from forensics_app.records.progress import Progress, Step, silent
+from forensics_app.records.regions import Marks
+from forensics_app.records.request import Settings
+from forensics_app.records.work import Work
+
+
+def text_containment(
+    a: Work,
+    b: Work,
+    marks: Marks,
+    toolkit: Toolkit,
+    settings: Settings,
+    progress: Progress = silent,
+    *,
+    prior_art: Sequence[Work] = (),
+    explain: bool = True,
+) -> Containment:
+    """Wording that a text in `prior_art` has too is set aside. With `explain`, CC:DAE describes
+    the best pairs. No description model runs for texts that the alignment rejects."""
+    progress(Step("Splitting the texts into passages"))
+    earlier = [prepare(work) for work in prior_art if work.kind == "text"]
+    aligned = align(prepare(a, marks.a, earlier), prepare(b, marks.b, earlier), toolkit, progress)
+    return contain([aligned], toolkit, settings, progress)[0]
+
+
+def contain(
+    alignments: Sequence[Aligned], toolkit: Toolkit, settings: Settings, progress: Progress = silent
+) -> list[Containment]:
+    """The finding for each alignment, without explanations. Several at once cost less each."""
+    cases = [(aligned, locate(aligned)) for aligned in alignments]
+    probed = {
+        number: probes(aligned, located)
+        for number, (aligned, located) in enumerate(cases)
+        if located.match and aligned.vectors
+    }
+    measured = measure_curves(list(probed.values()), toolkit, settings, progress) if probed else []
+    curves = dict(zip(probed, measured, strict=True))
+    return [_decided(*case, curves.get(number)) for number, case in enumerate(cases)]
+
+
+def _decided(aligned: Aligned, located: Located, curves: DirectedCurves | None) -> Containment:
+    finding, reason = located.finding, located.clause
+    if curves:
+        verdict = decide(finding, curves, LIMITS, C_MAX)
+        finding, reason = verdict.finding, f"{reason}, {verdict.clause}"
+    elif located.match:
+        reason += "; the finding rests on that alone, since the models read only English"
+    return Containment(
+        finding,
+        f"{reason}.",
+        located.match,
+        located.share_of_a,
+        located.share_of_b,
+        curves or DirectedCurves(),
+        alignment=aligned.record(),
+    )

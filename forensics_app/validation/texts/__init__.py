@@ -1,0 +1,1 @@
+"""Accuracy suites for the alignment of texts."""
