@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 from PIL import ExifTags, Image
 
@@ -52,7 +52,7 @@ def picture_claims(image: Image.Image) -> dict[str, str]:
     with suppress(Exception):
         from PIL.IptcImagePlugin import getiptcinfo
 
-        for (record, number), value in (getiptcinfo(image) or {}).items():
+        for (record, number), value in (getiptcinfo(cast(Any, image)) or {}).items():
             _add_iptc(claims, record, number, value)
     add_xmp(claims, image.info.get("xmp"))
     if image.format == "PNG":
