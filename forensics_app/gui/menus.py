@@ -1,0 +1,160 @@
+"""The menus, with their shortcuts."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QMessageBox, QPushButton, QWidget
+
+from forensics_app import __version__
+from forensics_app.gui.questions import case, export, settings, works
+from forensics_app.gui.theme import THEMES, apply_theme
+from forensics_app.gui.window import PRODUCT, MainWindow
+
+Key = QKeySequence.StandardKey
+
+
+class Menus(QObject):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window, self._bench = window, window.bench
+        self._conditions: dict[QAction, Callable[[], bool]] = {}
+        bar = window.menuBar()
+        self._fill_file(bar.addMenu("&File"))
+        self._fill_edit(bar.addMenu("&Edit"))
+        self._fill_case(bar.addMenu("&Case"))
+        self._fill_view(bar.addMenu("&View"))
+        self._add(bar.addMenu("&Help"), f"&About {PRODUCT}", self._about)
+        for signal in (
+            self._bench.case_changed,
+            self._bench.runs_changed,
+            window.pairing.changed,
+            window.marking.changed,
+            window.pages.currentChanged,
+        ):
+            signal.connect(lambda *_: self._enable())
+        self._enable()
+
+    def _fill_file(self, menu: QMenu) -> None:
+        window, bench = self._window, self._bench
+        self._add(menu, "&New case…", partial(case.new_case, window, bench), Key.New)
+        self._add(menu, "&Open a case…", partial(case.open_case, window, bench), Key.Open)
+        recent = menu.addMenu("Open &recent")
+        recent.aboutToShow.connect(partial(self._fill_recent, recent))
+        self._add(menu, "Open the e&xample matter", partial(case.example, window, window.pairing))
+        close = partial(case.when_jobs_may_stop, window, bench, bench.close)
+        self._add(menu, "&Close the case", close, Key.Close, lambda: bench.is_open)
+        menu.addSeparator()
+        for text, ask, keys in (
+            ("Export the re&port…", export.report, "Ctrl+E"),
+            ("Export a &bundle…", export.bundle, ""),
+        ):
+            self._add(menu, text, partial(ask, window, bench), keys, self._has_runs)
+        menu.addSeparator()
+        self._add(menu, "&Quit", window.close, "Ctrl+Q")
+
+    def _fill_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in self._bench.preferences.recent():
+            reopen = partial(case.open_case, self._window, self._bench, path)
+            self._add(menu, str(path).replace("&", "&&"), reopen)
+
+    def _fill_edit(self, menu: QMenu) -> None:
+        window, marking = self._window, self._window.marking
+
+        def marking_now() -> bool:
+            return window.pages.currentWidget() is window.mark
+
+        self._add(
+            menu, "&Undo mark", marking.undo, Key.Undo, lambda: marking_now() and marking.can_undo
+        )
+        self._add(
+            menu, "&Redo mark", marking.redo, Key.Redo, lambda: marking_now() and marking.can_redo
+        )
+        menu.addSeparator()
+        self._add(menu, "&Find a work", self._find, Key.Find, lambda: self._bench.is_open)
+
+    def _fill_case(self, menu: QMenu) -> None:
+        window, bench = self._window, self._bench
+        for text, ask, keys in (
+            ("&Matter details…", case.edit_matter, ""),
+            ("&Add files…", works.add_files, "Ctrl+I"),
+            ("Add a &folder…", works.add_folder, "Ctrl+Shift+I"),
+            ("Take &details from a spreadsheet…", works.import_details, ""),
+            ("Re&link moved files…", works.relink, ""),
+        ):
+            self._add(menu, text, partial(ask, window, bench), keys, lambda: bench.writable)
+        menu.addSeparator()
+        compare, custody = window.compare, window.custody
+        run = partial(self._press, compare, compare.bar.compare)
+        self._add(menu, "&Compare", run, "Ctrl+R", compare.bar.compare.isEnabled)
+        self._add(menu, "&Settings…", partial(settings.edit_settings, window, bench), "Ctrl+,")
+        menu.addSeparator()
+        verify = partial(self._press, custody, custody.verify)
+        self._add(menu, "&Verify", verify, when=lambda: bench.is_open)
+        self._add(
+            menu, "&Replay", partial(self._press, custody, custody.replay), when=self._has_runs
+        )
+
+    def _fill_view(self, menu: QMenu) -> None:
+        window, pairing = self._window, self._window.pairing
+        menu.addActions(list(window.page_actions.values()))
+        menu.addSeparator()
+        for text, step, keys in ("L&ess detail", -1, "Ctrl+["), ("M&ore detail", 1, "Ctrl+]"):
+            move = partial(lambda step: pairing.set_level(pairing.level_number + step), step)
+            self._add(menu, text, move, keys, lambda: bool(pairing.ladder))
+        menu.addSeparator()
+        jobs = window.job_panel.toggleViewAction()
+        jobs.setShortcut("Ctrl+J")
+        menu.addAction(jobs)
+        themes, group = menu.addMenu("&Theme"), QActionGroup(window)
+        for name, text in THEMES.items():
+            action = group.addAction(self._add(themes, text, partial(self._set_theme, name)))
+            action.setCheckable(True)
+            action.setChecked(name == self._bench.preferences.word("theme", "system"))
+
+    def _add(
+        self,
+        menu: QMenu,
+        text: str,
+        act: Callable[[], object],
+        keys: str | QKeySequence.StandardKey = "",
+        when: Callable[[], bool] | None = None,
+    ) -> QAction:
+        action = menu.addAction(text)
+        action.setShortcuts(
+            [QKeySequence(keys)] if isinstance(keys, str) else QKeySequence.keyBindings(keys)
+        )
+        action.triggered.connect(lambda: act())
+        if when is not None:
+            self._conditions[action] = when
+        return action
+
+    def _enable(self) -> None:
+        for action, condition in self._conditions.items():
+            action.setEnabled(condition())
+
+    def _has_runs(self) -> bool:
+        return bool(self._bench.finished_runs)
+
+    def _press(self, page: QWidget, button: QPushButton) -> None:
+        self._window.go_to(page)
+        button.click()
+
+    def _find(self) -> None:
+        self._window.go_to(self._window.works)
+        self._window.works.search.setFocus()
+        self._window.works.search.selectAll()
+
+    def _set_theme(self, name: str) -> None:
+        self._bench.preferences.keep("theme", name)
+        apply_theme(name)
+
+    def _about(self) -> None:
+        words = (
+            f"{PRODUCT} {__version__}\n\nIt measures how alike two works are. It never says that "
+            "a work was copied or infringes: that opinion is the analyst’s.\n\n"
+            "The window uses Qt through PySide6, under the LGPL, version 3."
+        )
+        QMessageBox.about(self._window, f"About {PRODUCT}", words)

@@ -1,0 +1,1 @@
+"""What the window asks before it acts. Each function opens a dialog and returns at once."""

@@ -1,0 +1,82 @@
+"""Jobs that need a model. The worker computes, and this process alone writes the case."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from forensics_app.gui.state.pairing import Pairing
+from forensics_app.gui.state.workbench import Workbench
+from forensics_app.jobs.analyse import analyse
+from forensics_app.jobs.compare import store_run
+from forensics_app.jobs.demo import Planned, example_case
+from forensics_app.jobs.load import cited_run, load_work
+from forensics_app.jobs.replay import replay
+from forensics_app.records.case import Replayed, Run
+from forensics_app.records.errors import Cancelled, ForensicsError
+from forensics_app.records.progress import Progress, Step
+from forensics_app.records.request import Request
+from forensics_app.store.case import Case
+
+
+def compare(pairing: Pairing, a_id: int, b_id: int, request: Request) -> None:
+    """The result is shown if its pair is still on the bench, and is offered otherwise."""
+    bench = pairing.bench
+    case = bench.case
+
+    def work(progress: Progress) -> Run:
+        progress(Step("Reading the works"))
+        a, b = load_work(case, a_id), load_work(case, b_id)
+        try:
+            result = bench.worker.call(analyse, a, b, request, progress=progress)
+        except (Cancelled, ForensicsError) as fault:
+            # A report lists every run that was tried, finished or not.
+            status = "cancelled" if isinstance(fault, Cancelled) else "failed"
+            case.runs.add_unfinished(a_id, b_id, request, status)
+            raise
+        return store_run(case, a_id, b_id, a, b, result)
+
+    def finish(run: Run) -> None:
+        if pairing.both == (a_id, b_id):
+            pairing.show(run)
+        else:
+            bench.tell(f"{title} is finished.", "Show", lambda: pairing.reveal(run))
+
+    title = f"{case.works.get(a_id).label} against {case.works.get(b_id).label}"
+    pairing.started[bench.jobs.submit(title, work, finish, "model")] = a_id, b_id
+    bench.jobs.changed.emit()
+
+
+def open_example(pairing: Pairing, path: Path) -> None:
+    """Makes the example case if need be, and starts the comparisons that it still lacks."""
+    bench = pairing.bench
+    bench.close()  # it may be the example itself
+    settings = bench.request.settings
+
+    def work(progress: Progress) -> list[Planned]:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        case, planned = example_case(path, progress, settings)
+        case.close()  # the result of a job that is stopped is dropped, and must hold no lock
+        return planned
+
+    def finish(planned: list[Planned]) -> None:
+        if bench.is_open:  # the user has moved on to another case meanwhile
+            return
+        bench.adopt(Case.open(path))
+        for comparison in planned:
+            compare(pairing, *comparison)
+        if planned:
+            pairing.choose(*planned[0][:2])
+        pairing.revealed.emit()
+
+    bench.jobs.submit("Prepare the example matter", work, finish)
+
+
+def replay_runs(bench: Workbench, then: Callable[[list[Replayed]], object]) -> None:
+    case, runs, device = bench.case, bench.finished_runs, bench.request.settings.device
+
+    def work(progress: Progress) -> list[Replayed]:
+        return [
+            bench.worker.call(replay, cited_run(case, run.id), progress=progress, device=device)
+            for run in runs
+        ]
+
+    bench.jobs.submit("Replay the runs", work, then, "model")

@@ -1,0 +1,150 @@
+"""The two works on the bench, the run that is shown for them, and the level of its ladder."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+
+from forensics_app.gui.state.job import Job
+from forensics_app.gui.state.pyramid import Pyramid
+from forensics_app.gui.state.workbench import Workbench
+from forensics_app.jobs.load import analysed_work, load_work
+from forensics_app.records.alignment import Alignment
+from forensics_app.records.case import Run
+from forensics_app.records.containment import Containment, MatchedPart
+from forensics_app.records.regions import Marks
+from forensics_app.records.result import Comparison, Level
+from forensics_app.records.work import Work
+from forensics_app.store.case import Case
+
+Ids = tuple[int | None, int | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Loaded:
+    """A work, ready to paint."""
+
+    id: int
+    work: Work
+    pyramid: Pyramid | None
+
+
+def load(case: Case, work_id: int, digest: str = "", held: Loaded | None = None) -> Loaded:
+    """With a `digest`, the very form that a run analysed. `held` saves reading it again."""
+    if held is not None and (not digest or digest == held.work.digest):
+        return held
+    work = analysed_work(case, work_id, digest) if digest else load_work(case, work_id)
+    return Loaded(work_id, work, None if work.picture is None else Pyramid(work.picture))
+
+
+class Pairing(QObject):
+    """A result is only ever held together with the works that it is about."""
+
+    changed = Signal()
+    level_changed = Signal()
+    place_chosen = Signal(float)  # a fraction of the way through A's text
+    revealed = Signal()  # the user asked to see the pair, from wherever they are
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.bench = bench
+        self.ids: Ids = None, None
+        self.works: tuple[Loaded | None, Loaded | None] = None, None
+        self.run: Run | None = None
+        self.result: Comparison | None = None
+        self.level_number = 0
+        self.started: dict[Job, tuple[int, int]] = {}
+        bench.case_closing.connect(self.clear)
+        bench.purged.connect(self.clear)
+        bench.runs_changed.connect(self._resume)
+
+    @property
+    def both(self) -> tuple[int, int] | None:
+        a, b = self.ids
+        return None if a is None or b is None else (a, b)
+
+    @property
+    def comparing(self) -> bool:
+        """Whether a run of this pair is under way, or waiting its turn."""
+        return any(job.active and pair == self.both for job, pair in self.started.items())
+
+    @property
+    def containment(self) -> Containment | None:
+        return self.result.containment if self.result else None
+
+    @property
+    def parts(self) -> tuple[MatchedPart, ...]:
+        return self.containment.parts if self.containment else ()
+
+    @property
+    def alignment(self) -> Alignment | None:
+        return self.containment.alignment if self.containment else None
+
+    @property
+    def run_marks(self) -> Marks:
+        return self.result.provenance.request.marks if self.result else Marks()
+
+    @property
+    def ladder(self) -> tuple[Level, ...]:
+        return (self.result and self.result.ladder) or ()
+
+    @property
+    def level(self) -> Level | None:
+        return self.ladder[self.level_number] if self.ladder else None
+
+    def clear(self) -> None:
+        self.bench.jobs.void(self)
+        self.started.clear()
+        self.ids, self.works, self.run, self.result = (None, None), (None, None), None, None
+        self.changed.emit()
+
+    def choose(self, a: int | None, b: int | None) -> None:
+        """Shows the latest finished run of the pair, if it has one."""
+        runs = [run for run in self.bench.finished_runs if (run.a.id, run.b.id) == (a, b)]
+        self._load((a, b), runs[-1] if runs else None)
+
+    def show(self, run: Run) -> None:
+        self._load((run.a.id, run.b.id), run)
+
+    def reveal(self, run: Run) -> None:
+        self.show(run)
+        self.revealed.emit()
+
+    def set_level(self, number: int) -> None:
+        if number != self.level_number and 0 <= number < len(self.ladder):
+            self.level_number = number
+            self.level_changed.emit()
+
+    def set_complexity(self, nats: float) -> None:
+        gaps = [abs(level.complexity - nats) for level in self.ladder]
+        if gaps:
+            self.set_level(gaps.index(min(gaps)))
+
+    def _resume(self) -> None:
+        """An empty bench takes up the case's latest run."""
+        if self.ids == (None, None) and (runs := self.bench.finished_runs):
+            self.show(runs[-1])
+
+    def _load(self, ids: Ids, run: Run | None) -> None:
+        case = self.bench.case
+        held: dict[int | None, Loaded] = {work.id: work for work in self.works if work}
+
+        def read() -> tuple[Loaded | None, Loaded | None, Comparison | None]:
+            result = case.runs.result(run.id) if run and not run.status else None
+            digests = (
+                (result.provenance.a.digest, result.provenance.b.digest) if result else ("", "")
+            )
+            a, b = (
+                None if id is None else load(case, id, digest, held.get(id))
+                for id, digest in zip(ids, digests, strict=True)
+            )
+            return a, b, result
+
+        self.ids, self.run, self.result = ids, run, None
+        self.works = held.get(ids[0]), held.get(ids[1])
+        self.changed.emit()
+        self.bench.jobs.fetch(self, read, lambda read: self._arrive(*read))
+
+    def _arrive(self, a: Loaded | None, b: Loaded | None, result: Comparison | None) -> None:
+        self.works, self.result = (a, b), result
+        self.level_number = len(self.ladder) // 2
+        self.changed.emit()

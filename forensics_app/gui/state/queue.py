@@ -1,0 +1,111 @@
+"""Runs jobs off the window's thread, and hands their results back on it."""
+
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import Any, Literal, TypeVar, get_args
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from forensics_app.gui.state.job import Job
+from forensics_app.gui.state.worker import explained
+from forensics_app.records.errors import Cancelled
+from forensics_app.records.progress import Progress
+
+Result = TypeVar("Result")
+
+Lane = Literal["model", "files", "view"]
+"""Jobs of one lane run in turn. An import need not wait for a model, nor a view for either."""
+
+
+class JobQueue(QObject):
+    changed = Signal()  # a listed job was added, or ended
+    failed = Signal(str)
+    _ended = Signal(object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.listed: list[Job] = []
+        self._lanes = {lane: ThreadPoolExecutor(1, f"{lane} lane") for lane in get_args(Lane)}
+        self._open: dict[Job, tuple[Future[Any], Callable[[Any], object]]] = {}
+        self._latest: dict[Hashable, Job] = {}
+        self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def active(self) -> list[Job]:
+        return [job for job in self.listed if job.active]
+
+    @property
+    def idle(self) -> bool:
+        return not self._open
+
+    def submit(
+        self,
+        title: str,
+        work: Callable[[Progress], Result],
+        then: Callable[[Result], object],
+        lane: Lane = "files",
+    ) -> Job:
+        """`then` runs on the window's thread if `work` succeeds. No title keeps a job unlisted."""
+        job = Job(title)
+        future = self._lanes[lane].submit(_perform, job, work)
+        self._open[job] = future, then
+        future.add_done_callback(lambda _: self._ended.emit(job))
+        if title:
+            self.listed.append(job)
+            self.changed.emit()
+        return job
+
+    def fetch(
+        self, key: Hashable, work: Callable[[], Result], then: Callable[[Result], object]
+    ) -> None:
+        """Loads something to show. A later fetch with the same key makes this one void."""
+        self.void(key)
+        self._latest[key] = self.submit("", lambda _: work(), then, "view")
+
+    def void(self, key: Hashable) -> None:
+        if (job := self._latest.pop(key, None)) is not None:
+            self.cancel(job)
+            self._open.pop(job, None)
+
+    def cancel(self, job: Job) -> None:
+        job.cancel()
+        if job in self._open:
+            self._open[job][0].cancel()
+
+    def drain(self, spare: Job | None = None) -> None:
+        """Cancels every job but one, and waits for them. Their results are never delivered."""
+        doomed = {job: future for job, (future, _) in self._open.items() if job is not spare}
+        for job in reversed(doomed):  # last first, so that none starts as another ends
+            self.cancel(job)
+            del self._open[job]
+        # The empty job ends after any void fetch that is still reading.
+        last = self._lanes["view"].submit(lambda: None)
+        wait([last, *(future for future in doomed.values() if not future.cancelled())])
+        self.listed.clear()
+        self.changed.emit()
+
+    def shut_down(self) -> None:
+        self.drain()
+        for lane in self._lanes.values():
+            lane.shutdown()
+
+    def _deliver(self, job: Job) -> None:
+        if job not in self._open:
+            return
+        future, then = self._open.pop(job)
+        if future.cancelled() or isinstance(fault := future.exception(), Cancelled):
+            job.status = "cancelled"
+        elif isinstance(fault, Exception):
+            job.status, job.fault = "failed", explained(fault)
+            self.failed.emit(job.fault)
+        else:
+            job.status = "done"
+            then(future.result())
+        if job.title:
+            self.changed.emit()
+
+
+def _perform(job: Job, work: Callable[[Progress], Result]) -> Result:
+    job.report(job.step)
+    job.status = "running"
+    return work(job.report)

@@ -1,0 +1,176 @@
+"""The open case, and everything else that the views share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from forensics_app.gui.state.catalogue import Catalogue
+from forensics_app.gui.state.job import Job
+from forensics_app.gui.state.preferences import Preferences
+from forensics_app.gui.state.queue import JobQueue
+from forensics_app.gui.state.worker import ModelWorker, device_name
+from forensics_app.records.case import Added, Run
+from forensics_app.records.errors import ForensicsError
+from forensics_app.records.request import Request
+from forensics_app.store.case import Case
+from forensics_app.store.faults import CaseUnwritable
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A message, with an optional button."""
+
+    text: str
+    verb: str = ""
+    act: Callable[[], object] | None = None
+
+
+class Workbench(QObject):
+    case_changed = Signal()  # opened, closed, or its matter edited
+    case_opened = Signal()
+    case_closing = Signal()
+    works_arrived = Signal(object, object)  # the case and a list of `Added`; from any thread
+    unread_changed = Signal()
+    purged = Signal()
+    runs_changed = Signal()
+    request_changed = Signal()
+    device_found = Signal(str)
+    noticed = Signal(Notice)
+    failed = Signal(Notice)
+
+    def __init__(self, preferences: Preferences, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.preferences = preferences
+        self.jobs = JobQueue(self)
+        self.worker = ModelWorker()
+        self.catalogue = Catalogue(self)
+        self.runs: list[Run] = []
+        self.unread: dict[Path, Added] = {}  # files that could not be added since the case opened
+        self.request = Request(preferences.settings())  # for the next comparison, less its marks
+        self._case: Case | None = None
+        self._device_search: Job | None = None
+        self.jobs.failed.connect(self.complain)
+        self.jobs.changed.connect(self._recount_runs)
+        self.catalogue.edited.connect(self._recount_runs)  # runs are listed by their works' labels
+        self.works_arrived.connect(self._list_arrivals)
+
+    @property
+    def case(self) -> Case:
+        if self._case is None:
+            raise ForensicsError("No case is open; open one, or start a new one.")
+        return self._case
+
+    @property
+    def is_open(self) -> bool:
+        return self._case is not None
+
+    @property
+    def writable(self) -> bool:
+        return self._case is not None and self._case.writable
+
+    @property
+    def finished_runs(self) -> list[Run]:
+        return [run for run in self.runs if not run.status]
+
+    def tell(self, text: str, verb: str = "", act: Callable[[], object] | None = None) -> None:
+        self.noticed.emit(Notice(text, verb, act))
+
+    def complain(self, text: str, verb: str = "", act: Callable[[], object] | None = None) -> None:
+        self.failed.emit(Notice(text, verb, act))
+
+    @contextmanager
+    def faults_shown(self) -> Iterator[None]:
+        try:
+            yield
+        except ForensicsError as fault:
+            self.complain(str(fault))
+
+    def open(self, path: Path, write: bool = True) -> None:
+        """A case that fails to open leaves the present one open."""
+        if self.writable and self.case.path.resolve() == path.resolve():
+            return
+        try:
+            self.adopt(Case.open(path, write=write))
+        except ForensicsError as fault:
+            if write and isinstance(fault, CaseUnwritable):
+                self.complain(str(fault), "Open read-only", lambda: self.open(path, write=False))
+            else:
+                self.complain(str(fault))
+
+    def adopt(self, case: Case) -> None:
+        self.close()
+        self._case = case
+        self.preferences.opened(case.path)
+        self.reload()
+        self.case_opened.emit()
+        self.case_changed.emit()
+
+    def close(self) -> None:
+        """Cancels the case's jobs, and waits for them to let go of it."""
+        if self._case is None:
+            return
+        case, self._case = self._case, None
+        self.jobs.drain(spare=self._device_search)
+        self.case_closing.emit()
+        case.close()
+        self.catalogue.empty()
+        self.unread.clear()
+        self.unread_changed.emit()
+        self._list_runs([])
+        self.set_request(Request(self.preferences.settings()))
+        self.case_changed.emit()
+
+    def shut_down(self) -> None:
+        self.close()
+        self.jobs.shut_down()
+        self.worker.stop()
+
+    def reload(self) -> None:
+        self.catalogue.empty()
+        self.jobs.fetch("works", self.case.works.select, self.catalogue.put)
+        self._recount_runs()
+
+    def set_request(self, request: Request) -> None:
+        moved = request.settings.device != self.request.settings.device
+        self.request = request
+        self.preferences.keep("model", request.settings.model)
+        self.preferences.keep("device", request.settings.device)
+        self.request_changed.emit()
+        if moved:
+            self.find_device()
+
+    def find_device(self) -> None:
+        """Also starts the worker, which is then warm for the first comparison."""
+        asked = self.request.settings.device
+        if self._device_search is not None:
+            self.jobs.cancel(self._device_search)
+        self.device_found.emit("not known yet")
+        self._device_search = self.jobs.submit(
+            "",
+            lambda progress: self.worker.call(device_name, asked, progress=progress),
+            self.device_found.emit,
+            "model",
+        )
+
+    def _recount_runs(self) -> None:
+        if self._case is not None:
+            self.jobs.fetch("runs", self._case.runs.select, self._list_runs)
+
+    def _list_runs(self, runs: list[Run]) -> None:
+        if runs != self.runs:
+            self.runs = runs
+            self.runs_changed.emit()
+
+    def _list_arrivals(self, case: Case, files: list[Added]) -> None:
+        if case is not self._case:
+            return
+        self.catalogue.put(file.work for file in files if file.work is not None)
+        for file in files:
+            if file.outcome == "failed":
+                self.unread[file.path] = file
+            else:
+                self.unread.pop(file.path, None)
+        self.unread_changed.emit()

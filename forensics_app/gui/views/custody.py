@@ -1,0 +1,114 @@
+"""The custody log, with the checks that can be made of a case."""
+
+from functools import partial
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
+
+from forensics_app.gui.questions import export
+from forensics_app.gui.state.analysing import replay_runs
+from forensics_app.gui.state.workbench import Workbench
+from forensics_app.gui.widgets.plain import Label, as_table, button, column, reader, row, split, tip
+from forensics_app.jobs.verify import verify_case
+from forensics_app.records.case import Replayed, Verification
+from forensics_app.records.report import CustodyLine
+from forensics_app.reporting.wording import count
+from forensics_app.store.case import Case
+
+_PAGE = 500
+_COLUMNS = {"Entry": 60, "Time (UTC)": 150, "User": 100, "Action": 90, "Chain": 110, "Detail": 400}
+
+
+class CustodyView(QWidget):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._bench = bench
+        self._page = 0  # counted back from the newest entries
+        hint = "Hash the originals, the results and the log again, and name whatever has changed"
+        self.verify = button("Verify", self._verify, hint, primary=True)
+        hint = "Score the stored descriptions again, and compare with the stored scores"
+        self.replay = button("Replay", lambda: replay_runs(bench, self._show_replays), hint)
+        hint = "All that an opposing expert needs to recompute your results"
+        self.bundle = button("Export a bundle…", lambda: export.bundle(self, bench), hint)
+        self.newer = button("Newer", partial(self._turn, -1))
+        self.older = button("Older", partial(self._turn, 1))
+        self._extent = Label(look="quiet")
+        self.log = QTreeWidget()
+        as_table(self.log, "Custody log, newest first")
+        self.log.setHeaderLabels(list(_COLUMNS))
+        for n, width in enumerate(_COLUMNS.values()):
+            self.log.setColumnWidth(n, width)
+        self.outcome = reader("Outcome", "Verify or replay the case, and the outcome appears here.")
+        tools = row(
+            self.verify, self.replay, self.bundle, None, self._extent, self.newer, self.older
+        )
+        body = split("custody", (self.outcome, 1), (self.log, 4), upright=True)
+        self.setLayout(column(tools, (body, 1), margin=8))
+        for signal in bench.jobs.changed, bench.runs_changed, bench.case_changed:
+            signal.connect(self._refresh)
+        bench.case_closing.connect(self._forget)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _forget(self) -> None:
+        self._page = 0
+        self.log.clear()
+        self.outcome.clear()
+
+    def _turn(self, pages: int) -> None:
+        self._page += pages
+        self._refresh()
+
+    def _refresh(self) -> None:
+        for widget in self.replay, self.bundle:
+            widget.setEnabled(bool(self._bench.finished_runs))
+        if self._bench.is_open and self.isVisible():
+            read = partial(_read_page, self._bench.case, self._page)
+            self._bench.jobs.fetch(self, read, lambda page: self._show_log(*page))
+
+    def _show_log(self, lines: list[CustodyLine], first: int, total: int) -> None:
+        self.log.clear()
+        for line in reversed(lines):
+            when = f"{line.at:%Y-%m-%d %H:%M:%S}"
+            cells = [str(line.number), when, line.user, line.action, line.digest[:12], line.detail]
+            item = QTreeWidgetItem(self.log, cells)
+            item.setToolTip(4, line.digest)
+            item.setToolTip(5, tip(line.detail))
+        self._extent.setText(f"Entries {first + 1:,} to {first + len(lines):,} of {total:,}")
+        self.newer.setEnabled(self._page > 0)
+        self.older.setEnabled(first > 0)
+
+    def _verify(self) -> None:
+        work = partial(verify_case, self._bench.case)
+        self._bench.jobs.submit("Verify the case", work, self._show_verification)
+
+    def _show_verification(self, found: Verification) -> None:
+        verdict = "The case fails verification." if found.changed else "No change was found."
+        if found.unreachable:
+            verdict += f" {count(len(found.unreachable), 'linked file')} could not be checked."
+        checked = (
+            f"Checked {count(found.works, 'work')}, {count(found.runs, 'run')} and the log up to "
+            f"entry {found.entries:,}, where the chain’s digest is {found.head}."
+        )
+        self._conclude(verdict, [*found.changed, *found.unreachable, checked], bool(found.changed))
+
+    def _show_replays(self, replays: list[Replayed]) -> None:
+        agreeing = sum(replay.outcome == "agrees" for replay in replays)
+        lines = [" ".join((f"{each.run}:", each.summary, *each.differences)) for each in replays]
+        verdict = f"Replay agrees with {agreeing:,} of {count(len(replays), 'run')}."
+        self._conclude(verdict, lines, any(replay.outcome == "differs" for replay in replays))
+
+    def _conclude(self, verdict: str, lines: list[str], mismatch: bool) -> None:
+        self.outcome.setPlainText("\n".join((verdict, *lines)))
+        if mismatch:
+            self._bench.complain(f"{verdict} The Custody page names what differs.")
+        elif not self.isVisible():
+            self._bench.tell(verdict)
+
+
+def _read_page(case: Case, page: int) -> tuple[list[CustodyLine], int, int]:
+    total = case.log.count()
+    end = max(total - page * _PAGE, 0)
+    first = max(end - _PAGE, 0)
+    return case.log.lines(first, end - first), first, total

@@ -1,0 +1,124 @@
+"""The finding in the report's own words, with the choice of run."""
+
+from collections.abc import Iterator
+
+from PySide6.QtWidgets import QWidget
+
+from forensics_app.gui.questions import export
+from forensics_app.gui.questions.settings import departures
+from forensics_app.gui.state.catalogue import run_caption
+from forensics_app.gui.state.marking import Marking
+from forensics_app.gui.state.pairing import Pairing
+from forensics_app.gui.widgets.plain import Choice, Label, button, card, column, row
+from forensics_app.records.case import Run
+from forensics_app.records.containment import Containment
+from forensics_app.records.result import Comparison
+from forensics_app.reporting import reliability, wording
+from forensics_app.validation.published import published_results
+
+_MOST_SET_ASIDE = 20
+_SET_ASIDE = {
+    "analyst": "excluded by you",
+    "running_head": "a running head",
+    "boilerplate": "boilerplate",
+    "prior_art": "found in the prior art",
+}
+
+
+class FindingPanel(QWidget):
+    def __init__(self, pairing: Pairing, marking: Marking) -> None:
+        super().__init__()
+        self._pairing, self._marking, bench = pairing, marking, pairing.bench
+        self._listed: list[Run] = []
+        self.runs = Choice("Runs in this case", {}).shrinkable()
+        self.runs.setPlaceholderText("Earlier runs")
+        self.runs.activated.connect(lambda: pairing.show(self._listed[self.runs.currentIndex()]))
+        self.export = button("Export PDF…", lambda: export.report(self, bench))
+        self.heading = Label(look="heading", wrap=True)
+        self.lead, self.body = Label(wrap=True), Label(wrap=True)
+        self.warnings = Label(look="warning", wrap=True)
+        self._provenance = Label(look="quiet", wrap=True)
+        labels = self.heading, self.lead, self.warnings, self.body, self._provenance
+        sheet = card(column(*labels, None, margin=10), "The finding")
+        self.setLayout(column(row((self.runs, 1), self.export), (sheet, 1)))
+        bench.runs_changed.connect(self._list_runs)
+        pairing.changed.connect(self._list_runs)
+        for signal in pairing.changed, marking.changed, bench.jobs.changed:
+            signal.connect(self._refresh)
+
+    def _list_runs(self) -> None:
+        runs, shown = self._pairing.bench.runs[::-1], self._pairing.run
+        self._listed = runs
+        self.runs.offer({run.id: run_caption(run) for run in runs})
+        ids = [run.id for run in runs]
+        self.runs.setCurrentIndex(ids.index(shown.id) if shown and shown.id in ids else -1)
+        self.runs.setEnabled(bool(runs))
+        self.export.setEnabled(bool(self._pairing.bench.finished_runs))
+
+    def _refresh(self) -> None:
+        run, result = self._pairing.run, self._pairing.result
+        heading, lead = _headline(result) if result else self._absence()
+        warnings = reliability.cautions(result) if result else []
+        if result and self._marking.marks != self._pairing.run_marks:
+            warnings.append("Your marks differ from this run’s; compare again to use them.")
+        self.heading.setText(heading)
+        self.lead.say(lead)
+        self.warnings.say("\n".join(warnings))
+        self.body.say("\n\n".join(filter(None, _paragraphs(result))) if result else "")
+        self._provenance.say(_provenance(run, result) if run and result else "")
+
+    def _absence(self) -> tuple[str, str]:
+        pairing = self._pairing
+        if pairing.comparing:
+            return "Comparing…", "The result will appear here. You can go on working meanwhile."
+        if pairing.run is None:
+            choose = "" if pairing.both else "Choose the other work. "
+            return "Not compared yet", f"{choose}Press Compare to measure this pair."
+        if pairing.run.status:
+            return f"{pairing.run.label} {pairing.run.status}", "This run has no result."
+        return pairing.run.label, ""
+
+
+def _headline(result: Comparison) -> tuple[str, str]:
+    if (found := result.containment) is None:
+        return "Distance only", "This run did not look for containment."
+    marks = result.provenance.request.marks
+    sentences = wording.finding_sentence(found, marks), wording.share_sentence(found, marks)
+    return wording.finding_label(found, marks), " ".join(filter(None, sentences))
+
+
+def _paragraphs(result: Comparison) -> Iterator[str]:
+    if (found := result.containment) is not None:
+        yield found.reason
+        yield wording.match_sentence(found)
+        yield " ".join(reliability.rate_sentences(result, published_results()))
+    if result.measurement is not None:
+        yield wording.distance_sentence(result.measurement)
+    if found is not None:
+        yield "\n".join(_particulars(found))
+
+
+def _particulars(found: Containment) -> Iterator[str]:
+    for n, part in enumerate(found.parts, 1):
+        yield f"Part {n}: {part.transform}."
+    if (alignment := found.alignment) is None:
+        return
+    for cover in alignment.coverage:
+        shares = (
+            f"{wording.percent(cover.share_of_a)} of A, {wording.percent(cover.share_of_b)} of B"
+        )
+        yield f"{wording.MATCH_NAMES[cover.likeness].capitalize()}: {shares}."
+    for aside in alignment.set_aside[:_MOST_SET_ASIDE]:
+        why = " ".join(
+            filter(None, (_SET_ASIDE[aside.reason], aside.source and f"({aside.source})"))
+        )
+        yield f"Set aside in {aside.side.upper()}, {aside.citation}: {why}."
+    if (more := len(alignment.set_aside) - _MOST_SET_ASIDE) > 0:
+        yield f"{more:,} more are set aside, and struck out in the texts."
+
+
+def _provenance(run: Run, result: Comparison) -> str:
+    model = result.provenance.model
+    ran = f" {model.name} on {model.device}." if model else ""
+    settings = ", ".join(departures(run.request)) or "the usual"
+    return f"{run.label}, by {run.user}, {run.at:%Y-%m-%d %H:%M} UTC.{ran} Settings: {settings}."

@@ -1,0 +1,95 @@
+"""Works as thumbnails. Only those in view are read, and only the latest few hundred are kept."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, QTimer
+from PySide6.QtGui import QColor, QFont, QIcon, QImage, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QListView
+
+from forensics_app.gui.state.catalogue import ID, THUMBNAIL
+from forensics_app.gui.state.workbench import Workbench
+from forensics_app.records.case import WorkEntry
+from forensics_app.store.case import Case
+
+_CELL = QSize(184, 184)
+_MOST_KEPT = 400
+
+
+class WorkGrid(QListView):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._bench = bench
+        self._drawn: dict[int, None] = {}  # in order of arrival
+        self.setAccessibleName("Works as thumbnails")
+        self.setViewMode(QListView.ViewMode.IconMode)
+        self.setMovement(QListView.Movement.Static)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.setUniformItemSizes(True)
+        self.setIconSize(THUMBNAIL)
+        self.setGridSize(_CELL)
+        self._pause = QTimer(self, singleShot=True, interval=60)
+        self._pause.timeout.connect(self._fetch_visible)
+        bench.catalogue.rowsRemoved.connect(lambda: self._drawn.clear())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self._pause.isActive():
+            self._pause.start()
+
+    def _fetch_visible(self) -> None:
+        size = self.viewport().size()
+        ids = dict.fromkeys(
+            self.indexAt(QPoint(x, y)).data(ID)
+            for y in range(0, size.height() + _CELL.height() // 3, _CELL.height() // 3)
+            for x in range(_CELL.width() // 2, size.width(), _CELL.width())
+        )
+        works = self._bench.catalogue.works
+        wanted = [works[id] for id in ids if id in works and id not in self._drawn]
+        if wanted:
+            self._drawn |= dict.fromkeys(work.id for work in wanted)
+            read = partial(_tiles, self._bench.case, wanted, self.devicePixelRatioF())
+            self._bench.jobs.submit("", lambda _: read(), self._show_tiles, "view")
+
+    def _show_tiles(self, tiles: dict[int, QImage]) -> None:
+        catalogue = self._bench.catalogue
+        for work_id, tile in tiles.items():
+            if work_id in self._drawn:
+                catalogue.set_icon(work_id, QIcon(QPixmap.fromImage(tile)))
+        for work_id in list(self._drawn)[:-_MOST_KEPT]:
+            del self._drawn[work_id]
+            catalogue.set_icon(work_id, None)
+
+
+def _tiles(case: Case, works: list[WorkEntry], density: float) -> dict[int, QImage]:
+    return {work.id: _tile(case, work, density) for work in works}
+
+
+def _tile(case: Case, work: WorkEntry, density: float) -> QImage:
+    tile = QImage(THUMBNAIL * density, QImage.Format.Format_ARGB32_Premultiplied)
+    tile.fill(Qt.GlobalColor.transparent)
+    with QPainter(tile) as painter:
+        if (jpeg := case.works.thumbnail(work.id)) is not None:
+            picture = QImage.fromData(jpeg).scaled(
+                tile.size(),
+                Qt.AspectRatioMode.KeepAspectRatio,
+                Qt.TransformationMode.SmoothTransformation,
+            )
+            painter.drawImage(tile.rect().center() - picture.rect().center(), picture)
+        else:
+            painter.scale(density, density)
+            _paint_page(painter, case.works.opening(work.id) or work.name)
+    tile.setDevicePixelRatio(density)
+    return tile
+
+
+def _paint_page(painter: QPainter, words: str) -> None:
+    page = QRect(24, 0, THUMBNAIL.width() - 48, THUMBNAIL.height() - 1)
+    painter.setPen(QColor("#9aa2ac"))
+    painter.setBrush(QColor("#fbfaf6"))
+    painter.drawRect(page)
+    font = QFont()
+    font.setPixelSize(9)
+    painter.setFont(font)
+    painter.setPen(QColor("#30363d"))
+    painter.drawText(page.adjusted(7, 6, -6, -6), Qt.TextFlag.TextWordWrap, words)
