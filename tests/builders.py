@@ -12,7 +12,6 @@ from PIL import Image, ImageDraw, ImageOps
 from forensics_app.records.alignment import (
     Alignment,
     Coverage,
-    ErrorRate,
     EventOrder,
     Explanation,
     Passage,
@@ -212,7 +211,6 @@ def alignment():
         coverage=(Coverage("wording", 0.33, 0.27), Coverage("paraphrase", 0.35, 0.28)),
         order=EventOrder(1.2, 3.0, False, 2, 3),
         set_aside=(SetAside("b", "running_head", Span(0, 10), "line 1", "Scene one.", 2),),
-        rates=(ErrorRate("false_positive", "pairs of different texts were given any", 1, 150),),
         encoder="all-MiniLM-L6-v2",
     )
 

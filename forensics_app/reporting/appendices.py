@@ -74,7 +74,8 @@ def choices(request: Request) -> str:
 
 
 def outcome(result: Comparison) -> str:
-    words = [wording.finding_label(result.containment)] if result.containment else []
+    marks = result.provenance.request.marks
+    words = [wording.finding_label(result.containment, marks)] if result.containment else []
     if result.measurement:
         words.append(f"distance {result.measurement.distance:.2f}")
     return "; ".join(words)

@@ -2,18 +2,21 @@
 
 import hashlib
 import io
+import threading
 import warnings
 from collections.abc import Callable
 from typing import Any
 
-import matplotlib
+import matplotlib.style
 from matplotlib.figure import Figure
 from PIL import Image
 
 from forensics_app.records.paths import shipped_folder
 
 _POINTS_AN_INCH = 72
-_SELECTABLE_AND_REPEATABLE: Any = {"svg.fonttype": "none", "svg.hashsalt": "report"}
+# Selectable text and repeatable identifiers, whatever a user's own matplotlibrc says.
+_STYLE: Any = ["default", {"svg.fonttype": "none", "svg.hashsalt": "report"}]
+_ONE_CHART_AT_A_TIME = threading.Lock()  # the style is global to the process
 
 
 class Assets:
@@ -36,9 +39,7 @@ class Assets:
     ) -> str:
         """A vector drawing of that size in points."""
         encoded = io.BytesIO()
-        with matplotlib.rc_context(), warnings.catch_warnings():
-            matplotlib.rcdefaults()  # a user's own matplotlibrc must not change a report
-            matplotlib.rcParams.update(_SELECTABLE_AND_REPEATABLE)
+        with _ONE_CHART_AT_A_TIME, matplotlib.style.context(_STYLE), warnings.catch_warnings():
             # WeasyPrint sets the text, from more fonts, and reports what is really missing.
             warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
             figure = Figure((width / _POINTS_AN_INCH, height / _POINTS_AN_INCH))

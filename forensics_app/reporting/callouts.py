@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from forensics_app.records.containment import MatchedPart
+from forensics_app.records.containment import Change, MatchedPart
 from forensics_app.records.regions import Box, Outline, Point, WorkMarks
 
 TAG_RADIUS = 7.5  # points
+_MOST_CHANGES = 5
 
 Letter = Literal["A", "B"]
 
@@ -22,16 +23,21 @@ class Callout:
 
 
 def part_callouts(parts: Sequence[MatchedPart], letter: Letter) -> list[Callout]:
-    return [
-        Callout("part", str(number), part.outline_a if letter == "A" else part.outline_b)
-        for number, part in enumerate(parts, 1)
-    ]
+    """The matched parts of one work, and their changes if those are few enough to read."""
+    numbered = list(enumerate(parts, 1))
+    outlines = [Callout("part", str(n), _outline(part, letter)) for n, part in numbered]
+    changes = [change for n, part in numbered for change in change_callouts(part, n, letter)]
+    return outlines + changes if len(changes) <= _MOST_CHANGES else outlines
 
 
-def change_callouts(part: MatchedPart, number: int) -> list[Callout]:
-    """In A's frame. The changes of part 2 are 2.1, 2.2 and so on."""
+def _outline(area: MatchedPart | Change, letter: Letter) -> Outline:
+    return area.outline_a if letter == "A" else area.outline_b
+
+
+def change_callouts(part: MatchedPart, number: int, letter: Letter) -> list[Callout]:
+    """The changes of part 2 are 2.1, 2.2 and so on."""
     return [
-        Callout(change.kind, f"{number}.{index}", change.outline_a)
+        Callout(change.kind, f"{number}.{index}", _outline(change, letter))
         for index, change in enumerate(part.changes, 1)
     ]
 

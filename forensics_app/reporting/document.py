@@ -1,5 +1,6 @@
 """Fills the templates."""
 
+import re
 from functools import cache
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -41,7 +42,7 @@ def _environment() -> Environment:
 def report_html(content: ReportContent, options: ReportOptions, assets: Assets) -> str:
     """The report as one page of HTML. What it refers to is added to `assets`."""
     compared, others = materials(content)
-    return (
+    html = (
         _environment()
         .get_template("report.html")
         .render(
@@ -56,3 +57,6 @@ def report_html(content: ReportContent, options: ReportOptions, assets: Assets) 
             version=__version__,
         )
     )
+    # A template's indentation would print as a space after a paragraph's number, and at the end
+    # of a full line it makes WeasyPrint break the line before it too early.
+    return re.sub(r"(<p\b[^>]*>)\s+|\s+(</p>)", r"\1\2", html)

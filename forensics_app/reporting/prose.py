@@ -1,13 +1,12 @@
 """Filters that set users' and models' text on the page, as text."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
 from markupsafe import Markup
 
-from forensics_app.records.alignment import Passage, SetAside
+from forensics_app.records.alignment import Passage
 from forensics_app.records.regions import Span
 
 # Controls, overrides of direction, and the stand-ins for a file name's undecodable bytes.
@@ -55,15 +54,6 @@ def marked(passage: Passage, characters: int | None = None) -> list[tuple[str, b
     end = passage.span.start + len(shown.removesuffix(" […]"))
     shared = tuple(Span(s.start, min(s.end, end)) for s in passage.shared if s.start < end)
     return list(replace(passage, text=shown, shared=shared).pieces())
-
-
-def set_aside_rows(passages: Sequence[SetAside]) -> list[list[SetAside]]:
-    """A row for each passage, but only one for a work's running heads, which recur on each page."""
-    rows: dict[object, list[SetAside]] = {}
-    for passage in passages:
-        key = passage.side if passage.reason == "running_head" else passage
-        rows.setdefault(key, []).append(passage)
-    return list(rows.values())
 
 
 def in_utc(moment: datetime) -> datetime:

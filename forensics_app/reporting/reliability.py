@@ -35,11 +35,6 @@ def rate_sentences(result: Comparison, validation: Iterable[SuiteResult]) -> lis
     containment = result.containment
     if containment is None or containment.finding == "not_applicable":
         return []
-    if containment.alignment and containment.alignment.rates:
-        return [
-            _measured(rate.hits, rate.n, rate.what, bounded=rate.kind == "false_positive")
-            for rate in containment.alignment.rates
-        ]
     figures = _named_rates(result, validation)
     works = "pictures" if result.provenance.a.kind == "image" else "texts"
     sentences = []
@@ -99,8 +94,10 @@ def _measured(hits: int, n: int, what: str, bounded: bool) -> str:
 def cautions(result: Comparison) -> list[str]:
     """What else the reader must know of this run, each said once."""
     sentences = list(result.warnings)
-    if result.containment and result.containment.alignment:
-        sentences += result.containment.alignment.notices
+    if containment := result.containment:
+        sentences += containment.alignment.notices if containment.alignment else ()
+        if wording.is_match(containment) and not containment.curves.capacity:
+            sentences.append("The finding rests on the search alone, without directed curves.")
     request, usual = result.provenance.request, Settings()
     if replace(request.settings, model=usual.model, device=usual.device, seed=usual.seed) != usual:
         sentences.append(

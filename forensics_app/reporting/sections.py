@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 
 from forensics_app.records.errors import ForensicsError
-from forensics_app.records.regions import WorkMarks
+from forensics_app.records.regions import Marks, WorkMarks
 from forensics_app.records.report import CitedComparison, Exhibit, ReportContent
 from forensics_app.records.result import Comparison, Description, WorkRef
 from forensics_app.records.work import Work
-from forensics_app.reporting import reliability, wording
+from forensics_app.reporting import prose, reliability, wording
 from forensics_app.reporting.callouts import Callout, Letter, mark_callouts
+
+_LONGEST_NAME = 60  # in a heading; the list of materials has the whole of it
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,14 @@ class Section:
     a: Side
     b: Side
     result: Comparison
+
+    @property
+    def title(self) -> str:
+        return " and ".join(prose.opening(side.name, _LONGEST_NAME) for side in self.sides)
+
+    @property
+    def marks(self) -> Marks:
+        return self.result.provenance.request.marks
 
     @property
     def sides(self) -> tuple[Side, Side]:

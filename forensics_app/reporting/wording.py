@@ -1,11 +1,14 @@
 """Plain sentences for a result, shared by the report, the window and the terminal.
 
-Each is true of every result that it can be given. None says who took what from whom.
+Each is true of every result that it can be given. None says who took what from whom. Where a
+run has marks, pass them: a finding and its shares then speak of the regions that were compared.
 """
 
 from collections.abc import Iterable, Sequence
 
+from forensics_app.records.alignment import Alignment
 from forensics_app.records.containment import Containment, Finding, Match
+from forensics_app.records.regions import Marks
 from forensics_app.records.result import Description, Level, Measurement
 
 DELTA_B_TO_A = "What A has that B’s descriptions miss"
@@ -25,22 +28,30 @@ MATCH_NAMES: dict[Match, str] = {
     "events": "the same events in the same order",
 }
 
+CHANGE_MEANINGS = {
+    "omitted": "in A, and not in B",
+    "added": "in B, and not in A",
+    "altered": "in both, but different",
+}
+
+_UNMARKED = Marks()
+
 _LABELS: dict[Finding, str] = {
-    "a_in_b": "A is contained in B",
-    "b_in_a": "B is contained in A",
-    "same": "A and B match as wholes",
-    "partial": "A and B share a part",
+    "a_in_b": "{a} is contained in {b}",
+    "b_in_a": "{b} is contained in {a}",
+    "same": "{a} and {b} match as wholes",
+    "partial": "{a} and {b} share a part",
     "none": "No containment found",
     "indeterminate": "Indeterminate",
     "not_applicable": "Not applicable",
 }
 _SENTENCES: dict[Finding, str] = {
-    "a_in_b": "The analysis finds A contained in B.",
-    "b_in_a": "The analysis finds B contained in A.",
-    "same": "The analysis finds that A and B match each other as wholes.",
-    "partial": "The analysis finds that A and B share a part, and neither contained in the other.",
-    "none": "The analysis finds neither work contained in the other.",
-    "indeterminate": "The analysis cannot tell whether either work is contained in the other.",
+    "a_in_b": "The analysis finds {a} contained in {b}.",
+    "b_in_a": "The analysis finds {b} contained in {a}.",
+    "same": "The analysis finds that {a} and {b} match each other as wholes.",
+    "partial": "The analysis finds that {a} and {b} share a part; neither contains the other.",
+    "none": "The analysis finds neither {a} nor {b} contained in the other.",
+    "indeterminate": "The analysis cannot tell whether {a} or {b} is contained in the other.",
     "not_applicable": "The analysis makes no finding on containment.",
 }
 
@@ -54,10 +65,10 @@ _RESEMBLANCES: dict[Match | None, str] = {
     "events": "the same events in the same order",
 }
 _EXTENTS: dict[Finding, str] = {
-    "a_in_b": "A and in a part of B",
-    "b_in_a": "B and in a part of A",
-    "same": "A and in B",
-    "partial": "a part of A and in a part of B",
+    "a_in_b": "{a} and in a part of {b}",
+    "b_in_a": "{b} and in a part of {a}",
+    "same": "{a} and in {b}",
+    "partial": "a part of {a} and in a part of {b}",
 }
 
 _MATCH_MEANINGS: dict[Match | None, str] = {
@@ -78,8 +89,8 @@ _MATCH_MEANINGS: dict[Match | None, str] = {
         "It does not show which came first, or rule out a common source."
     ),
     "events": (
-        "The match is one of events and no more: passages about like events come in the same "
-        "order. Independent tellings of one story can share its order."
+        "The match is one of events: passages about like events come in the same order, whatever "
+        "their words. Independent tellings of one story can share its order."
     ),
 }
 
@@ -108,17 +119,30 @@ def is_match(containment: Containment) -> bool:
     return containment.finding in _EXTENTS
 
 
-def finding_label(containment: Containment) -> str:
-    if is_match(containment) and containment.match in _RESEMBLANCE_LABELS:
+def is_resemblance(containment: Containment) -> bool:
+    """Whether the match is of a kind that is never worded as containment."""
+    return is_match(containment) and containment.match in _RESEMBLANCES
+
+
+def _named(template: str, marks: Marks) -> str:
+    return template.format(
+        a="A’s region" if marks.a.region else "A", b="B’s region" if marks.b.region else "B"
+    )
+
+
+def finding_label(containment: Containment, marks: Marks = _UNMARKED) -> str:
+    if is_resemblance(containment):
         return _RESEMBLANCE_LABELS[containment.match]
-    return _LABELS[containment.finding]
+    return _named(_LABELS[containment.finding], marks)
 
 
-def finding_sentence(containment: Containment) -> str:
-    if is_match(containment) and containment.match in _RESEMBLANCES:
+def finding_sentence(containment: Containment, marks: Marks = _UNMARKED) -> str:
+    if is_resemblance(containment):
         resemblance = _RESEMBLANCES[containment.match]
-        return f"The analysis finds {resemblance} in {_EXTENTS[containment.finding]}."
-    return _SENTENCES[containment.finding]
+        return _named(
+            f"The analysis finds {resemblance} in {_EXTENTS[containment.finding]}.", marks
+        )
+    return _named(_SENTENCES[containment.finding], marks)
 
 
 def match_sentence(containment: Containment) -> str:
@@ -126,20 +150,34 @@ def match_sentence(containment: Containment) -> str:
     return _MATCH_MEANINGS.get(containment.match, "") if is_match(containment) else ""
 
 
-def share_unit(containment: Containment) -> str:
-    return "area" if containment.alignment is None else "compared words"
+def share_bases(containment: Containment, marks: Marks = _UNMARKED) -> tuple[str, ...]:
+    """What A's share is a share of, and what B's is."""
+    whole = "area" if containment.alignment is None else "compared words"
+    return tuple(
+        f"{letter}’s {'marked region' if work.region else whole}"
+        for letter, work in (("A", marks.a), ("B", marks.b))
+    )
 
 
-def share_sentence(containment: Containment) -> str:
+def share_sentence(containment: Containment, marks: Marks = _UNMARKED) -> str:
     """Empty where nothing matched."""
     if not (containment.share_of_a or containment.share_of_b):
         return ""
     subject = "The match" if is_match(containment) else "What was located, short of a finding,"
-    unit = share_unit(containment)
+    base_a, base_b = share_bases(containment, marks)
     return (
-        f"{subject} covers {percent(containment.share_of_a)} of A’s {unit} and "
-        f"{percent(containment.share_of_b)} of B’s {unit}."
+        f"{subject} covers {percent(containment.share_of_a)} of {base_a} and "
+        f"{percent(containment.share_of_b)} of {base_b}."
     )
+
+
+def coverage_sentences(alignment: Alignment) -> list[str]:
+    """The share of each text that each kind of likeness accounts for."""
+    return [
+        f"Passages with {MATCH_NAMES[covered.likeness]} cover {percent(covered.share_of_a)} of A’s "
+        f"compared words and {percent(covered.share_of_b)} of B’s."
+        for covered in alignment.coverage
+    ]
 
 
 def distance_sentence(measurement: Measurement) -> str:

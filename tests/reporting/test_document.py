@@ -1,0 +1,158 @@
+"""What the report says of each kind of result. Read as HTML, which is far quicker to make."""
+
+from dataclasses import replace
+
+import lxml.html
+import pytest
+
+from forensics_app.records.regions import Box, Marks, Span, WorkMarks
+from forensics_app.records.report import CustodyLine, Exhibit, ReportOptions
+from forensics_app.records.suite import Figure, SuiteResult
+from forensics_app.reporting.assets import Assets
+from forensics_app.reporting.document import report_html
+from tests import builders
+
+
+class Uncharted(Assets):
+    def chart(self, draw, data, width, height):
+        return draw.__name__
+
+
+def page(*comparisons, **fields):
+    html = report_html(builders.content(*comparisons, **fields), ReportOptions(), Uncharted())
+    root = lxml.html.fromstring(html)
+    anchors = root.xpath("//@id")
+    assert len(anchors) == len(set(anchors))
+    assert {link[1:] for link in root.xpath("//a/@href")} <= set(anchors)
+    return root
+
+
+def words(root):
+    return " ".join(root.body.text_content().split())
+
+
+def charts(root):
+    return set(root.xpath("//img/@src"))
+
+
+def texts(**choices):
+    return builders.cited(builders.story(), builders.retelling(), **choices)
+
+
+@pytest.mark.parametrize("finding", builders.FINDINGS)
+@pytest.mark.parametrize("make", [builders.cited, texts])
+def test_no_finding_is_worded_as_a_legal_conclusion(make, finding):
+    cited = make(finding=finding)
+    said = words(page(cited))
+    assert cited.result.containment.reason in said
+    for forbidden in ("infring", "copied", "copying", "plagiar", "substantially", "None"):
+        assert forbidden not in said
+    assert ("The match covers" in said) == (finding in ("a_in_b", "b_in_a", "same", "partial"))
+
+
+def test_a_layout_match_is_never_called_containment():
+    said = words(page(builders.cited(match="layout")))
+    assert "contained in" not in said
+    assert "a resemblance, and no more" in said
+    assert "this kind of match (similar layout) is not validated" in said
+
+
+def test_the_parts_of_an_indeterminate_result_are_not_called_a_match():
+    said = words(page(builders.cited(finding="indeterminate")))
+    assert "located, but supporting no finding" in said
+    assert "kind of match: reproduction" not in said
+    assert "the parts that match" not in said
+
+
+def test_each_part_of_a_result_has_its_chart():
+    assert charts(page()) == {"draw_ladder", "draw_capacity", "draw_directed"}
+    assert charts(page(builders.cited(only="distance"))) == {"draw_capacity"}
+    assert charts(page(texts(only="containment"))) == {"draw_directed", "draw_match_map"}
+    assert charts(page(builders.cited(only="containment", finding="none"))) == set()
+
+
+def test_a_partial_run_says_what_was_not_examined():
+    assert "Containment was not examined" in words(page(builders.cited(only="distance")))
+    said = words(page(builders.cited(only="containment")))
+    assert "Only containment was asked for" in said
+    assert "The conceptual distance is" not in said
+
+
+@pytest.mark.parametrize("ladder", [(), builders.empty_ladder()])
+def test_an_empty_ladder_is_reported_as_no_evidence(ladder):
+    root = page(builders.cited(ladder=ladder))
+    assert "That is not evidence that the works are alike, or that they differ." in words(root)
+    assert "draw_ladder" not in charts(root)
+
+
+def test_a_picture_against_a_text_shows_both_and_quotes_no_error_rate():
+    said = words(page(builders.cited(b=builders.story())))
+    assert "The keeper climbed the tower" in said
+    assert "makes no finding on containment" in said
+    assert "How often" not in said
+
+
+def test_shares_of_a_region_are_said_to_be_of_the_region():
+    marks = Marks(a=WorkMarks(region=Box(0, 0, 0.5, 0.5, "the tower")))
+    said = words(page(builders.cited(marks=marks)))
+    assert "A’s region is contained in B" in said
+    assert "97% of A’s marked region and 36% of B’s area" in said
+
+
+def test_a_selection_is_printed_in_place_of_the_text_with_its_note():
+    cited = texts(marks=Marks(a=WorkMarks(excluded=(Span(0, 9, "epigraph"),))))
+    seen = replace(cited.a.work, text="Only these words.", notes=("It was given 3 words.",))
+    said = words(page(replace(cited, seen_a=seen)))
+    assert "It was given 3 words." in said
+    assert "Only these words." in said
+    assert "characters 1 to 9 (epigraph)" in said
+
+
+def test_shared_words_are_marked_and_no_others():
+    marked = {mark.text for mark in page(texts()).iter("mark")}
+    assert {"trimmed", "clockwork"} <= marked
+    assert not marked & {"great", "old", "Mara"}
+
+
+def test_of_many_passages_the_strongest_are_shown_and_the_rest_accounted_for():
+    first = builders.alignment().pairs[0]
+    pairs = tuple(replace(first, id=f"W{n}", strength=n) for n in range(1, 201))
+    alignment = replace(builders.alignment(), pairs=pairs)
+    root = page(texts(containment=replace(builders.text_containment(), alignment=alignment)))
+    shown = set(root.xpath("//table[contains(@class, 'passages')]/thead//b/text()"))
+    assert shown == {f"W{n}" for n in range(195, 201)}
+    assert "The next 114 are cited here, and the other 80 are stored" in words(root)
+
+
+def test_figures_for_other_weights_are_not_quoted():
+    def suite(digest):
+        return SuiteResult("stsb", (Figure("Spearman", 0.8123, 200),), {"model_digest": digest})
+
+    ours, theirs = (words(page(validation=(suite(d),))) for d in (builders.MODEL.digest, "other"))
+    assert "0.812" in ours
+    assert "Instruct is not validated" not in ours
+    assert "0.812" not in theirs
+    assert "Instruct is not validated" in theirs
+
+
+def test_a_work_that_now_reads_differently_is_flagged():
+    cited = builders.cited()
+    reread = replace(cited.a.work, picture=cited.a.work.picture.rotate(90))
+    assert "read from its file differently" in words(page(replace(cited, a=Exhibit.of(reread))))
+    assert "read from its file differently" not in words(page(cited))
+
+
+def test_only_a_long_log_is_abridged_and_it_says_so():
+    def log(length):
+        lines = (
+            CustodyLine(n, builders.WHEN, "ana", "import", "", "0" * 64) for n in range(length)
+        )
+        return words(page(custody=tuple(lines)))
+
+    assert "more of the same action" not in log(300)
+    assert "Entries 3 to 997: 995 more of the same action" in log(1001)
+
+
+def test_a_name_with_undecodable_bytes_or_an_override_is_shown_safely():
+    name = "caf\udce9\u202egnp.exe\0"
+    assert "caf\ufffd\ufffdgnp.exe\ufffd" in words(page(builders.cited(builders.lighthouse(name))))
