@@ -7,7 +7,7 @@ from forensics_app.records.request import Focus, Settings
 from forensics_app.records.work import Work
 
 # {it} is "this image", "this text", or "this" where the work is withheld from a mixed pair.
-_ABOUT = ("In your own words, what is {it} about?", "It is about")
+ABOUT = ("In your own words, what is {it} about?", "It is about")
 _PICTURE: dict[Focus | None, tuple[str, str]] = {
     None: ("Describe {it} briefly.", "The image shows"),
     "content": ("Describe what {it} shows, irrespective of its style.", "The image shows"),
@@ -18,7 +18,7 @@ _PICTURE: dict[Focus | None, tuple[str, str]] = {
     "composition": ("Describe how things are arranged in {it}.", "The composition has"),
 }
 _TEXT_OR_MIXED: dict[Focus | None, tuple[str, str]] = {
-    None: _ABOUT,
+    None: ABOUT,
     "content": ("Irrespective of its style, what is {it} about?", "It is about"),
     "style": ("Describe the style and tone of {it}, irrespective of its subject.", "The style is"),
     "composition": ("Describe how {it} is structured.", "It is structured as"),

@@ -6,12 +6,13 @@ import os
 from pathlib import Path
 
 from forensics_app.records.errors import ForensicsError
+from forensics_app.records.progress import Progress, Step, silent
 
 _WANTED = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
 _UNWANTED = ["onnx/*", "openvino/*", "original/*"]
 
 
-def model_folder(name: str) -> Path:
+def model_folder(name: str, progress: Progress = silent) -> Path:
     """The folder of a model given by hub name or by path."""
     folder = Path(name).expanduser()
     if folder.is_dir():
@@ -21,7 +22,10 @@ def model_folder(name: str) -> Path:
                 "choose one with a config.json and all its safetensors weights."
             )
         return folder
-    return _downloaded(name) or _download(name)
+    if (downloaded := _downloaded(name)) is not None:
+        return downloaded
+    progress(Step(f"Downloading {name}, which is needed only once"))
+    return _download(name)
 
 
 def weights_files(folder: Path) -> list[Path]:

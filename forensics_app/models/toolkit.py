@@ -4,7 +4,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from forensics_app.models.cache import ResultCache
+from forensics_app.models.hub import model_folder
 from forensics_app.records.paths import cache_folder
+from forensics_app.records.progress import Progress, Step
 from forensics_app.records.request import DEFAULT_MODEL
 
 if TYPE_CHECKING:
@@ -39,6 +41,13 @@ class Toolkit:
         from forensics_app.models.loading import load_describer
 
         return load_describer(self.model, self.device, self.cache)
+
+    def prepare_describer(self, progress: Progress) -> "Describer":
+        """The describer, with word of what the first use of it is waiting for."""
+        if "describer" not in vars(self):
+            model_folder(self.model, progress)
+            progress(Step("Loading the model"))
+        return self.describer
 
     @cached_property
     def patches(self) -> "PatchEncoder":

@@ -65,6 +65,10 @@ class Level:
     common: Description | None = None
     only_a: Description | None = None
     only_b: Description | None = None
+    # Each work's best description, whether or not the other shows it too. The Δs are the gaps
+    # between their fits. They have no identifier, since only their atoms were checked.
+    best_a: Description | None = None
+    best_b: Description | None = None
 
 
 @dataclass(frozen=True)

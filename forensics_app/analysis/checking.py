@@ -1,0 +1,56 @@
+"""Whether a description may be cited for a work.
+
+Fit alone is not enough, since rare words fit anything. So the model is also asked outright.
+"""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from forensics_app.analysis.ladder_prompts import check_prompt
+from forensics_app.ccdae.phrases import content_words, is_style
+from forensics_app.models.prompt import Tick
+from forensics_app.records.work import Work
+
+if TYPE_CHECKING:
+    from forensics_app.models.describer import Describer
+
+# Log-odds of yes over no. Between SHOWN and ABSENT the ladder says nothing.
+SHOWN = 1.35
+STYLE_SHOWN = 4.0
+ABSENT = -3.0
+
+
+class Checker:
+    """Sides are 0 for A and 1 for B. A description must be asked about before it is judged."""
+
+    def __init__(self, works: tuple[Work, Work], describer: "Describer") -> None:
+        self._works = works
+        self._describer = describer
+        self._answers = [describer.tokens("", answer) for answer in ("Yes", "No")]
+        self._margins: dict[tuple[str, int], float] = {}
+
+    def ask(self, questions: Iterable[tuple[str, int]], tick: Tick) -> None:
+        new = sorted(set(questions) - set(self._margins))
+        asked = [(check_prompt(self._works[side], text), self._answers) for text, side in new]
+        for question, (yes, no) in zip(new, self._describer.score(asked, tick), strict=True):
+            self._margins[question] = float(yes - no)
+
+    def margins(self) -> dict[str, tuple[float, float]]:
+        """Of each description that both works were asked about."""
+        both = (text for text, side in self._margins if side and (text, 0) in self._margins)
+        return {text: (self._margins[text, 0], self._margins[text, 1]) for text in both}
+
+    def shows(self, text: str, side: int, style_bar: bool = True) -> bool:
+        return self._margins[text, side] > (STYLE_SHOWN if style_bar and is_style(text) else SHOWN)
+
+    def lacks(self, text: str, side: int) -> bool:
+        """A clear no, which neither the work's own words nor another answer contradicts."""
+        words = content_words(text)
+        if self._margins[text, side] >= ABSENT:
+            return False
+        if words <= content_words(self._works[side].text or ""):
+            return False
+        return not any(
+            asked_of == side and margin > 0 and words <= content_words(other)
+            for (other, asked_of), margin in self._margins.items()
+        )

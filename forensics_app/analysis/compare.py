@@ -1,0 +1,110 @@
+"""Two works in, a comparison out."""
+
+import platform
+from importlib import metadata
+
+from forensics_app import __version__
+from forensics_app.analysis.distance import measure
+from forensics_app.analysis.ladder import build_ladder
+from forensics_app.analysis.ladder_prompts import ladder_prompts_in_words
+from forensics_app.analysis.prompts import distance_prompts
+from forensics_app.models.toolkit import Toolkit
+from forensics_app.records.containment import Containment
+from forensics_app.records.errors import ForensicsError
+from forensics_app.records.progress import Progress, Step, silent
+from forensics_app.records.regions import WorkMarks
+from forensics_app.records.request import Request, Settings
+from forensics_app.records.result import Comparison, Provenance, WorkRef
+from forensics_app.records.work import Work
+
+_LIBRARIES = ("torch", "transformers", "tokenizers", "numpy", "pillow", "opencv-python-headless")
+_FLAT_RANGE = 8  # of 255 levels
+
+
+def compare(
+    a: Work, b: Work, request: Request, toolkit: Toolkit, progress: Progress = silent
+) -> Comparison:
+    """A is the claimant's work and B the accused."""
+    settings = request.settings
+    _check(settings)
+    seen_a, seen_b = seen(a, request.marks.a), seen(b, request.marks.b)
+    describer = toolkit.prepare_describer(progress)
+    prompts = {
+        f"Distance, {name}": text
+        for name, text in distance_prompts(seen_a, seen_b, settings).in_words().items()
+    }
+    warnings = [note for work, form in ((a, seen_a), (b, seen_b)) for note in _cautions(work, form)]
+    measurement = ladder = containment = None
+    if request.only != "containment":
+        measurement = measure(seen_a, seen_b, toolkit, settings, progress)
+    if request.only is None:
+        ladder = build_ladder(seen_a, seen_b, toolkit, settings, progress)
+        prompts |= ladder_prompts_in_words(seen_a, seen_b, settings)
+    if request.only != "distance":
+        progress(Step("Looking for one work in the other"))
+        containment = _containment(a, b, request, toolkit, progress)
+    return Comparison(
+        Provenance(_ref(a), _ref(b), request, describer.info, prompts, library_versions()),
+        measurement,
+        ladder,
+        containment,
+        tuple(dict.fromkeys(warnings)),
+    )
+
+
+def seen(work: Work, marks: WorkMarks) -> Work:
+    """What the model is given of a work. This loads no model."""
+    if work.kind == "image":
+        from forensics_app.analysis.pictures.marks import marked_picture
+
+        return marked_picture(work, marks)
+    from forensics_app.analysis.texts.selection import selected_text
+
+    return selected_text(work, marks)
+
+
+def library_versions() -> dict[str, str]:
+    versions = {"forensics": __version__, "python": platform.python_version()}
+    for library in _LIBRARIES:
+        try:
+            versions[library] = metadata.version(library)
+        except metadata.PackageNotFoundError:  # installed under another name
+            versions[library] = "unknown"
+    return versions
+
+
+def _containment(
+    a: Work, b: Work, request: Request, toolkit: Toolkit, progress: Progress
+) -> Containment:
+    if a.kind != b.kind:
+        return Containment("not_applicable", "A picture and a text have no parts to align.")
+    if a.kind == "image":
+        from forensics_app.analysis.pictures.containment import picture_containment
+
+        return picture_containment(a, b, request.marks, toolkit, request.settings, progress)
+    from forensics_app.analysis.texts.containment import text_containment
+
+    explain = request.only is None
+    return text_containment(
+        a, b, request.marks, toolkit, request.settings, progress, explain=explain
+    )
+
+
+def _cautions(work: Work, form: Work) -> list[str]:
+    cautions = [f"{work.name}: {note}" for note in form.notes if note not in work.notes]
+    if form.picture is not None:
+        darkest, lightest = form.picture.convert("L").getextrema()
+        if lightest - darkest < _FLAT_RANGE:  # type: ignore[operator]
+            cautions.append(f"{work.name} is blank, so its descriptions and distance mean little.")
+    return cautions
+
+
+def _check(settings: Settings) -> None:
+    if settings.samples < 1 or settings.max_tokens < 1 or not settings.c_max > 0:
+        raise ForensicsError("The samples, their length and c_max must each be above 0.")
+    if settings.seed < 0:
+        raise ForensicsError(f"The seed {settings.seed} is negative; choose 0 or more.")
+
+
+def _ref(work: Work) -> WorkRef:
+    return WorkRef(work.name, work.kind, work.sha256, work.digest)

@@ -1,0 +1,141 @@
+"""Builds the ladder: gather atoms, check each, compose them, then score and check the wholes."""
+
+from collections.abc import Mapping, Sequence
+
+from forensics_app.analysis.atoms import gather_atoms
+from forensics_app.analysis.checking import Checker
+from forensics_app.analysis.distance import measure, ticking
+from forensics_app.analysis.ladder_prompts import fit_prompts
+from forensics_app.ccdae.ladder import CITED, Role, Scored, best_by_budget, compose, levels
+from forensics_app.ccdae.phrases import Phrase, listed
+from forensics_app.models.prompt import Tick
+from forensics_app.models.toolkit import Toolkit
+from forensics_app.records.alignment import Explanation
+from forensics_app.records.progress import Progress, silent
+from forensics_app.records.request import Settings
+from forensics_app.records.result import Level
+from forensics_app.records.work import Work
+
+_SHOWN_BY: dict[Role, tuple[int, ...]] = {
+    "common": (0, 1),
+    "only_a": (0,),
+    "only_b": (1,),
+    "best_a": (0,),
+    "best_b": (1,),
+}
+_LACKED_BY: dict[Role, int] = {"only_a": 1, "only_b": 0}
+
+
+def build_ladder(
+    a: Work,
+    b: Work,
+    toolkit: Toolkit,
+    settings: Settings,
+    progress: Progress = silent,
+    brief: bool = False,
+) -> tuple[Level, ...]:
+    """`brief` draws on one question and cites single atoms, at a fraction of the cost."""
+    works, describer = (a, b), toolkit.describer
+    checker = Checker(works, describer)
+    phrases = gather_atoms(works, describer, settings, ticking(progress, "Drawing phrases"), brief)
+    tick = ticking(progress, "Scoring the phrases")
+    atoms = score_lists([(phrase.text,) for phrase in phrases], works, toolkit, tick)
+    usable = _checked_atoms(phrases, atoms, checker, ticking(progress, "Checking the phrases"))
+
+    lists = {
+        role: [] if brief else compose(role, usable[role], 2 if role in CITED else 1)
+        for role in _SHOWN_BY
+    }
+    tick = ticking(progress, "Composing descriptions")
+    wholes = score_lists([held for some in lists.values() for held in some], works, toolkit, tick)
+    offered = {
+        role: usable[role] + [wholes[listed(held)] for held in lists[role]] for role in lists
+    }
+    picks = _checked_picks(offered, atoms, checker, ticking(progress, "Checking the descriptions"))
+
+    # Both choose from one pool, as in Equation 1, so neither's choice beats the other's own.
+    cited = [scored for column in picks.values() for scored in column if scored]
+    pool = [*offered["best_a"], *offered["best_b"], *cited]
+    picks["best_a"] = best_by_budget("best_a", pool, atoms)
+    picks["best_b"] = best_by_budget("best_b", pool, atoms)
+    return levels(picks, checker.margins())
+
+
+def explain(
+    a: Work, b: Work, toolkit: Toolkit, settings: Settings, progress: Progress = silent
+) -> Explanation:
+    """The distance between two passages, with a phrase for both and one for each alone."""
+    top = build_ladder(a, b, toolkit, settings, progress, brief=True)[-1]
+    texts = (cited.text if cited else None for cited in (top.common, top.only_a, top.only_b))
+    return Explanation(measure(a, b, toolkit, settings, progress).distance, *texts)
+
+
+def score_lists(
+    lists: Sequence[tuple[str, ...]],
+    works: tuple[Work, Work],
+    toolkit: Toolkit,
+    tick: Tick,
+    afresh: bool = False,
+) -> dict[str, Scored]:
+    """Complexity and total fits, by text. The model given no work is both the code and m(h)."""
+    prompts, describer = fit_prompts(*works), toolkit.describer
+    texts = {listed(held): held for held in lists}
+    lines = [describer.tokens(prompts.withheld.opening, text) for text in texts]
+    asked = [(prompt, lines) for prompt in (prompts.withheld, prompts.a, prompts.b)]
+    code, under_a, under_b = (scores.tolist() for scores in describer.score(asked, tick, afresh))
+    return {
+        text: Scored(text, held, -prior, (a - prior, b - prior))
+        for (text, held), prior, a, b in zip(texts.items(), code, under_a, under_b, strict=True)
+    }
+
+
+def _checked_atoms(
+    phrases: Sequence[Phrase], atoms: Mapping[str, Scored], checker: Checker, tick: Tick
+) -> dict[Role, list[Scored]]:
+    """A question is asked only once the cheaper tests have passed."""
+    parts = {phrase.text: phrase.parts for phrase in phrases}
+    fitting = [(text, side) for text in atoms for side in (0, 1) if atoms[text].fits[side] > 0]
+    checker.ask(fitting, tick)
+    accepted = [(text, side) for text, side in fitting if checker.shows(text, side)]
+    checker.ask([(part, side) for text, side in accepted for part in parts[text]], tick)
+    shown = {
+        (text, side)
+        for text, side in accepted
+        if all(checker.shows(part, side) for part in parts[text])
+    }
+    checker.ask([(text, 1 - side) for text, side in shown], tick)
+    return {
+        role: [
+            atom
+            for text, atom in atoms.items()
+            if all((text, side) in shown for side in sides) and _apart(role, atom, checker)
+        ]
+        for role, sides in _SHOWN_BY.items()
+    }
+
+
+def _checked_picks(
+    offered: Mapping[Role, list[Scored]], atoms: Mapping[str, Scored], checker: Checker, tick: Tick
+) -> dict[Role, list[Scored | None]]:
+    """A list that fails as a whole gives way to the next best."""
+    left = {role: offered[role] for role in CITED}
+    while True:
+        picks = {role: best_by_budget(role, left[role], atoms) for role in CITED}
+        wholes = {(r, s) for r in CITED for s in picks[r] if s and len(s.atoms) > 1}
+        checker.ask([(scored.text, side) for _, scored in wholes for side in (0, 1)], tick)
+        failed = {
+            (role, scored)
+            for role, scored in wholes
+            if not all(checker.shows(scored.text, side, False) for side in _SHOWN_BY[role])
+            or not _apart(role, scored, checker)
+        }
+        if not failed:
+            return picks
+        left = {role: [s for s in left[role] if (role, s) not in failed] for role in CITED}
+
+
+def _apart(role: Role, scored: Scored, checker: Checker) -> bool:
+    """A description of one work alone must fit the other less, and be denied of it."""
+    if (other := _LACKED_BY.get(role)) is None:
+        return True
+    return scored.fits[other] < scored.fits[1 - other] and checker.lacks(scored.text, other)
