@@ -57,7 +57,9 @@ def _boxed(kind: str, tag: str, box: Box) -> Callout:
 def bounds(outline: Outline) -> Box:
     """The box around an outline, cut to the picture."""
     xs, ys = zip(*outline, strict=True)
-    return Box(*(min(max(edge, 0), 1) for edge in (min(xs), min(ys), max(xs), max(ys))))
+    edges = min(xs), min(ys), max(xs), max(ys)
+    left, top, right, bottom = (min(max(edge, 0), 1) for edge in edges)
+    return Box(left, top, right, bottom)
 
 
 def tag_places(outlines: Iterable[Outline], width: float, height: float) -> list[Point]:

@@ -3,6 +3,8 @@
 import contextlib
 import io
 import logging
+import os
+import threading
 from collections.abc import Iterator
 from types import ModuleType
 
@@ -11,6 +13,8 @@ from forensics_app.reporting.assets import Assets
 
 _MISSING_GLYPH = ".notdef glyph"
 _MOST_NAMED = 8
+_CLOCK = "SOURCE_DATE_EPOCH"
+_ONE_AT_A_TIME = threading.Lock()  # the log and the environment are global to the process
 
 
 def typeset(html: str, assets: Assets) -> tuple[bytes, tuple[str, ...]]:
@@ -22,7 +26,7 @@ def typeset(html: str, assets: Assets) -> tuple[bytes, tuple[str, ...]]:
             data, media_type = assets.files[url]
             return weasyprint.urls.URLFetcherResponse(url, data, {"Content-Type": media_type})
 
-    with _missing_characters() as missing:
+    with _ONE_AT_A_TIME, _missing_characters() as missing, _stopped_clock():
         page = weasyprint.HTML(string=html, url_fetcher=AssetsOnly())
         pdf = page.write_pdf(pdf_variant="pdf/a-2b")
     return pdf, (_font_warning(sorted(missing)),) if missing else ()
@@ -59,6 +63,20 @@ def _missing_characters() -> Iterator[set[str]]:
         yield missing
     finally:
         logger.removeFilter(collect)
+
+
+@contextlib.contextmanager
+def _stopped_clock() -> Iterator[None]:
+    """fontTools stamps the time into each font that it cuts down, unless this is set."""
+    earlier = os.environ.get(_CLOCK)
+    os.environ[_CLOCK] = "0"
+    try:
+        yield
+    finally:
+        if earlier is None:
+            del os.environ[_CLOCK]
+        else:
+            os.environ[_CLOCK] = earlier
 
 
 def _font_warning(characters: list[str]) -> str:

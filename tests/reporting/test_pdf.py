@@ -2,6 +2,7 @@ import logging
 import re
 import zlib
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -199,6 +200,17 @@ def test_equal_content_gives_equal_bytes(tmp_path):
     write_pdf(content, tmp_path / "one.pdf")
     write_pdf(content, tmp_path / "two.pdf")
     assert (tmp_path / "one.pdf").read_bytes() == (tmp_path / "two.pdf").read_bytes()
+
+
+def test_fonts_carry_no_clock_where_harfbuzz_cannot_subset_them(monkeypatch):
+    def typeset_at(seconds):
+        monkeypatch.setattr("fontTools.misc.timeTools.time", SimpleNamespace(time=lambda: seconds))
+        assets = Assets()
+        face = f"font-family: Own; src: url({assets.font('SourceCodePro-Regular.ttf')})"
+        return typeset(f"<style>@font-face {{ {face} }}</style><p style='font: 9pt Own'>a", assets)
+
+    monkeypatch.setattr("weasyprint.pdf.fonts.harfbuzz_subset", None)
+    assert typeset_at(1e9) == typeset_at(2e9)
 
 
 def test_rendering_fetches_nothing_but_its_assets(tmp_path):

@@ -42,12 +42,13 @@ def draw_match_map(figure: Figure, alignment: Alignment, palette: Palette = LIGH
         "paraphrase": (palette.b, 0.65),
         "wording": (palette.ink, 1.0),
     }
-    keys = []
+    keys: list[Patch] = []
     for likeness, (colour, alpha) in shades.items():
         pairs = [pair for pair in alignment.pairs if pair.likeness == likeness]
         if not pairs:
             continue
-        blocks, ribbons = [], []
+        blocks: list[_Polygon] = []
+        ribbons: list[_Polygon] = []
         for pair in pairs:
             blocks += [block("a", pair.a.span), block("b", pair.b.span)]
             (start_a, end_a), (start_b, end_b) = ends("a", pair.a.span), ends("b", pair.b.span)
