@@ -3,6 +3,7 @@
 import numpy as np
 import torch
 from transformers import AutoModel
+from transformers.utils import logging
 
 from forensics_app.models.device import memory_faults_explained
 from forensics_app.models.hub import model_folder
@@ -17,6 +18,7 @@ class PatchEncoder:
     def __init__(self, device: str) -> None:
         self._device = device
         folder = model_folder(PATCH_MODEL)
+        logging.disable_progress_bar()
         with memory_faults_explained(device):
             self._model = AutoModel.from_pretrained(folder, dtype=torch.float32).to(device).eval()
 

@@ -1,0 +1,65 @@
+"""The areas of a matched part that were omitted, added or altered."""
+
+import cv2
+import numpy as np
+
+from forensics_app.analysis.pictures.located import ChangeKind, Colouring
+from forensics_app.analysis.pictures.overlay import Overlay
+from forensics_app.ccdae import geometry
+
+_LEAST_SHARE = 0.004  # of the part; smaller areas are mostly compression and misalignment
+_MOST_CHANGES = 12
+_ONE_SIDED = 1.8  # one picture has this many times the other's detail
+_GREY = 2.0  # CIELAB chroma
+_VISIBLE_SHIFT = 8.0
+
+
+def changes_in(
+    overlay: Overlay, part: np.ndarray, changed: np.ndarray
+) -> tuple[tuple[ChangeKind, np.ndarray], ...]:
+    """The largest areas of `changed` within `part` (both masks), as outlines on canvas A.
+
+    An area is "omitted" where only A has detail, "added" where only B has, and else "altered".
+    """
+    kept = part & overlay.known & ~changed
+    if not kept.any():
+        return ()
+    contrast_a, contrast_b = (contrast + 0.5 for contrast in overlay.contrasts)
+    gain = np.log(contrast_b / contrast_a)
+    gain -= np.median(gain[kept])  # a faded copy has omitted nothing
+
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))
+    solid = cv2.morphologyEx((changed & part).astype(np.uint8), cv2.MORPH_OPEN, disc)
+    solid = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, disc)
+    found: list[tuple[ChangeKind, np.ndarray]] = []
+    for outline in _outlines_of(solid > 0, _LEAST_SHARE * part.sum())[:_MOST_CHANGES]:
+        more_in_b = np.exp(gain[overlay.inside(outline) & (solid > 0)].mean())
+        kind: ChangeKind = "altered"
+        if more_in_b > _ONE_SIDED:
+            kind = "added"
+        elif more_in_b < 1 / _ONE_SIDED:
+            kind = "omitted"
+        found.append((kind, geometry.carry(np.linalg.inv(overlay.to_view), outline)))
+    return tuple(found)
+
+
+def colouring(overlay: Overlay, area: np.ndarray) -> Colouring:
+    """How B's colours differ from A's over an area (a mask), leaving brightness aside."""
+    a, b = (
+        cv2.cvtColor(pixels, cv2.COLOR_RGB2Lab)[area][:, 1:] - 128.0
+        for pixels in (overlay.a, overlay.b)
+    )
+    vivid_a, vivid_b, shift = (np.median(np.linalg.norm(v, axis=1)) for v in (a, b, a - b))
+    if vivid_b < _GREY < vivid_a / 2:
+        return "colour removed"
+    if vivid_a < _GREY < vivid_b / 2:
+        return "colour added"
+    return "recoloured" if shift > _VISIBLE_SHIFT else ""
+
+
+def _outlines_of(mask: np.ndarray, least_area: float) -> list[np.ndarray]:
+    """The outer outline of each large enough island, the largest first."""
+    contours, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    outlines = [cv2.approxPolyDP(contour, 1.5, True)[:, 0] + 0.5 for contour in contours]
+    large = [outline for outline in outlines if geometry.area(outline) > least_area]
+    return sorted(large, key=geometry.area, reverse=True)

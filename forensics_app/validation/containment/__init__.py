@@ -1,0 +1,1 @@
+"""Containment between pictures, measured on seeded cases with a known answer."""
