@@ -107,13 +107,17 @@ def _facts(section: Section) -> Iterator[tuple[str, str, str]]:
         yield "Models", "description model", "none had to run"
     if containment and containment.alignment and containment.alignment.encoder:
         yield "Models", "sentence model", containment.alignment.encoder
-    for name, value in _settings_in_words(provenance.request.settings).items():
-        if name not in ("model", "device"):  # what was asked for; what ran is given above
-            yield "Settings", name, value
+    settings = _settings_in_words(provenance.request.settings)
+    del settings["model"], settings["device"]  # what was asked for; what ran is given above
+    yield (
+        "Settings and software",
+        "settings",
+        "; ".join(f"{name}: {value}" for name, value in settings.items()),
+    )
+    if versions := ", ".join(f"{name} {number}" for name, number in provenance.versions.items()):
+        yield "Settings and software", "versions", versions
     for purpose, prompt in provenance.prompts.items():
-        yield "Prompts", purpose.replace("_", " "), prompt
-    if versions := provenance.versions.items():
-        yield "Software", "versions", ", ".join(f"{name} {number}" for name, number in versions)
+        yield "Prompts", purpose, prompt
 
 
 def custody_rows(log: Sequence[CustodyLine]) -> list[CustodyLine | list[CustodyLine]]:

@@ -1,5 +1,6 @@
 """Filters that set users' and models' text on the page, as text."""
 
+import math
 import re
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -12,6 +13,9 @@ from forensics_app.records.regions import Span
 # Controls, overrides of direction, and the stand-ins for a file name's undecodable bytes.
 _UNPRINTABLE = re.compile("[\0-\b\x0e-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff\ufffe\uffff]")
 _WRAPPED_LINE = re.compile(r"(?m)(^.{55,})\n(?=\S)")
+_BLANK_LINES = re.compile(r"\n\s*\n")
+_CHARACTERS_A_LINE = 52
+_SHORT_LINES = 12
 _CITATION = re.compile(r"(“.*”)|\b([ABC]\d+\b†?)")
 _MONTHS = (  # not strftime's, which follow the locale
     "January February March April May June July August September October November December"
@@ -53,7 +57,14 @@ def marked(passage: Passage, characters: int | None = None) -> list[tuple[str, b
     shown = text if characters is None else opening(" ".join(text.split("\n")), characters)
     end = passage.span.start + len(shown.removesuffix(" […]"))
     shared = tuple(Span(s.start, min(s.end, end)) for s in passage.shared if s.start < end)
-    return list(replace(passage, text=shown, shared=shared).pieces())
+    pieces = replace(passage, text=shown, shared=shared).pieces()
+    return [(_BLANK_LINES.sub("\n", words), is_shared) for words, is_shared in pieces]
+
+
+def is_short(passage: Passage) -> bool:
+    """Whether keeping it on one page, in half the page's width, would leave only a small gap."""
+    lines = filter(str.strip, reflowed(passage.text).splitlines())
+    return sum(math.ceil(len(line) / _CHARACTERS_A_LINE) for line in lines) <= _SHORT_LINES
 
 
 def in_utc(moment: datetime) -> datetime:

@@ -153,6 +153,13 @@ def test_only_a_long_log_is_abridged_and_it_says_so():
     assert "Entries 3 to 997: 995 more of the same action" in log(1001)
 
 
+def test_a_portfolio_of_exhibits_is_cut_short_and_counted():
+    exhibits = tuple(Exhibit(f"photo-{n}.jpg", "image", f"{n:064}") for n in range(1500))
+    said = words(page(exhibits=exhibits))
+    assert "the first 200 of 1,500" in said
+    assert said.count(".jpg") == 200
+
+
 def test_a_name_with_undecodable_bytes_or_an_override_is_shown_safely():
     name = "caf\udce9\u202egnp.exe\0"
     assert "caf\ufffd\ufffdgnp.exe\ufffd" in words(page(builders.cited(builders.lighthouse(name))))
