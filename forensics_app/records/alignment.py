@@ -91,16 +91,6 @@ class SetAside:
 
 
 @dataclass(frozen=True)
-class ErrorRate:
-    """A result on works that set no threshold. It reads "`hits` of `n` `what`"."""
-
-    kind: Literal["false_positive", "detection"]
-    what: str  # such as "pairs of different plays by one author were given any containment"
-    hits: int
-    n: int
-
-
-@dataclass(frozen=True)
 class Alignment:
     pairs: tuple[PassagePair, ...] = ()  # by likeness, then in the order of A
     length_a: int = 0  # characters: a map draws each span over these
@@ -111,7 +101,6 @@ class Alignment:
     order: EventOrder | None = None  # None where the texts are too short to have an order
     set_aside: tuple[SetAside, ...] = ()
     notices: tuple[str, ...] = ()  # sentences that must reach the reader, such as on language
-    rates: tuple[ErrorRate, ...] = ()  # what a report quotes beside the finding
     encoder: str = ""  # the sentence model that proposed paraphrases and events
 
     def best(self, likeness: Likeness, count: int) -> list[PassagePair]:

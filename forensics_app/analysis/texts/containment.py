@@ -1,9 +1,11 @@
 """Which text is inside which: locate with the alignment, then compare with CC:DAE."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from forensics_app.analysis.texts.align import Aligned, align, prepare
 from forensics_app.analysis.texts.curves import C_MAX, LIMITS, measure_curves
+from forensics_app.analysis.texts.explanations import explained
 from forensics_app.analysis.texts.locate import Located, locate
 from forensics_app.analysis.texts.probes import probes
 from forensics_app.ccdae.containment import decide
@@ -31,7 +33,11 @@ def text_containment(
     progress(Step("Splitting the texts into passages"))
     earlier = [prepare(work) for work in prior_art if work.kind == "text"]
     aligned = align(prepare(a, marks.a, earlier), prepare(b, marks.b, earlier), toolkit, progress)
-    return contain([aligned], toolkit, settings, progress)[0]
+    (found,) = contain([aligned], toolkit, settings, progress)
+    if explain and found.alignment and found.curves.capacity:
+        alignment = explained(found.alignment, aligned, toolkit, settings, progress)
+        return replace(found, alignment=alignment)
+    return found
 
 
 def contain(

@@ -11,7 +11,7 @@ from forensics_app.records.containment import DirectedCurves
 from forensics_app.records.progress import Progress, silent
 from forensics_app.records.request import Settings
 
-LIMITS = CurveLimits(close=0.5, margin=0.2)
+LIMITS = CurveLimits(close=0.55, margin=0.25)  # docs/texts.md tells what they were set on
 C_MAX = 1.0
 _SAMPLES, _MAX_TOKENS = 5, 10
 

@@ -21,8 +21,8 @@ from forensics_app.records.regions import Span
 from forensics_app.records.work import Work
 
 _LEAST_UNCOMMON_WORDS = 4
-_OPENING_MARKS = regex.compile(r"(?r)[\p{Ps}\p{Pi}\"'¿¡]{0,3}")
-_CLOSING_MARKS = regex.compile(r"[\p{Po}\p{Pe}\p{Pf}]{0,4}")
+_OPENING_MARKS = regex.compile(r"(?r)(?:[\p{Ps}\p{Pi}\"'¿¡]\p{Cf}*){0,3}")
+_CLOSING_MARKS = regex.compile(r"(?:\p{Cf}*+[\p{Po}\p{Pe}\p{Pf}]){0,4}")
 
 
 class PreparedText:

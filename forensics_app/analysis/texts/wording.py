@@ -6,6 +6,7 @@ from math import log2
 
 import numpy as np
 
+from forensics_app.analysis.texts.language import COMMON_RANKS
 from forensics_app.analysis.texts.links import Link, Matches, Stretch, cover
 from forensics_app.analysis.texts.prepared import PreparedText
 from forensics_app.analysis.texts.rarity import word_rows
@@ -18,6 +19,7 @@ from forensics_app.records.regions import Span
 _LISTING_BITS = 30.0
 _LEAST_PLACE_BITS = 24.0  # short texts on one topic share stock phrases as readily as long ones
 _CHANGED_WORDS = 3  # so many changed words in a row still count as part of their run
+_STRAY_WORDS = 2
 _PAIR_WORDS = (60, 120)  # a long run is shown in pairs that end with a sentence in this range
 
 
@@ -59,7 +61,19 @@ def without_prior_art(text: PreparedText, prior_art: Sequence[PreparedText]) -> 
 def _runs(a: PreparedText, b: PreparedText) -> tuple[list[Run], float]:
     places = max(len(a.words) * len(b.words), 1)
     least = max(log2(places), _LEAST_PLACE_BITS) + _LISTING_BITS
-    return shared_runs(*word_rows(a, b), least), least
+    return [_trimmed(a, run) for run in shared_runs(*word_rows(a, b), least)], least
+
+
+def _trimmed(a: PreparedText, run: Run) -> Run:
+    """Without a word or two, such as "The", that only chance joins on from another sentence."""
+    starts = np.flatnonzero(a.breaks[run.a] >= SENTENCE).tolist()
+
+    def common(words: np.ndarray) -> bool:
+        return len(words) <= _STRAY_WORDS and all(a.words.keys[w] in COMMON_RANKS for w in words)
+
+    first = max((at for at in starts[:2] if common(run.a[:at])), default=0)
+    end = min((at for at in starts[-2:] if common(run.a[at:])), default=len(run.a))
+    return Run(run.a[first:end], run.b[first:end], run.bits) if first < end else run
 
 
 def _stretches(words: np.ndarray) -> list[Stretch]:

@@ -78,7 +78,7 @@ def _cut(text: PreparedText, first: int, end: int) -> str:
 
 
 def edited(text: PreparedText, first: int, end: int, rng: np.random.Generator) -> tuple[str, int]:
-    """A tenth of the words are replaced, dropped or given a new neighbour. Also counts the words."""
+    """A tenth of the words replaced, dropped or given a neighbour; and how many words result."""
     whole, starts, ends = text.work.text or "", text.words.starts, text.words.ends
     changed = rng.choice(np.arange(first, end), round(_CHANGED * (end - first)), replace=False)
     pieces, done, count = [], starts[first], end - first
