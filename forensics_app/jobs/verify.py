@@ -1,9 +1,12 @@
 """Checking a case's originals, results and custody chain."""
 
+from pathlib import Path
+
 from forensics_app.records.case import Verification
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, silent
 from forensics_app.store.case import Case
+from forensics_app.store.faults import CaseDamaged
 
 
 def verify_case(
@@ -17,6 +20,18 @@ def verify_case(
                 f"{earlier_head} is not a digest of the chain; give all 64 of its characters."
             )
     return case.verify(progress, earlier_head)
+
+
+def verify_file(
+    path: Path, progress: Progress = silent, earlier_head: str | None = None
+) -> Verification:
+    """As `verify_case`, for a file that may be too damaged to open."""
+    try:
+        case = Case.open(path, write=False)
+    except CaseDamaged:
+        return Verification(("The file is too damaged to open.",), (), 0, 0, 0, "")
+    with case:
+        return verify_case(case, progress, earlier_head)
 
 
 def require_unchanged(case: Case, progress: Progress) -> Verification:

@@ -40,7 +40,7 @@ def _follow_chain(connection: Connection, expected: Expected) -> Iterator[str]:
         if entry.number != number + 1:
             yield _missing(number + 1, entry.number - 1)
         elif entry.digest != chain_digest(previous, entry._mapping):
-            yield f"Log entry {entry.number} does not follow the one before: it was moved or edited."
+            yield f"Log entry {entry.number} does not follow the last: it was moved or edited."
         number, previous = entry.number, str(entry.digest)
         if entry.content is None:
             blank.add(number)

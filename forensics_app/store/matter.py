@@ -28,6 +28,6 @@ class Matter:
             new = {name: v for name, v in fields.items() if v != getattr(before, name)}
             if new:
                 change = changes.update(connection, matter, 1, **new)
-                said = "; ".join(f"its {name} to “{value}”" for name, value in new.items())
-                log.append(connection, "edit", "case", f"The matter: changed {said}.", [change])
+                said = "; ".join(f"{name} to “{value}”" for name, value in new.items())
+                log.append(connection, "edit", "case", f"The matter: set {said}.", [change])
             return self.get()

@@ -120,8 +120,8 @@ class Works:
                 log.append(connection, "tag", subject, "Changed a work’s tags.", [change])
             if new:
                 change = changes.update(connection, works, work_id, **new)
-                said = "; ".join(f"its {name} to {_shown(name, v)}" for name, v in new.items())
-                log.append(connection, "edit", subject, f"{work.label}: changed {said}.", [change])
+                said = "; ".join(f"{name} to {_shown(name, v)}" for name, v in new.items())
+                log.append(connection, "edit", subject, f"{work.label}: set {said}.", [change])
             return self.get(work_id)
 
     def _by_path(self, condition: ColumnElement[bool]) -> list[WorkEntry]:

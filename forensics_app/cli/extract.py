@@ -1,0 +1,41 @@
+"""`forensics extract`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from forensics_app.cli.groups import expand
+from forensics_app.cli.options import Output, ask_password, read_options
+from forensics_app.cli.terminal import say, showing_progress, warn
+from forensics_app.records.analysed import SUFFIXES, analysed_bytes
+from forensics_app.records.errors import ForensicsError
+from forensics_app.records.work import ReadOptions
+
+
+@expand(reading=read_options)
+def extract(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The work.", readable=False)],
+    out: Output,
+    reading: ReadOptions,
+) -> None:
+    """Write exactly what is analysed: an upright sRGB .png, or a UTF-8 .txt."""
+    from forensics_app.intake.read import load_bytes
+    from forensics_app.jobs.output import check_target, replacing
+    from forensics_app.jobs.read import read_unlocking
+
+    kind = {suffix: kind for kind, suffix in SUFFIXES.items()}.get(out.suffix.lower())
+    if kind is None or reading.kind not in (None, kind):
+        raise ForensicsError(
+            f"{out} has the wrong ending; end it in .png for a picture, or .txt for a text."
+        )
+    check_target(out, inputs=[file])
+    with showing_progress() as progress:
+        reading = replace(reading, kind=kind)
+        work, _ = read_unlocking(load_bytes(file), file, reading, ask_password, progress)
+    with replacing(out) as partial:
+        partial.write_bytes(analysed_bytes(work))
+    for note in work.notes:
+        warn(note, "Note")
+    say(f"Wrote {out}, from {work.format}.")

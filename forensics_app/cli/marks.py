@@ -1,0 +1,158 @@
+"""Regions, masks, outlines and excluded passages, as they are typed."""
+
+import re
+from dataclasses import dataclass
+from typing import Annotated
+
+import typer
+
+from forensics_app.cli.options import option
+from forensics_app.cli.terminal import printable
+from forensics_app.records.errors import ForensicsError
+from forensics_app.records.regions import Box, Outline, Span, WorkMarks
+from forensics_app.records.work import Work
+
+_PLACE = re.compile(r"p(?P<page>\d{1,9})(?::(?P<line>\d{1,9}))?|(?P<whole_line>\d{1,9})", re.I)
+
+Place = tuple[int | None, int | None]
+"""A page, a line of that page or else of the whole text, or both."""
+
+
+@dataclass(frozen=True)
+class TypedMarks:
+    """Passages become offsets only once the text has been read."""
+
+    region: Box | None = None
+    masks: tuple[Box, ...] = ()
+    outline: Outline | None = None
+    passages: tuple[tuple[Place, Place, str], ...] = ()
+
+    def on(self, work: Work) -> WorkMarks:
+        if work.kind == "text" and (self.region or self.masks or self.outline):
+            raise ForensicsError(
+                f"{work.name} is a text, which has no regions, masks or outlines; "
+                "exclude passages instead."
+            )
+        if work.kind == "image" and self.passages:
+            raise ForensicsError(f"{work.name} is a picture, which has no passages; use a mask.")
+        excluded = (_span(work, *passage) for passage in self.passages)
+        return WorkMarks(self.region, self.masks, self.outline, tuple(excluded))
+
+
+def _mark(text: str, metavar: str) -> typer.models.OptionInfo:
+    return option("Marks", text, metavar=metavar)
+
+
+Region = Annotated[
+    str | None,
+    _mark("Compare this part of the picture alone: left,top,right,bottom, from 0 to 1.", "BOX"),
+]
+Masks = Annotated[
+    list[str] | None, _mark("Hide a box, as in 0.8,0.9,1,1=signature. May be repeated.", "BOX")
+]
+Corners = Annotated[
+    str | None, _mark("Correct the matched part's outline: x,y for each corner.", "CORNERS")
+]
+Passages = Annotated[
+    list[str] | None,
+    _mark("Set aside lines or pages, as in 1-40=preface or p3:12-p5. May be repeated.", "RANGE"),
+]
+
+
+def typed_marks(
+    region_a: Region = None,
+    region_b: Region = None,
+    mask_a: Masks = None,
+    mask_b: Masks = None,
+    outline_a: Corners = None,
+    outline_b: Corners = None,
+    exclude_a: Passages = None,
+    exclude_b: Passages = None,
+) -> tuple[TypedMarks, TypedMarks]:
+    on_a = _parse(region_a, mask_a, outline_a, exclude_a)
+    return on_a, _parse(region_b, mask_b, outline_b, exclude_b)
+
+
+def _parse(region: Region, masks: Masks, outline: Corners, passages: Passages) -> TypedMarks:
+    return TypedMarks(
+        None if region is None else _box(region),
+        tuple(map(_box, masks or ())),
+        None if outline is None else _outline(outline),
+        tuple(map(_passage, passages or ())),
+    )
+
+
+def _refusal(typed: str, needed: str) -> typer.BadParameter:
+    return typer.BadParameter(f"“{printable(typed)}” is not {needed}.")
+
+
+def _fractions(typed: str) -> list[float]:
+    """Empty unless every number lies from 0 to 1."""
+    try:
+        numbers = [float(number) for number in re.split(r"[\s,;]+", typed.strip())]
+    except ValueError:
+        return []
+    return numbers if all(0 <= number <= 1 for number in numbers) else []
+
+
+def _box(typed: str) -> Box:
+    edges, _, label = typed.partition("=")
+    match _fractions(edges):
+        case [left, top, right, bottom] if left < right and top < bottom:
+            return Box(left, top, right, bottom, label.strip())
+    raise _refusal(typed, "a box; give left,top,right,bottom as fractions, such as 0,0.5,0.25,1")
+
+
+def _outline(typed: str) -> Outline:
+    numbers = _fractions(typed)
+    if len(numbers) < 6 or len(numbers) % 2:
+        raise _refusal(typed, "an outline; give x,y from 0 to 1 for three or more corners")
+    return tuple(zip(numbers[::2], numbers[1::2], strict=True))
+
+
+def _passage(typed: str) -> tuple[Place, Place, str]:
+    ends, _, label = typed.partition("=")
+    found = [_PLACE.fullmatch(end.strip()) for end in re.split("[-–]", ends, maxsplit=1)]
+    places = [_place(end) for end in found if end]
+    if len(places) != len(found):
+        raise _refusal(typed, "a passage; give lines as 10-40, pages as p3-p5, or p3:12-p4:2")
+    (first_page, first_line), (last_page, last_line) = places[0], places[-1]
+    if first_page is not None and last_page is None:  # p3-5 means pages, and p3:12-20 lines
+        places[-1] = (last_line, None) if first_line is None else (first_page, last_line)
+    return places[0], places[-1], label.strip()
+
+
+def _place(found: re.Match[str]) -> Place:
+    page, line = found["page"], found["line"] or found["whole_line"]
+    return None if page is None else int(page), None if line is None else int(line)
+
+
+def _span(work: Work, first: Place, last: Place, label: str) -> Span:
+    start, end = _extent(work, first)[0], _extent(work, last)[1]
+    if end <= start:
+        raise ForensicsError(
+            f"An excluded passage of {work.name} is empty or ends before it starts; "
+            "give its first place, then its last."
+        )
+    return Span(start, end, label)
+
+
+def _extent(work: Work, place: Place) -> tuple[int, int]:
+    text, (page, line) = work.text or "", place
+    start, end = 0, len(text)
+    if page is not None:
+        index = page - work.first_page
+        if not 0 <= index < len(work.page_starts):
+            mend = "check the number" if work.page_starts else "give line numbers alone"
+            raise ForensicsError(f"{work.name} has no page {page}; {mend}.")
+        start, end = (*work.page_starts, end)[index : index + 2]
+    if line is None:
+        return start, end
+    edges = [start, *(feed.end() for feed in re.compile("\n").finditer(text, start, end - 1)), end]
+    if not 1 <= line < len(edges):
+        where = work.name if page is None else f"Page {page} of {work.name}"
+        raise ForensicsError(
+            f"{where} has no line {line}, since it ends at line {len(edges) - 1}; "
+            "`forensics extract` shows its lines."
+        )
+    return edges[line - 1], edges[line]

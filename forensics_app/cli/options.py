@@ -1,0 +1,113 @@
+"""The shared arguments and options. The functions are builders for `groups.expand`."""
+
+import getpass
+import math
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from forensics_app.cli.terminal import printable, warn
+from forensics_app.records.report import Bates, Paper, ReportOptions
+from forensics_app.records.request import Focus, Protocol, Settings
+from forensics_app.records.work import Kind, ReadOptions
+
+_USUAL = Settings()
+_KINDS: dict[str | None, Kind] = {"picture": "image", "text": "text"}
+
+
+def option(panel: str, text: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, help=text, rich_help_panel=panel, **more)
+
+
+# Paths are checked by the jobs, whose sentences say how to mend them.
+CasePath = Annotated[Path, typer.Argument(metavar="CASE", help="The case file.", readable=False)]
+WorkName = Annotated[str, typer.Argument(metavar="WORK", help="A work's label or file name.")]
+Output = Annotated[
+    Path, typer.Option("--out", "-o", metavar="FILE", help="The file to write.", readable=False)
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
+Runs = Annotated[
+    list[str] | None,
+    typer.Option("--run", metavar="RUN", help="This run alone, such as R2. May be repeated."),
+]
+Device = Annotated[str, option("Model", "auto, cpu, cuda, cuda:N or mps.")]
+Encoding = Annotated[str | None, option("Reading", "A text's encoding, such as cp1252.")]
+
+
+def run_id(label: str) -> int:
+    number = label.strip().upper().removeprefix("R")
+    if not (number.isascii() and number.isdigit() and len(number) < 10):
+        raise typer.BadParameter(f"{printable(label)} is not a run; give one such as R2.")
+    return int(number)
+
+
+def run_ids(labels: list[str] | None) -> list[int] | None:
+    return [run_id(label) for label in labels] if labels else None
+
+
+def model_settings(
+    model: Annotated[
+        str, option("Model", "A hub name or a folder.", metavar="NAME")
+    ] = _USUAL.model,
+    device: Device = _USUAL.device,
+    seed: Annotated[int, option("Model", "Seeds the sampling.", min=0, metavar="N")] = _USUAL.seed,
+    protocol: Annotated[Protocol, option("Model", "How fits are measured.")] = _USUAL.protocol,
+    focus: Annotated[Focus | None, option("Model", "Describe one aspect alone.")] = None,
+    prompt: Annotated[str | None, option("Model", "Your own question to the model.")] = None,
+    samples: Annotated[
+        int, option("Model", "Descriptions drawn from each work.", min=1, max=1000, metavar="N")
+    ] = _USUAL.samples,
+    max_tokens: Annotated[
+        int, option("Model", "The longest description.", min=1, max=500, metavar="N")
+    ] = _USUAL.max_tokens,
+    c_max: Annotated[
+        float, option("Model", "Nats of capacity that the distance averages over.")
+    ] = _USUAL.c_max,
+) -> Settings:
+    if not 0 < c_max < math.inf:
+        raise typer.BadParameter("give a number above 0.", param_hint="--c-max")
+    if prompt is not None and not prompt.strip():
+        raise typer.BadParameter("give a question, or leave it out.", param_hint="--prompt")
+    return Settings(model, device, seed, protocol, focus, prompt, samples, max_tokens, c_max)
+
+
+def read_options(
+    read_as: Annotated[
+        Literal["picture", "text"] | None,
+        option("Reading", "How to read a PDF or a scan.", "--as"),
+    ] = None,
+    page: Annotated[
+        int | None, option("Reading", "The page or frame to read.", min=1, metavar="N")
+    ] = None,
+    encoding: Encoding = None,
+) -> ReadOptions:
+    return ReadOptions(_KINDS.get(read_as), page, encoding)
+
+
+def report_options(
+    paper: Annotated[Paper, option("Report", "The paper size.")] = "letter",
+    legend: Annotated[str, option("Report", "A confidentiality legend for every page.")] = "",
+    bates: Annotated[
+        str | None,
+        option("Report", "The first page's Bates number, such as ABC000017.", metavar="NUMBER"),
+    ] = None,
+) -> ReportOptions:
+    if bates is None:
+        return ReportOptions(paper, legend=legend)
+    prefix = bates.rstrip("0123456789")
+    if not (digits := bates[len(prefix) :]):
+        raise typer.BadParameter("end it with digits, as in ABC000017.", param_hint="--bates")
+    return ReportOptions(paper, legend=legend, bates=Bates(prefix, int(digits), len(digits)))
+
+
+def ask_password(path: Path) -> str | None:
+    """From `FORENSICS_PASSWORD` if that is set: an option would show in the list of processes."""
+    if (given := os.environ.get("FORENSICS_PASSWORD")) is not None:
+        return given
+    if sys.stdin is None or not sys.stdin.isatty():
+        return None
+    warn(f"{path.name} needs a password. Press Enter alone to skip it.", "Note")
+    return getpass.getpass()

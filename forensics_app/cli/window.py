@@ -1,0 +1,66 @@
+"""`forensics [CASE]` and `forensics demo`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from forensics_app.cli.export import announce
+from forensics_app.cli.groups import expand
+from forensics_app.cli.options import model_settings
+from forensics_app.cli.terminal import say, showing_progress, warn
+from forensics_app.records.errors import ForensicsError
+from forensics_app.records.request import Settings
+
+
+def window(
+    case: Annotated[Path | None, typer.Argument(metavar="[CASE]", readable=False)] = None,
+) -> None:
+    """Open the window."""
+    if case is not None:
+        from forensics_app.store.case import Case
+
+        Case.open(case, write=False).close()  # a slip in the name is answered where it was typed
+
+    from forensics_app.gui.app import run
+
+    raise typer.Exit(run(case))
+
+
+@expand(settings=model_settings)
+def demo(
+    settings: Settings,
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="Where to leave the case and the report.")
+    ] = Path("demo"),
+    no_window: Annotated[
+        bool, typer.Option("--no-window", help="Do not open the window at the end.")
+    ] = False,
+) -> None:
+    """Run the example matter, and leave its case file and its report in a folder."""
+    from forensics_app.cli.result import show_cautions, show_result
+    from forensics_app.jobs.demo import example_case, run_planned
+    from forensics_app.jobs.report import export_report
+
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ForensicsError(
+            f"The folder {out} could not be made ({error.strerror}); choose another with --out."
+        ) from error
+    path, pdf = out / "example.case", out / "example.pdf"
+    with showing_progress() as progress:
+        case, planned = example_case(path, progress, settings)
+        with case:
+            say(f"{case.matter.get().title}, in {path}")
+            for cited in run_planned(case, planned, progress):
+                say()
+                show_result(cited.result, (cited.a.label, cited.b.label), cited.run)
+                show_cautions(cited.result)
+            say()
+            announce(pdf, export_report(case, pdf, progress=progress))
+    if not no_window:
+        try:
+            window(path)
+        except ForensicsError as fault:  # the demo has done its work, even with no screen
+            warn(str(fault))
