@@ -11,6 +11,7 @@ from forensics_app.records.request import Settings
 from forensics_app.records.suite import SuiteResult
 
 SUITES = {
+    "containment": "containment.suite:run",
     "stsb": "similarity:run_stsb",
     "mur92": "similarity:run_mur92",
     "retellings": "texts.retellings:run",

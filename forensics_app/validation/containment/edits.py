@@ -12,7 +12,7 @@ Random = np.random.Generator
 Choice = TypeVar("Choice")
 
 _SLOGANS = ("SUMMER SALE", "Now showing", "NEW SEASON", "Visit us today", "LIMITED EDITION")
-_FILLER = "the of and a to in is on with for from new more gallery season review open daily".split()
+_FILLER = "the of and a to in is on with for from new more gallery season review open daily"
 
 
 def pick(rng: Random, choices: Sequence[Choice]) -> Choice:
@@ -95,7 +95,7 @@ def printed_page(size: tuple[int, int], rng: Random) -> Image.Image:
     page = Image.new("RGB", size, colour(rng, 215))
     draw, font = ImageDraw.Draw(page), ImageFont.load_default(size[1] / 45)
     for top in range(size[1] // 30, size[1] * 29 // 30, size[1] // 30):
-        draw.text((size[0] / 25, top), " ".join(rng.choice(_FILLER, 17)), "#222222", font)
+        draw.text((size[0] / 25, top), " ".join(rng.choice(_FILLER.split(), 17)), "#222222", font)
     return page
 
 

@@ -1,0 +1,67 @@
+"""What the locator found, in words that need no training."""
+
+from forensics_app.analysis.pictures.locate import Location
+from forensics_app.analysis.pictures.located import SetAsideKind
+from forensics_app.ccdae.geometry import Pose
+
+_LEAST_TURN = 2.0  # degrees
+_LEAST_STRETCH = 1.08
+_SET_ASIDE: dict[SetAsideKind, str] = {
+    "frame": "The pictures share only their surroundings, as they would a frame or a template",
+    "watermark": "The pictures share only marks laid over different content, as a watermark is",
+    "mark": "The pictures share only a detail that is small in both, as a logo or a caption is",
+}
+_WHERE = {
+    "a_in_b": ("all or nearly all of {a}", "a part of {b}"),
+    "b_in_a": ("all or nearly all of {b}", "a part of {a}"),
+    "same": ("all or nearly all of {a}", "all or nearly all of {b}"),
+    "partial": ("a part of {a}", "a part of {b}"),
+}
+
+
+def transform_words(pose: Pose, in_perspective: bool = False, colouring: str = "") -> str:
+    """How A's part appears in B, such as "mirrored, 31% of the size". Sizes are of lengths."""
+    turn, words = pose.turn, []
+    if pose.mirrored and abs(turn) > 135:
+        words.append("mirrored top to bottom")
+        turn -= 180 if turn > 0 else -180
+    elif pose.mirrored:
+        words.append("mirrored")
+    if abs(turn) > 180 - _LEAST_TURN:
+        words.append("turned upside down")
+    elif abs(turn) >= _LEAST_TURN:
+        words.append(f"turned {abs(turn):.0f}° {'clockwise' if turn > 0 else 'anticlockwise'}")
+    if abs(pose.scale - 1) < 0.015:
+        words.append("the same size")
+    elif pose.scale < 2:
+        words.append(f"{pose.scale:.{0 if pose.scale >= 0.02 else 1}%} of the size")
+    else:
+        words.append(f"{pose.scale:.1f} times the size")
+    if in_perspective:
+        words.append("in perspective")
+    elif pose.stretch >= _LEAST_STRETCH:
+        words.append(f"stretched by {pose.stretch - 1:.0%}")
+    return ", ".join([*words, colouring] if colouring else words)
+
+
+def location_clause(location: Location, name_a: str = "A", name_b: str = "B") -> str:
+    """A sentence without its full stop."""
+    if location.obstacle:
+        return location.obstacle
+    if not location.parts:
+        if location.set_aside:
+            return (
+                f"{_SET_ASIDE[location.set_aside]}, and that is not counted as a match "
+                "unless it is marked as the region to compare"
+            )
+        return "The search found no reproduced part and no similar layout"
+    inner, outer = (side.format(a=name_a, b=name_b) for side in _WHERE[location.finding])
+    if location.parts[0].match == "reproduction":
+        clause = f"The search matched the fine detail of {inner} with {outer}"
+    else:
+        clause = f"The search matched the layout, but not the fine detail, of {inner} with {outer}"
+    if len(location.parts) > 1:
+        clause += f", in {len(location.parts)} places"
+    if any(part.corrected for part in location.parts):
+        clause += ", by the analyst’s outline"
+    return clause
