@@ -15,6 +15,7 @@ from forensics_app.intake import raster
 from forensics_app.intake.claims import add_exif, add_xmp, picture_claims
 from forensics_app.intake.faults import Refusal, decoding
 from forensics_app.intake.reading import Reading, Source
+from forensics_app.intake.strictness import strict_pillow
 
 _COMPRESSION, _PHOTOMETRIC, _SUB_DIRECTORIES, _XMP, _DNG_VERSION = 259, 262, 330, 700, 50706
 _SENSOR_DATA = (32803, 34892)
@@ -25,7 +26,7 @@ _MAX_CANDIDATES, _MAX_SEGMENTS = 5000, 200
 
 
 def read(source: Source) -> Reading:
-    with raster.strict_pillow():
+    with strict_pillow():
         exif = _container_exif(source.data)
         if source.format == "TIFF" and not _holds_sensor_data(source.data, exif):
             return raster.read(source)

@@ -18,6 +18,7 @@ _DECLARATION = re.compile(
     rb"""<(?:\?xml[^>]*?encoding|meta[^>]*?charset)\s*=\s*["']?([\w-]+)""", re.I
 )
 _CONTROL = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
+_HIRAGANA = re.compile("[\u3041-\u3093]")
 _SAMPLE = 200_000
 # French, German, Iberian, Italian, Nordic, and the loanwords of English.
 _WESTERN_ALPHABETS = (
@@ -39,7 +40,7 @@ def decode(data: bytes, chosen: str | None, notes: list[str]) -> str:
         check_file_size(len(data), MAX_MARKUP_BYTES)
         text = _detect(data, notes)
     sample = text[:_SAMPLE]
-    if len(_CONTROL.findall(sample)) > len(sample) / 50:
+    if len(_CONTROL.findall(sample)) > 1 + len(sample) / 50:
         raise _not_text()
     return text.removeprefix("\ufeff")
 
@@ -113,6 +114,11 @@ def _guess(data: bytes, notes: list[str]) -> str:
     western = _attempt(data, "cp1252")
     if western is not None and _reads_as_western(western):
         return _guessed(western, "cp1252", notes)
+
+    for encoding in ("cp932", "euc_jp"):  # it also takes short Japanese for Korean or Chinese
+        text = _attempt(data, encoding) or ""
+        if len(_HIRAGANA.findall(text)) > max(2, len(text) / 4):
+            return _guessed(text, encoding, notes)
 
     from charset_normalizer import from_bytes
 

@@ -23,6 +23,8 @@ def parse_date(text: str, day_first: bool | None = None) -> str:
 
 def iso_date(text: str, day_first: bool | None) -> str:
     readings = _readings(text)
+    if re.fullmatch(r"\d{5}(\.\d+)?", text):  # its first day depends on the spreadsheet
+        raise Refusal("is no date but may be a spreadsheet's day number; format the cell as a date")
     if not readings:
         raise Refusal("is no date with a four-digit year; write it as 1857, 1857-11 or 1857-11-03")
     if day_first is None or None in readings:

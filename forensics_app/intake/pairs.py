@@ -37,6 +37,6 @@ def read_pairs(path: Path | str, encoding: str | None = None) -> list[Pair]:
 
 def _locate(typed: str, folder: Path) -> Path:
     """A list made on one system is read on another, with other slashes and forms of accents."""
-    portable = typed.replace("\\", "/")
+    portable = typed.replace("\\", "/").replace("\xa0", " ")
     spellings = (typed, portable, unicodedata.normalize("NFD", portable))
     return folder / next((s for s in spellings if os.path.lexists(folder / s)), portable)

@@ -14,6 +14,7 @@ from forensics_app.intake.claims import add_exif, add_iptc_block, add_xmp
 from forensics_app.intake.colour import to_srgb
 from forensics_app.intake.faults import Refusal, check_pixels, damaged, decoding
 from forensics_app.intake.reading import Reading, Source
+from forensics_app.intake.strictness import strict_pillow
 
 _MODES = {0: "1", 1: "L", 2: "P", 3: "RGB", 4: "CMYK", 8: "L", 9: "LAB"}
 _SAMPLES = {1: "1;I", 8: "L", 16: "L;16B"}
@@ -26,7 +27,7 @@ def read(source: Source) -> Reading:
         image, resources = _composite(io.BytesIO(source.data), reading.notes)
         image.info["icc_profile"] = resources.get(_PROFILE)
         reading.picture = to_srgb(image, reading.notes)
-    with suppress(Exception):  # damaged metadata is no reason to refuse a sound picture
+    with strict_pillow(), suppress(Exception):  # damaged metadata must not cost the picture
         exif = Image.Exif()
         exif.load(resources.get(_EXIF, b""))
         add_exif(reading.claims, exif)

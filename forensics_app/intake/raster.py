@@ -2,17 +2,15 @@
 
 import io
 import re
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import RLock
 
-from PIL import Image, ImageFile
+from PIL import Image
 
 from forensics_app.intake.claims import exif_of, picture_claims
 from forensics_app.intake.colour import to_srgb
 from forensics_app.intake.faults import Refusal, check_pixels, decoding, past_limit, too_many_pixels
-from forensics_app.intake.limits import MAX_ANIMATION_PIXELS, MAX_JPEG_SCANS, MAX_PAGES, MAX_PIXELS
+from forensics_app.intake.limits import MAX_ANIMATION_PIXELS, MAX_JPEG_SCANS, MAX_PAGES
 from forensics_app.intake.reading import (
     PAGE_BREAK,
     RECOGNISING,
@@ -21,6 +19,7 @@ from forensics_app.intake.reading import (
     check_page,
     choice_note,
 )
+from forensics_app.intake.strictness import strict_pillow
 from forensics_app.records.progress import Step
 
 ORIENTATION = 0x0112
@@ -37,7 +36,6 @@ _TURNS = {
     8: (Image.Transpose.ROTATE_90, "Turned 90° anticlockwise"),
 }
 _JPEG_SCAN = re.compile(rb"\xff\xda\0[\x08\x0a\x0c\x0e][\x01-\x04]")
-_settings_lock = RLock()
 
 
 def read(source: Source) -> Reading:
@@ -72,19 +70,6 @@ def opened(data: bytes, format_name: str) -> Iterator[Image.Image]:
         if image.info.get("progressive") and len(_JPEG_SCAN.findall(data)) > MAX_JPEG_SCANS:
             raise past_limit("has too many JPEG passes", str(MAX_JPEG_SCANS), "save it again")
         yield image
-
-
-@contextmanager
-def strict_pillow() -> Iterator[None]:
-    """Pillow's settings are global, and WeasyPrint tells it to accept cut-short files."""
-    with _settings_lock, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", module=r"PIL\.")
-        before = ImageFile.LOAD_TRUNCATED_IMAGES, Image.MAX_IMAGE_PIXELS
-        ImageFile.LOAD_TRUNCATED_IMAGES, Image.MAX_IMAGE_PIXELS = False, MAX_PIXELS
-        try:
-            yield
-        finally:
-            ImageFile.LOAD_TRUNCATED_IMAGES, Image.MAX_IMAGE_PIXELS = before
 
 
 def upright_srgb(

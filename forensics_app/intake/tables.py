@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from forensics_app.intake.charsets import decode
 from forensics_app.intake.faults import Refusal, empty, past_limit
@@ -31,9 +32,11 @@ class Columns:
     required: tuple[str, ...]
 
     def name_of(self, heading: str) -> str | None:
-        key = _heading_key(heading)
-        named = (n for n, more in self.headings.items() if key in map(_heading_key, (n, *more)))
-        return next(named, None)
+        return self._names.get(_heading_key(heading))
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return {_heading_key(h): n for n, more in self.headings.items() for h in (n, *more)}
 
 
 @dataclass
@@ -87,7 +90,7 @@ def _heading_key(heading: str) -> str:
 
 
 def _tidy(cell: str) -> str:
-    cell = unicodedata.normalize("NFC", cell).strip().strip("\u200b\ufeff\x1a").strip()
+    cell = unicodedata.normalize("NFC", cell).strip().strip("\0\u200b\ufeff\x1a").strip()
     return cell[2:-1] if re.fullmatch(r'="[^"]*"', cell) else cell  # how Excel is told "text"
 
 
@@ -137,7 +140,7 @@ def _text_rows(text: str, columns: Columns) -> list[Row]:
     """The separator is the one that makes a header, and what stands above that is not parsed."""
     text = unify_line_ends(text)
     check_table_size(text.count("\n") // 2, max(map(text.count, _SEPARATORS)))
-    lines = text.split("\n")
+    lines = re.sub(r"(?m)^```\w*$", "", text).split("\n")  # as copied from a chat or a wiki
     filled = [index for index, line in enumerate(lines) if line.strip()][:_HEADER_WITHIN_ROWS]
     best_fit, start, separator = 0, 0, ""
     for index in filled:

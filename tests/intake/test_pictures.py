@@ -35,6 +35,7 @@ def test_half_a_picture_is_refused_even_where_pillow_was_told_to_accept_it(
     monkeypatch.setattr(ImageFile, "LOAD_TRUNCATED_IMAGES", True)
     data = saved(Image.effect_mandelbrot((128, 128), (-2, -1, 1, 1), 50), format_name)
     assert "cut-short" in refusal(data[: len(data) * 2 // 3])
+    assert ImageFile.LOAD_TRUNCATED_IMAGES
 
 
 @pytest.mark.parametrize("format_name", ["JPEG", "PNG", "TIFF", "WebP", "AVIF"])

@@ -1,5 +1,6 @@
 """Word 97 to 2003 files, through a program that is installed."""
 
+import re
 import tempfile
 from pathlib import Path
 
@@ -13,14 +14,20 @@ from forensics_app.intake.reading import PAGE_BREAK, Reading, Source
 _CONVERT = "open it in Word or LibreOffice and save it as DOCX"
 _HEADER, _ENCRYPTED_FLAG = b"\xec\xa5", 1
 _LIBREOFFICE = ("LibreOffice/program/soffice", "LibreOffice.app/Contents/MacOS/soffice")
-# A profile of its own, in which a document can run no macro and follow no link.
+_LINK_FIELD = re.compile(rb"\x13\s*(?:INCLUDE\w*|IMPORT|LINK|DDE\w*)\s", re.IGNORECASE)
+_PROVIDERS = "ucb.Configuration/ContentProviders/Local/SecondaryKeys/Office/ProviderData/Provider"
+# A profile of its own, in which a document can run no macro and follow no link. LibreOffice asks
+# a server about a linked picture even so, unless its handlers for network addresses are removed.
 _SETTINGS = {
-    "Common/Security/Scripting": {
+    "Office.Common/Security/Scripting": {
         "DisableMacrosExecution": "true",
         "DisableActiveContent": "true",
         "BlockUntrustedRefererLinks": "true",
     },
-    "Writer/Content/Update": {"Link": "2"},
+    **{
+        f"{_PROVIDERS}{number}": {"ServiceName": ""}
+        for number in ("3", "4", "4a", "6", "12", "12a", "12b", "43", "999")
+    },
 }
 
 
@@ -68,6 +75,11 @@ def _by_antiword(program: str, copy: Path) -> Reading | None:
 
 
 def _by_libreoffice(program: str, copy: Path) -> Reading | None:
+    if _LINK_FIELD.search(copy.read_bytes().replace(b"\0", b"")):
+        raise Refusal(
+            "is an old Word file with links to other files, which LibreOffice might open; "
+            "install antiword, or ask for a DOCX or PDF copy"
+        )
     profile = copy.with_name("profile")
     (profile / "user").mkdir(parents=True)
     (profile / "user" / "registrymodifications.xcu").write_text(_settings(), encoding="utf-8")
@@ -83,7 +95,7 @@ def _by_libreoffice(program: str, copy: Path) -> Reading | None:
 
 def _settings() -> str:
     items = "".join(
-        f'<item oor:path="/org.openoffice.Office.{path}"><prop oor:name="{name}" oor:op="fuse">'
+        f'<item oor:path="/org.openoffice.{path}"><prop oor:name="{name}" oor:op="fuse">'
         f"<value>{value}</value></prop></item>"
         for path, values in _SETTINGS.items()
         for name, value in values.items()

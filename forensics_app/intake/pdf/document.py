@@ -8,7 +8,7 @@ import pypdfium2 as pdfium
 from forensics_app.intake.claims import add_claim, add_xmp
 from forensics_app.intake.faults import Locked, Refusal, damaged
 from forensics_app.intake.pages import check_length, check_page_count
-from forensics_app.intake.pdf.layout import Fill, fill_of
+from forensics_app.intake.pdf.layout import filling_of
 from forensics_app.intake.pdf.rendering import page_picture, page_scan
 from forensics_app.intake.pdf.text_layer import is_scan, text_of
 from forensics_app.intake.reading import (
@@ -78,12 +78,12 @@ def _open(source: Source, notes: list[str]) -> pdfium.PdfDocument:
 
 
 def _likely_kind(document: pdfium.PdfDocument, indices: range, source: Source) -> str:
-    fills: list[Fill] = []
+    votes = []
     for index in indices[:: -(-len(indices) // _SURVEYED_PAGES)]:
         source.progress(Step("Reading pages", 0, len(indices)))
         with closing(document[index]) as page:
-            fills.append(fill_of(page))
-    return "text" if sum(f.text for f in fills) > sum(f.pictures for f in fills) else "image"
+            votes.append(filling_of(page))
+    return "text" if votes.count("text") >= max(1, votes.count("image")) else "image"
 
 
 def _read_text(

@@ -1,48 +1,38 @@
-"""How much of a page is text and how much is pictures, judged from its ink."""
+"""Whether text or pictures mostly fill a page, judged from its ink."""
 
 from contextlib import closing
-from dataclasses import dataclass
 
 import pypdfium2 as pdfium
 from PIL import Image, ImageChops, ImageDraw
 
 from forensics_app.intake.pdf.rendering import rendered
 from forensics_app.intake.pdf.text_layer import is_scan, text_of
+from forensics_app.records.work import Kind
 
 _LONG_SIDE = 1000
 _STRIP = 50  # narrow enough that the lines of a crooked scan stay apart
 _LINE_HEIGHTS = range(4, 34)
 _RULE_LENGTH = 12
 _INK_CONTRAST = 40
-_FULL_PAGE_CHARACTERS = 2000
 
 
-@dataclass(frozen=True)
-class Fill:
-    """Shares of the page's area."""
-
-    text: float
-    pictures: float
-
-
-def fill_of(page: pdfium.PdfPage) -> Fill:
+def filling_of(page: pdfium.PdfPage) -> Kind | None:
+    """None for a blank page."""
     text = text_of(page, [])
-    if len(text) > _FULL_PAGE_CHARACTERS:
-        return Fill(0.5, 0.0)
-    ink = _ink(rendered(page, _LONG_SIDE).convert("L"))
+    grey = rendered(page, _LONG_SIDE).convert("L")
+    counts = grey.histogram()
+    near = [sum(counts[max(0, shade - 8) : shade + 9]) for shade in range(256)]
+    paper = near.index(max(near))  # the commonest shade, whatever its colour
+    if max(near) < sum(counts) / 4 and is_scan(page, text):  # no paper shows: a painting, say
+        return "image"
+    ink = grey.point(lambda shade: 255 * (abs(shade - paper) > _INK_CONTRAST))
     typed = _erase_typed_text(page, ink) if text else 0
     lines, blocks = _lines_and_blocks(_without_upright_rules(ink))
     if not is_scan(page, text):
         lines = 0
-    area = ink.width * ink.height
-    return Fill((typed + lines) / area, blocks / area)
-
-
-def _ink(grey: Image.Image) -> Image.Image:
-    """The paper is the commonest shade, whatever its colour."""
-    counts = grey.histogram()
-    paper = max(range(256), key=lambda shade: sum(counts[max(0, shade - 4) : shade + 5]))
-    return grey.point(lambda shade: 255 * (abs(shade - paper) > _INK_CONTRAST))
+    if typed + lines > blocks:
+        return "text"
+    return "image" if blocks else None
 
 
 def _erase_typed_text(page: pdfium.PdfPage, ink: Image.Image) -> int:
