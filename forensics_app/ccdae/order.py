@@ -15,7 +15,8 @@ _STRIDES = np.array([(1, 1), (1, 4), (4, 1), (1, 14), (14, 1), (5, 5), (40, 40)]
 _STEP_PRICE = 1.0
 # Evidence is linear in z, as the log-likelihood ratio of two normal distributions is.
 _NATS_A_Z, _NEUTRAL_Z = 2.5, 1.5
-_HIGHEST_Z = 4.0  # no single pair can make an order
+_Z_A_DECADE, _SMALL_TABLE = 0.2, 10_000  # the more pairs there are, the more stand out by chance
+_HIGHEST_Z = 5.0  # no single pair can make an order
 
 
 @dataclass(frozen=True)
@@ -33,9 +34,17 @@ def standing_out(similarity: np.ndarray) -> np.ndarray:
 
 
 def both_ways(z: np.ndarray) -> tuple[Chain, Chain]:
-    """The best chain of pairs, and the best with the first work read backwards."""
-    evidence = _NATS_A_Z * (np.minimum(z, _HIGHEST_Z) - _NEUTRAL_Z)
-    return best_chain(evidence), best_chain(evidence[::-1])
+    """The best chain of pairs, and the best with the first work read backwards.
+
+    The second shows what chance gives, so it may not use the first one's pairs or their neighbours.
+    """
+    neutral = _NEUTRAL_Z + _Z_A_DECADE * max(np.log10(z.size / _SMALL_TABLE), 0)
+    evidence = _NATS_A_Z * (np.minimum(z, _HIGHEST_Z) - neutral)
+    forward = best_chain(evidence)
+    for i, j in forward.pairs:
+        around = evidence[max(i - 1, 0) : i + 2, max(j - 1, 0) : j + 2]
+        np.minimum(around, 0, out=around)
+    return forward, best_chain(evidence[::-1])
 
 
 def step_price(skipped_rows: int, skipped_columns: int) -> float:

@@ -44,7 +44,7 @@ def find_events(
     z = standing_out(by_meaning + by_words)
     chain, backward = both_ways(z)
     # Where chance makes long chains, as between two long works, it also makes large differences.
-    score, threshold = chain.worth - backward.worth, max(_LEAST_SCORE, backward.worth)
+    score, threshold = chain.worth - backward.worth, max(_LEAST_SCORE, 0.75 * backward.worth)
     pairs = [pair for pair in chain.pairs if z[pair] >= _CITED_Z]
     same_order = score >= threshold
     order = EventOrder(round(score, 2), round(threshold, 2), same_order, len(pairs), passages)

@@ -9,7 +9,8 @@ import regex
 INVISIBLE = r"\p{Cf}\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180d\u3164\ufe00-\ufe0f\uffa0"
 HYPHENS = r"\-\u2010\u2011"
 APOSTROPHES = "'’‘ʼ`´′"
-LINE_END_HYPHEN = rf"[{HYPHENS}\u00ad][{INVISIBLE}]*[^\S\n]*\n\s{{0,120}}"
+FEW_INVISIBLE = rf"[{INVISIBLE}]{{0,8}}"  # unbounded, a flood of them would take quadratic time
+LINE_END_HYPHEN = rf"[{HYPHENS}\u00ad]{FEW_INVISIBLE}[^\S\n]*+\n\s{{0,120}}"
 
 # Closed under case, so that Russian in capitals still matches Russian in small letters.
 _CYRILLIC = ("авекмнорстухіјѕԁһԛԝӏ", "abekmhopctyxijsdhqwl")
@@ -28,7 +29,7 @@ _AMONG_LATIN = str.maketrans({"ν": "v", "υ": "u", "η": "n", "μ": "u", "Ӏ": 
 _DIGITS_AS_LETTERS = str.maketrans("01", "ol")
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»‹›″", '"') | dict.fromkeys(APOSTROPHES, "'"))
 
-_UNSEEN = regex.compile(rf"(?<=\p{{L}}[{INVISIBLE}]*){LINE_END_HYPHEN}(?=\S)|[{INVISIBLE}]")
+_UNSEEN = regex.compile(rf"(?<=\p{{L}}{FEW_INVISIBLE}){LINE_END_HYPHEN}(?=\S)|[{INVISIBLE}]")
 _JOINERS = regex.compile(rf"[{HYPHENS}{APOSTROPHES}\s{INVISIBLE}\u0640]")
 _ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}\p{Hebrew}])\p{Mn}+")
 _CAPITAL_I_AS_L = regex.compile(r"(?<=\p{Ll}I{0,3})I(?=I{0,3}(?:\p{Ll}|$))")

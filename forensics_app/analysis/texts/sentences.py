@@ -17,7 +17,7 @@ SHORTEST, LONGEST = 10, 45  # words
 _SHORT_FORMS = frozenset(["mr", "mrs", "ms", "dr", "st", "prof", "vs", "int", "ext", "cf", "fig"])
 _BREAKS = (
     (PARAGRAPH, regex.compile(rf"\n[\s{INVISIBLE}]*\n")),
-    (SENTENCE, regex.compile(r"[.!?…؟।]\S*\s|[。！？]")),
+    (SENTENCE, regex.compile(r"[.!?…؟।]\S{0,12}\s|[。！？]")),
     (CLAUSE, regex.compile(r"[;:；：—]|--")),
     (COMMA, regex.compile(r"[,，、،)]")),
     (LINE, regex.compile(r"\n")),

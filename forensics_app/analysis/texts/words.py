@@ -7,6 +7,7 @@ import regex
 
 from forensics_app.analysis.texts.folding import (
     APOSTROPHES,
+    FEW_INVISIBLE,
     HYPHENS,
     INVISIBLE,
     LINE_END_HYPHEN,
@@ -18,7 +19,9 @@ _HAN_SIZE, _SYLLABLE_SIZE = 0.6, 0.3
 _SYLLABIC = r"\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[\p{{Han}}{_SYLLABIC}{INVISIBLE}ʼ]]"
 _LETTERS = rf"{_LETTER}[{_LETTER}\p{{M}}]*"
-_JOINT = rf"[{INVISIBLE}]*?(?:{LINE_END_HYPHEN}|[{HYPHENS}{APOSTROPHES}{INVISIBLE}])[{INVISIBLE}]*+"
+_JOINT = (
+    rf"{FEW_INVISIBLE}?(?:{LINE_END_HYPHEN}|[{HYPHENS}{APOSTROPHES}{INVISIBLE}])[{INVISIBLE}]*+"
+)
 _WORD = regex.compile(
     rf"{_LETTERS}(?:(?=[^ ,.])(?:{_JOINT}){_LETTERS})*"
     rf"|(?P<han>\p{{Han}})|(?P<syllable>[[{_SYLLABIC}]&&[\p{{L}}\p{{N}}]][\p{{M}}ﾞﾟ]*)",

@@ -40,6 +40,13 @@ def test_sentences_hold_every_word_once_and_quote_the_file(text):
         assert "".join(piece for piece, _ in passage.pieces()) == passage.text
 
 
+@pytest.mark.parametrize("flood", ["\u200b", "\u00ad", ".", "\n", "'"])
+def test_a_flood_of_one_sign_is_read_past(flood):
+    prepared = prepare(text_work(f"{flood * 50_000}tide{flood * 50_000} out"))
+    assert prepared.words.keys == ["tide", "out"]
+    assert "tide" in prepared.reading(*prepared.sentences[0])
+
+
 def test_sentences_follow_verses_and_never_cross_a_heading():
     verse = "the tide is out\nthe moon is low\nand all the boats lie on their sides"
     prepared = prepare(text_work(f"{verse}\n\n{verse}\n\nOh.\n\n[Chorus]\n{verse}"))
