@@ -1,7 +1,7 @@
 """Close paraphrase: sentence for sentence, the same thing in other words.
 
-Independent texts on one topic have alike sentences too. So a pair counts only if it is nearly
-identical in meaning, or stands in a row of alike pairs that advances through both texts.
+Independent texts on one topic have alike sentences too: any two definitions of one term do. So a
+pair counts only if it stands in a row of alike pairs that advances through both texts.
 """
 
 from itertools import product
@@ -11,7 +11,8 @@ import numpy as np
 from forensics_app.analysis.texts.links import Matches, Stretch, cover, loose_link
 from forensics_app.analysis.texts.prepared import PreparedText
 
-_ALONE, _IN_A_ROW = 0.85, 0.70  # cosines
+_IN_A_ROW = 0.70  # the least cosine
+_ALONE = 0.85  # in a text too short to hold a row; such a pair is shown, but makes no finding
 _ROW, _STEP = 3, 3  # pairs in a row, each at most so many sentences on from the last
 _MOST_WORDING = 0.6  # a sentence that is more covered than this is the same words
 _MOST_JOINED_WORDS = 120
@@ -40,10 +41,11 @@ def find_paraphrase(
     cosines = from_a | from_b
     behind, ahead = _row_lengths(sorted(cosines), 1), _row_lengths(sorted(cosines)[::-1], -1)
 
+    too_short = min(len(a.sentences), len(b.sentences)) < _ROW
     joined: list[tuple[Stretch, Stretch, float]] = []
     for pair in sorted(cosines):
         in_a, in_b, cosine = a.sentences[pair[0]], b.sentences[pair[1]], cosines[pair]
-        alone = cosine >= _ALONE and pair in from_a and pair in from_b
+        alone = too_short and cosine >= _ALONE and pair in from_a and pair in from_b
         worded = max(wording.covered_a[slice(*in_a)].mean(), wording.covered_b[slice(*in_b)].mean())
         if worded > _MOST_WORDING or not (alone or behind[pair] + ahead[pair] - 1 >= _ROW):
             continue

@@ -58,6 +58,9 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
         "by the alignment alone.",
         f"{' and '.join(_MISLABELLED)} are left out: they are marked as copied, but share almost "
         "no wording with their source.",
+        "No threshold was set on these answers, but one rule was changed after a first run on "
+        "them: a lone pair of alike sentences, which had covered up to 22% of an independent "
+        "answer, no longer counts as paraphrase.",
     )
     rates = {key: figure.name for key, figure in mistaken.items()}
     return SuiteResult("answers", figures, conditions(options, **rates), notes, tuple(items))

@@ -39,6 +39,7 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
         found = {n: find_events(plays[n], tale, vectors[n], own)[0] for n in names}
         scores = {n: order.score if order else 0.0 for n, order in found.items()}
         score = scores.pop(name)
+        plain, disguised = (align(plays[name], it, toolkit) for it in (tale, renamed(tale, rng)))
         items.append(
             {
                 "author": author,
@@ -48,8 +49,10 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
                 "best_other": max(scores.values()),
                 "first": score > max(scores.values()),
                 "others_in_order": sum(o.same_order for n, o in found.items() if o and n != name),
-                "match": locate(align(plays[name], tale, toolkit)).match,
-                "match_renamed": locate(align(plays[name], renamed(tale, rng), toolkit)).match,
+                "match": locate(plain).match,
+                "in_order": bool(plain.order and plain.order.same_order),
+                "in_order_renamed": bool(disguised.order and disguised.order.same_order),
+                "match_renamed": locate(disguised).match,
             }
         )
 
@@ -66,6 +69,8 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
                 ("first", "rank their own play first"),
                 ("match", "match their own play"),
                 ("match_renamed", "match it with every name changed"),
+                ("in_order", "are given its order of events"),
+                ("in_order_renamed", "are given its order with every name changed"),
             )
         ]
         figures.append(

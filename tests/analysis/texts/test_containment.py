@@ -95,6 +95,12 @@ def test_close_paraphrase_is_found_and_kept_apart_from_wording(toolkit):
     assert [pair.id for pair in found.record().pairs] == ["P1", "P2", "P3", "P4"]
 
 
+def test_one_alike_sentence_is_shown_only_where_a_text_has_no_more(toolkit):
+    one, other = REPORT.split(". ")[-1], REWORDED.split(". ")[-1]
+    assert [pair.id for pair in aligned(one, other, toolkit).record().pairs] == ["P1"]
+    assert aligned(REPORT, f"{SAME_TOPIC} {other}", toolkit).found == []
+
+
 def test_a_retelling_is_the_same_events_until_its_order_is_lost(example, toolkit):
     story = example("keepers-daughter")
     told = aligned(story, RETOLD, toolkit)
