@@ -44,8 +44,8 @@ class Canvas:
     def detail(self) -> np.ndarray:
         """A small map of the canvas, true where it is neither flat nor masked."""
         size = scaled_size(self.size, _DETAIL_SIDE / max(self.size))
-        small = resized(self.pixels, size).astype(np.float32)
-        fine = cv2.GaussianBlur(small, (0, 0), 0.7) - cv2.GaussianBlur(small, (0, 0), 3)
+        small = resized(self.pixels, size)
+        fine = smooth(small, 0.7) - smooth(small, 3)
         contrast = np.sqrt(cv2.blur(fine * fine, (5, 5)).max(axis=2).clip(0))
         hidden = cv2.dilate(resized(self.hidden.astype(np.float32), size), np.ones((11, 11))) > 0
         return np.asarray((contrast > _DETAIL_CONTRAST) & ~hidden)
@@ -88,6 +88,18 @@ def scaled_size(size: tuple[float, float], factor: float) -> tuple[int, int]:
 def resized(pixels: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     shrinking = size[0] * size[1] < pixels.shape[0] * pixels.shape[1]
     return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC)
+
+
+def smooth(values: np.ndarray, sigma: float) -> np.ndarray:
+    return cv2.GaussianBlur(values.astype(np.float32), (0, 0), sigma)
+
+
+def edge_strength(pixels: np.ndarray) -> np.ndarray:
+    """Edges in any colour, from 0 to about 20, compressed so that new colours change it little."""
+    soft = smooth(pixels, 0.7)
+    across, down = (cv2.Sobel(soft, cv2.CV_32F, x, 1 - x, scale=1 / 8) for x in (1, 0))
+    strength = np.sqrt(cv2.transform(across * across + down * down, np.ones((1, 3)) / 3))
+    return np.asarray(6 * np.log1p(strength / 3))
 
 
 def warped(pixels: np.ndarray, to_view: np.ndarray, size: tuple[int, int]) -> np.ndarray:

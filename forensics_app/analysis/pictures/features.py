@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from forensics_app.analysis.pictures.canvas import Canvas, resized
+from forensics_app.analysis.pictures.canvas import Canvas, edge_strength, resized
 from forensics_app.models.cache import ResultCache, cache_key
 from forensics_app.models.toolkit import Toolkit
 
@@ -37,15 +37,21 @@ class Patches:
     grid: np.ndarray  # rows × columns × features
 
 
-def keypoints_of(canvas: Canvas, cache: ResultCache) -> Keypoints:
-    key = cache_key("keypoints", 1, cv2.__version__, canvas.work.digest)
-    return Keypoints(**_cached(cache, key, lambda: vars(find_keypoints(canvas.pixels))))
+def keypoints_of(canvas: Canvas, cache: ResultCache, on_edges: bool = False) -> Keypoints:
+    key = cache_key(
+        "edge points" if on_edges else "keypoints", 1, cv2.__version__, canvas.work.digest
+    )
+    return Keypoints(**_cached(cache, key, lambda: vars(find_keypoints(canvas.pixels, on_edges))))
 
 
-def find_keypoints(pixels: np.ndarray) -> Keypoints:
-    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+def find_keypoints(pixels: np.ndarray, on_edges: bool = False) -> Keypoints:
+    """Points of light and dark; or of the edges alone, which outlast a change of colours."""
+    if on_edges:
+        grey = (12 * edge_strength(pixels)).clip(0, 255).astype(np.uint8)
+    else:
+        grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     sift = cv2.SIFT.create(contrastThreshold=_LEAST_CONTRAST, enable_precise_upscale=True)
-    points = _spread(list(sift.detect(grey, None)), grey.shape)
+    points = _spread(list(sift.detect(grey, None)), grey.shape)[: _MOST_POINTS // (1 + on_edges)]
     described = sift.compute(grey, points)[1] if points else np.zeros((0, 128))
     return Keypoints(
         np.array([point.pt for point in points], np.float32).reshape(-1, 2) + 0.5,
@@ -96,4 +102,4 @@ def _spread(points: list[cv2.KeyPoint], shape: tuple[int, ...]) -> list[cv2.KeyP
         ranked.append((taken[cell], point))
         taken[cell] += 1
     ranked.sort(key=lambda entry: entry[0])
-    return [point for _, point in ranked[:_MOST_POINTS]]
+    return [point for _, point in ranked]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forensics_app.analysis.pictures.canvas import Canvas, warped
+from forensics_app.analysis.pictures.canvas import Canvas, smooth, warped
 from forensics_app.analysis.pictures.changes import changes_in
 from forensics_app.analysis.pictures.features import (
     PATCH_SIDE,
@@ -18,7 +18,7 @@ from forensics_app.analysis.pictures.features import (
 )
 from forensics_app.analysis.pictures.guards import core_of, is_explained, is_mark, share_within
 from forensics_app.analysis.pictures.located import ChangeKind, Part
-from forensics_app.analysis.pictures.overlay import overlay_of, smooth
+from forensics_app.analysis.pictures.overlay import overlay_of
 from forensics_app.analysis.pictures.patch_maps import match_patches, on_grid
 from forensics_app.ccdae import geometry
 from forensics_app.models.toolkit import Toolkit

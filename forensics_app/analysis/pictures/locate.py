@@ -11,7 +11,6 @@ from forensics_app.analysis.pictures.guards import why_unsearchable
 from forensics_app.analysis.pictures.layout import Field, Proposal, find_layouts
 from forensics_app.analysis.pictures.located import Part, SetAsideKind
 from forensics_app.analysis.pictures.marks import picture_of
-from forensics_app.analysis.pictures.points import point_maps
 from forensics_app.analysis.pictures.reproduction import find_reproductions
 from forensics_app.ccdae.containment import finding_from_shares
 from forensics_app.models.toolkit import Toolkit
@@ -71,10 +70,10 @@ def locate(a: Canvas, b: Canvas, toolkit: Toolkit) -> Location:
 
 
 def _search(a: Canvas, b: Canvas, toolkit: Toolkit) -> tuple[list[Part], SetAsideKind | None]:
-    maps = point_maps(a, b, keypoints_of(a, toolkit.cache), keypoints_of(b, toolkit.cache))
-    parts, set_aside = find_reproductions(a, b, maps)
+    found = find_reproductions(a, b, toolkit.cache)
+    parts, set_aside = found.parts, found.set_aside
     if not parts:
-        hints = [Proposal(one.mapping, one.places) for one in maps[:1] if not one.negative]
+        hints = [Proposal(one.mapping, one.places) for one in found.maps[:1] if not one.negative]
         field_a = _field(a, [shared.shared_a for shared in set_aside])
         field_b = _field(b, [shared.shared_b for shared in set_aside])
         parts = find_layouts(field_a, field_b, hints, toolkit)

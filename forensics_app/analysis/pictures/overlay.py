@@ -7,7 +7,13 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from forensics_app.analysis.pictures.canvas import Canvas, scaled_size, warped
+from forensics_app.analysis.pictures.canvas import (
+    Canvas,
+    edge_strength,
+    scaled_size,
+    smooth,
+    warped,
+)
 from forensics_app.ccdae import geometry
 
 _SIDE = 256  # pixels across the matched area, where both pictures have that many
@@ -15,7 +21,7 @@ _LEAST_SIDE = 96
 _MOST_SIDE = 900
 _WINDOW = 4.0
 _RIM = 4  # pixels along an edge or a mask, where the filters see past it
-_NOISE = 0.3  # grey levels of band-passed contrast
+_NOISE = 0.5  # grey levels of band-passed contrast
 _FLAT = 1.2
 _AGREEMENT = 0.55  # local correlation
 _SAME_COLOUR = 24.0  # 8-bit levels, after the overall recolouring is allowed for
@@ -35,23 +41,22 @@ class Overlay:
         return geometry.fill([outline / self.known.shape[::-1]], self.known.shape)
 
     @cached_property
-    def _bands(self) -> tuple[np.ndarray, np.ndarray]:
-        a, b = (_grey(pixels) for pixels in (self.a, self.b))
-        a, b = ((smooth(grey, 1) - smooth(grey, 2.5)) * self.known for grey in (a, b))
-        return a, b
+    def _tones(self) -> tuple[np.ndarray, np.ndarray]:
+        return self._fine(_grey(self.a)), self._fine(_grey(self.b))
+
+    def _fine(self, values: np.ndarray) -> np.ndarray:
+        return np.asarray((smooth(values, 1) - smooth(values, 2.5)) * self.known)
 
     @cached_property
     def contrasts(self) -> tuple[np.ndarray, np.ndarray]:
         """How much fine detail each picture has at each place."""
-        a, b = (np.sqrt(smooth(band * band, _WINDOW)) for band in self._bands)
-        return a, b
+        return _contrast(self._tones[0]), _contrast(self._tones[1])
 
     @cached_property
     def correlation(self) -> np.ndarray:
-        """Of fine detail, so that a change of colour, brightness or contrast leaves it alone."""
-        (a, b), (contrast_a, contrast_b) = self._bands, self.contrasts
-        floor = np.maximum(contrast_a, _NOISE) * np.maximum(contrast_b, _NOISE)
-        return np.asarray(smooth(a * b, _WINDOW) / floor)
+        """Of fine detail: in tone, which survives blur, or in edges, which survive new colours."""
+        edges = self._fine(edge_strength(self.a)), self._fine(edge_strength(self.b))
+        return np.asarray(np.maximum(_correlation(*self._tones), _correlation(*edges)))
 
     @cached_property
     def agrees(self) -> np.ndarray:
@@ -73,16 +78,37 @@ class Overlay:
         misses = [_colour_miss(a, b, self.agrees), _colour_miss(b, a, self.agrees)]
         return np.asarray(min(misses, key=lambda miss: miss[self.agrees].mean()) > _SAME_COLOUR)
 
-    def underlying(self, area: np.ndarray) -> float:
-        """How well the broad shapes in an area correlate once thin strokes are wiped away.
+    @cached_property
+    def _wiped(self) -> list[np.ndarray]:
+        return [cv2.medianBlur(cv2.cvtColor(p, cv2.COLOR_RGB2GRAY), 15) for p in (self.a, self.b)]
 
-        Two pictures under one watermark agree in the strokes alone.
-        """
-        wiped = [cv2.medianBlur(cv2.cvtColor(p, cv2.COLOR_RGB2GRAY), 15) for p in (self.a, self.b)]
+    def correction(self) -> np.ndarray:
+        """A small affine map of canvas A which, done before the map, lines the edges up better."""
+        a, b = (edge_strength(pixels) for pixels in (self.a, self.b))
+        steps = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 25, 1e-4)
+        start, mask = np.eye(2, 3, dtype=np.float32), self.known.astype(np.uint8)
+        try:
+            rows = cv2.findTransformECC(a, b, start, cv2.MOTION_AFFINE, steps, mask, 5)[1]
+        except cv2.error:  # how it reports that it did not converge
+            return np.eye(3)
+        in_view = np.vstack([rows, [0, 0, 1]])
+        if np.abs(geometry.carry(in_view, self.overlap) - self.overlap).max() > max(a.shape) / 10:
+            return np.eye(3)
+        return np.linalg.inv(self.to_view) @ in_view @ self.to_view
+
+    def is_ink(self, area: np.ndarray) -> bool:
+        """Whether the thin strokes in an area are darker than their ground in both pictures."""
+        pictures = zip((self.a, self.b), self._wiped, strict=True)
+        return all((_grey(pixels) - ground)[area].mean() < 0 for pixels, ground in pictures)
+
+    def underlying(self, area: np.ndarray) -> float:
+        """How well the broad shapes in an area correlate once thin strokes are wiped away."""
         weight = area.astype(np.float32)
         spread = np.maximum(smooth(weight, 12), 1e-6)
         # Signs alone, so that one bold shape counts for no more than its area.
-        a, b = (np.tanh((grey - smooth(grey * weight, 12) / spread)[area] / 2) for grey in wiped)
+        a, b = (
+            np.tanh((grey - smooth(grey * weight, 12) / spread)[area] / 2) for grey in self._wiped
+        )
         return float(a @ b / max(math.sqrt((a @ a) * (b @ b)), 1e-6))
 
 
@@ -111,12 +137,17 @@ def overlay_of(
     return Overlay(to_view, outline, pixels_a, 255 - pixels_b if negative else pixels_b, known)
 
 
-def smooth(values: np.ndarray, sigma: float) -> np.ndarray:
-    return cv2.GaussianBlur(values.astype(np.float32), (0, 0), sigma)
-
-
 def _grey(pixels: np.ndarray) -> np.ndarray:
     return cv2.cvtColor(pixels.astype(np.float32), cv2.COLOR_RGB2GRAY)
+
+
+def _contrast(band: np.ndarray) -> np.ndarray:
+    return np.asarray(np.sqrt(smooth(band * band, _WINDOW)))
+
+
+def _correlation(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    floor = np.maximum(_contrast(a), _NOISE) * np.maximum(_contrast(b), _NOISE)
+    return np.asarray(smooth(a * b, _WINDOW) / floor)
 
 
 def _colour_miss(source: np.ndarray, target: np.ndarray, trusted: np.ndarray) -> np.ndarray:

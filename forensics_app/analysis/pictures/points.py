@@ -8,8 +8,9 @@ import cv2
 import numpy as np
 
 from forensics_app.analysis.pictures.canvas import Canvas
-from forensics_app.analysis.pictures.features import Keypoints
+from forensics_app.analysis.pictures.features import Keypoints, keypoints_of
 from forensics_app.ccdae import geometry
+from forensics_app.models.cache import ResultCache
 
 LEAST_POINTS = 8
 _RATIO = 0.85  # Lowe's test: the nearest descriptor's distance over the next nearest's
@@ -37,14 +38,14 @@ class _Matches:
     mirrored: bool
 
 
-def point_maps(a: Canvas, b: Canvas, points_a: Keypoints, points_b: Keypoints) -> list[PointMap]:
+def point_maps(a: Canvas, b: Canvas, cache: ResultCache, on_edges: bool = False) -> list[PointMap]:
     """Every map with enough points, plain, mirrored or in negative; the best supported first."""
-    points_a, points_b = _visible(points_a, a), _visible(points_b, b)
+    points_a, points_b = (_visible(keypoints_of(one, cache, on_edges), one) for one in (a, b))
     if min(len(points_a.places), len(points_b.places)) < LEAST_POINTS:
         return []
     found = [
         PointMap(mapping, places, negative)
-        for mirrored, negative in product((False, True), repeat=2)
+        for mirrored, negative in product((False, True), (False,) if on_edges else (False, True))
         for mapping, places in _maps(_match(points_a, points_b, mirrored, negative), a, b)
     ]
     return sorted(found, key=lambda one: -len(one.places))

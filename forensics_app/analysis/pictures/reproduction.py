@@ -1,47 +1,76 @@
 """Finds mechanical reproductions: points agree on a map, and the detail between them follows it."""
 
+from dataclasses import dataclass
 from itertools import islice
 
 import cv2
 import numpy as np
 
-from forensics_app.analysis.pictures.canvas import Canvas, warped
+from forensics_app.analysis.pictures.canvas import Canvas, smooth, warped
 from forensics_app.analysis.pictures.changes import changes_in, colouring
 from forensics_app.analysis.pictures.guards import core_of, is_explained, is_mark
 from forensics_app.analysis.pictures.located import Part, SetAside, SetAsideKind
-from forensics_app.analysis.pictures.overlay import Overlay, overlay_of, smooth
-from forensics_app.analysis.pictures.points import PointMap
+from forensics_app.analysis.pictures.overlay import Overlay, overlay_of
+from forensics_app.analysis.pictures.points import PointMap, point_maps
 from forensics_app.ccdae import geometry
+from forensics_app.models.cache import ResultCache
 
 _MOST_MAPS = 12
+_EXACT_POINTS = 30  # a map from fewer points is first adjusted on the pixels
 _LEAST_EXACTNESS = 0.8  # the median correlation of the detail that agrees
 _LEAST_AGREEMENT = 0.6
+_THOROUGH = 0.75
 _LEAST_CORE_AGREEMENT = 0.25
 _LEAST_UNDERLYING = 0.45
 _MOST_LEFT_OUT = 0.08  # of the overlap may differ outside the part, and the part still fill it
 
 
-def find_reproductions(
-    a: Canvas, b: Canvas, candidates: list[PointMap]
-) -> tuple[list[Part], list[SetAside]]:
-    """The reproduced parts, best supported first, and the shared things that do not count."""
-    parts: list[Part] = []
-    set_aside: list[SetAside] = []
-    unexplained = (one for one in candidates if not is_explained(parts, one.mapping, one.places))
-    for candidate in islice(unexplained, _MOST_MAPS):
-        found = _examine(a, b, candidate)
-        if isinstance(found, Part):
-            parts.append(found)
-        elif found is not None:
-            set_aside.append(found)
-    return parts, set_aside
+@dataclass(frozen=True, eq=False)
+class Reproductions:
+    parts: list[Part]  # the best supported first
+    set_aside: list[SetAside]
+    maps: list[PointMap]  # all that points of light and dark proposed, confirmed or not
+
+
+def find_reproductions(a: Canvas, b: Canvas, cache: ResultCache) -> Reproductions:
+    found = Reproductions([], [], point_maps(a, b, cache))
+    _examine_all(a, b, found.maps, found)
+    if not found.parts:
+        _examine_all(a, b, point_maps(a, b, cache, on_edges=True), found)
+    return found
+
+
+def _examine_all(a: Canvas, b: Canvas, maps: list[PointMap], found: Reproductions) -> None:
+    def is_new(one: PointMap) -> bool:
+        marks = (_share_on(shared.shared_a, one.places / a.size) for shared in found.set_aside)
+        return max(marks, default=0) < 0.8 and not is_explained(
+            found.parts, one.mapping, one.places
+        )
+
+    for candidate in islice(filter(is_new, maps), _MOST_MAPS):
+        result = _examine(a, b, candidate)
+        if isinstance(result, Part):
+            found.parts.append(result)
+        elif result is not None:
+            found.set_aside.append(result)
+
+
+def _share_on(mask: np.ndarray, fractions: np.ndarray) -> float:
+    x, y = np.minimum(fractions * mask.shape[::-1], np.array(mask.shape[::-1]) - 1).astype(int).T
+    return float(mask[y, x].mean())
 
 
 def _examine(a: Canvas, b: Canvas, candidate: PointMap) -> Part | SetAside | None:
     mapping = candidate.mapping
     if geometry.area(geometry.clip(a.frame, b.frame, mapping)) < 1:
         return None
-    overlay = overlay_of(a, b, mapping, geometry.hull(candidate.places), candidate.negative)
+    focus = geometry.hull(candidate.places)
+    overlay = overlay_of(a, b, mapping, focus, candidate.negative)
+    if len(candidate.places) < _EXACT_POINTS:
+        mapping = mapping @ overlay.correction()
+        if geometry.area(geometry.clip(a.frame, b.frame, mapping)) < 1:
+            return None
+        overlay = overlay_of(a, b, mapping, focus, candidate.negative)
     places = geometry.carry(overlay.to_view, candidate.places)
     support = _islands_at(smooth(overlay.agrees, 4) > smooth(overlay.differs, 4), places)
     shared = support & overlay.agrees
@@ -51,12 +80,16 @@ def _examine(a: Canvas, b: Canvas, candidate: PointMap) -> Part | SetAside | Non
     detailed = _hull_of(shared)
     exact = np.median(overlay.correlation[shared]) >= _LEAST_EXACTNESS
 
+    # A shared horizon would stretch the outline of a shared logo, but it gives no points.
+    tested = (
+        detailed if _agreement(overlay, overlay.overlap) >= _THOROUGH else geometry.hull(places)
+    )
     kind: SetAsideKind | None = None
-    if exact and is_mark(a, b, geometry.carry(from_view, detailed), mapping):
+    if exact and is_mark(a, b, geometry.carry(from_view, tested), mapping):
         kind = "mark"
     elif exact and _agreement(overlay, core_of(detailed)) < _LEAST_CORE_AGREEMENT:
         kind = "frame"
-    elif overlay.underlying(overlay.inside(detailed) & overlay.known) < _LEAST_UNDERLYING:
+    elif _is_watermark(overlay, tested):
         kind = "watermark"
     if kind is not None:
         on_b = mapping @ from_view
@@ -77,6 +110,20 @@ def _examine(a: Canvas, b: Canvas, candidate: PointMap) -> Part | SetAside | Non
     )
 
 
+def _is_watermark(overlay: Overlay, outline: np.ndarray) -> bool:
+    """Two pictures under one watermark agree in its strokes alone.
+
+    So do two copies of a line drawing. But those have nothing that differs between the strokes,
+    and a watermark over two plain skies is pale, and lies on pictures that differ elsewhere.
+    """
+    area = overlay.inside(outline) & overlay.known
+    if not area.any() or overlay.underlying(area) >= _LEAST_UNDERLYING:
+        return False
+    if _agreement(overlay, outline) < _THOROUGH:
+        return True
+    return _agreement(overlay, overlay.overlap) < _THOROUGH and not overlay.is_ink(area)
+
+
 def _extent(overlay: Overlay, shared: np.ndarray) -> np.ndarray:
     """The outline of the part: the shared detail, and the flat paint of one colour that adjoins."""
     open_ground = smooth(overlay.known & ~overlay.differs, 3) > smooth(overlay.differs, 3)
@@ -85,10 +132,21 @@ def _extent(overlay: Overlay, shared: np.ndarray) -> np.ndarray:
     left_out = overlay.differs & ~overlay.inside(outline)
     if left_out.sum() < _MOST_LEFT_OUT * overlay.known.sum():
         return overlay.overlap
-    box = cv2.boxPoints(cv2.minAreaRect(outline.astype(np.float32))).astype(float)
-    if geometry.area(outline) > 0.88 * geometry.area(box):
-        return geometry.clip(box, overlay.overlap)
+    box = _box_of(reached | shared)
+    fits = geometry.area(geometry.clip(box, outline)) > 0.95 * geometry.area(box)
+    if fits and geometry.area(box) > 0.75 * geometry.area(outline):
+        outline = box
     return geometry.clip(outline, overlay.overlap)
+
+
+def _box_of(mask: np.ndarray) -> np.ndarray:
+    """The rectangle that a mask would be, but for the chance agreement that frays its edge."""
+    places = np.argwhere(mask)[:, ::-1] + 0.5
+    angle = np.radians(cv2.minAreaRect(places.astype(np.float32))[2])
+    axes = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    low, high = np.percentile(places @ axes.T, [3, 97], axis=0)
+    rest = (high - low) * 3 / 94 + 0.5
+    return np.asarray(geometry.rectangle(*(low - rest), *(high + rest)) @ axes)
 
 
 def _islands_at(mask: np.ndarray, places: np.ndarray) -> np.ndarray:
