@@ -59,10 +59,10 @@ def _show_containment(containment: Containment, marks: Marks) -> None:
 
 
 def _show_passages(alignment: Alignment) -> None:
-    for covered in alignment.coverage:
-        shares = wording.percent(covered.share_of_a), wording.percent(covered.share_of_b)
-        name = wording.MATCH_NAMES[covered.likeness].capitalize()
-        paragraph(f"{name}: {shares[0]} of A’s compared words and {shares[1]} of B’s.")
+    for covered, sentence in zip(
+        alignment.coverage, wording.coverage_sentences(alignment), strict=True
+    ):
+        paragraph(sentence)
         for pair in alignment.best(covered.likeness, _PASSAGES_SHOWN):
             paragraph(f"  {pair.id}: A, {pair.a.citation}; B, {pair.b.citation}")
 

@@ -20,8 +20,8 @@ from forensics_app.store.changes import storable
 
 # A commit waits for the disk, so files are saved in batches, and read outside the transaction.
 BATCH_FILES = 100
-_BATCH_BYTES = 32 * 1024**2
-_BATCH_SECONDS = 1.0
+BATCH_BYTES = 32 * 1024**2
+BATCH_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def add_works(
         progress(Step("Adding files", done - 1, len(files)))
         batch.append(item := _prepare(case, path, options, progress))
         size += len(item.data) if isinstance(item, Arrival) else 0
-        is_due = size >= _BATCH_BYTES or time.monotonic() - started >= _BATCH_SECONDS
+        is_due = size >= BATCH_BYTES or time.monotonic() - started >= BATCH_SECONDS
         if is_due or len(batch) == BATCH_FILES or done == len(files):
             yield from _save(case, batch)
             batch, size, started = [], 0, time.monotonic()

@@ -24,7 +24,7 @@ def replay(
 ) -> Replayed:
     """`model` says where the run's model is on this machine, if not under its stored name."""
     from forensics_app.analysis.compare import library_versions
-    from forensics_app.analysis.replay import TOLERANCE, rescore
+    from forensics_app.analysis.replay import TOLERANCE, ladder_drift, rescore
 
     stored, then = cited.result.measurement, cited.result.provenance
     if stored is None or then.model is None:
@@ -38,7 +38,7 @@ def replay(
         )
 
     toolkit = toolkit_for(replace(settings, model=model or settings.model, device=device))
-    now = toolkit.describer.info
+    now = toolkit.prepare_describer(progress).info
     differences = _differences(then.model, now, then.versions, library_versions())
     outcome = replace(outcome, differences=tuple(differences))
     if now.digest != then.model.digest:  # the stored tokens may mean nothing to another model
@@ -48,11 +48,12 @@ def replay(
     assert cited.a.work is not None and cited.b.work is not None
     again = rescore(cited.a.work, cited.b.work, cited.result, toolkit, progress)
     gap = float(np.abs(_fits(again) - _fits(stored)).max())
+    if cited.result.ladder:
+        gap = max(gap, ladder_drift(cited.a.work, cited.b.work, cited.result, toolkit, progress))
     agrees = gap <= TOLERANCE
     summary = (
-        f"Its {len(stored.samples)} descriptions score "
-        f"{'as stored' if agrees else 'differently now'}: the largest gap is {gap:.2g} nats a "
-        f"token, {'within' if agrees else 'past'} the tolerance of {TOLERANCE:g}. "
+        f"The largest gap from a stored score is {gap:.2g} nats a token, "
+        f"{'within' if agrees else 'past'} the tolerance of {TOLERANCE:g}. "
         f"The distance was {stored.distance:.4f} and is {again.distance:.4f}."
     )
     return replace(

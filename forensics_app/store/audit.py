@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import Connection, Table, literal_column, select
+from sqlalchemy import Connection, Table, select
 
 from forensics_app.store import tables
 from forensics_app.store.changes import as_logged
@@ -80,7 +80,7 @@ def _missing(first: int, last: int) -> str:
 def _compare_rows(connection: Connection, table: Table, expected: Expected) -> Iterator[str]:
     """Takes each row that it finds out of `expected`. Columns that a migration has added since a
     row was logged are not compared."""
-    for row in connection.execute(select(literal_column("*")).select_from(table)).mappings():
+    for row in connection.execute(select(table)).mappings():
         logged = expected.pop((table.name, row["id"]), None)
         if logged is None:
             yield f"{_name(table.name, row['id'], row)} is not accounted for by the log."
@@ -88,7 +88,7 @@ def _compare_rows(connection: Connection, table: Table, expected: Expected) -> I
         edited = [
             column
             for column, value in logged.items()
-            if column in table.c and as_logged(table, column, row.get(column)) != value
+            if column in table.c and as_logged(table, column, row[column]) != value
         ]
         if edited:
             name = _name(table.name, row["id"], logged)

@@ -134,7 +134,7 @@ def _require_absent(path: Path) -> None:
 
 
 def _build(path: Path, matter: Cover) -> None:
-    partial = path.with_name(f"{path.name}.part")
+    partial = path.with_name(f"{path.name}-new")
     database = Database(partial, writable=True, shown_as=path)
     try:
         partial.write_bytes(b"")

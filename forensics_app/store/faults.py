@@ -32,6 +32,10 @@ def read_only(path: Path) -> CaseUnwritable:
     )
 
 
+def gone(work_id: int) -> ForensicsError:
+    return ForensicsError(f"Work {work_id} is no longer in the case; choose another.")
+
+
 def not_a_case(path: Path) -> ForensicsError:
     return ForensicsError(f"{path} is not a case file; name one made by `forensics new`.")
 
@@ -41,6 +45,8 @@ def explained(path: Path, writing: bool = False) -> Iterator[None]:
     """Errors that only a bug can cause pass through."""
     try:
         yield
+    except UnicodeDecodeError as error:  # SQLite's complaint quotes the damaged bytes
+        raise damaged(path) from error
     except (DBAPIError, sqlite3.Error) as error:
         cause = error.orig if isinstance(error, DBAPIError) else error
         fault = _fault(path, cause, writing)
@@ -75,7 +81,7 @@ def _fault(path: Path, cause: BaseException | None, writing: bool) -> ForensicsE
         )
     if code == sqlite3.SQLITE_NOTADB:
         return not_a_case(path)
-    if code == sqlite3.SQLITE_CORRUPT or str(cause).startswith(("no such table", "no such column")):
+    if code == sqlite3.SQLITE_CORRUPT or str(cause).startswith(("no such ", "unsupported file")):
         return damaged(path)
     return None
 

@@ -14,7 +14,7 @@ from forensics_app.records.errors import ForensicsError
 from forensics_app.records.work import ReadOptions, Work
 from forensics_app.store import blobs, changes, forms, log
 from forensics_app.store.database import Database
-from forensics_app.store.faults import CaseDamaged, damaged
+from forensics_app.store.faults import CaseDamaged, damaged, gone
 from forensics_app.store.tables import paths, works
 
 
@@ -102,7 +102,7 @@ class Originals:
         with self._database.reading() as connection:
             row = connection.execute(select(works).where(works.c.id == work_id)).first()
         if row is None:
-            raise ForensicsError(f"Work {work_id} is no longer in the case; choose another.")
+            raise gone(work_id)
         return row
 
     def _linked_parts(self, row: Row[Any]) -> Iterator[bytes]:

@@ -37,7 +37,7 @@ def verify(database: Database, progress: Progress, earlier_head: str | None) -> 
             except CaseDamaged as fault:
                 changed.append(str(fault))
         changed += _changed_forms(database, progress)
-    except CaseDamaged:
+    except (CaseDamaged, TypeError, ValueError):  # any cell may hold a value of the wrong type
         changed.append("The file is damaged, and could not be checked to its end.")
     return Verification(tuple(dict.fromkeys(changed)), tuple(unreachable), *counts, head=head)
 

@@ -12,7 +12,7 @@ from forensics_app.records.errors import ForensicsError
 from forensics_app.store import changes, log
 from forensics_app.store.changes import storable, to_json
 from forensics_app.store.database import Database
-from forensics_app.store.faults import damaged
+from forensics_app.store.faults import damaged, gone
 from forensics_app.store.tables import paths, previews, runs, works
 
 _TEXTS = ("label", "role", "title", "author", "source", "created", "published", "obtained")
@@ -64,7 +64,7 @@ class Works:
     def get(self, work_id: int) -> WorkEntry:
         if found := self._entries(select_entries().where(works.c.id == work_id)):
             return found[0]
-        raise ForensicsError(f"Work {work_id} is no longer in the case; choose another.")
+        raise gone(work_id)
 
     def labelled(self, label: str) -> WorkEntry | None:
         found = self._entries(select_entries().where(works.c.label == storable(label.strip())))
@@ -93,13 +93,17 @@ class Works:
         return self._entries(select_entries().where(works.c.sha256 == sha256))
 
     def facts(self, work_id: int) -> WorkFacts:
-        self.get(work_id)
         arrivals = select(paths.c.path).where(paths.c.work_id == work_id).order_by(paths.c.id)
         with self._database.reading() as connection:
             known_as = tuple(connection.scalars(arrivals))
             stored = connection.scalar(select(works.c.reading).where(works.c.id == work_id))
-        reading = json.loads(stored)
-        return WorkFacts(known_as, tuple(reading["notes"]), reading["claims"], reading["extent"])
+        if stored is None:
+            raise gone(work_id)
+        try:
+            found = json.loads(stored)
+            return WorkFacts(known_as, tuple(found["notes"]), found["claims"], found["extent"])
+        except (ValueError, KeyError, TypeError) as error:
+            raise damaged(self._database.path) from error
 
     def thumbnail(self, work_id: int) -> bytes | None:
         return self._preview(previews.c.thumbnail, work_id)
