@@ -36,6 +36,7 @@ QToolBar QToolButton:checked {{
     background: {c.paper}; border-left-color: {c.a}; color: {c.a}; font-weight: 600;
 }}
 QStatusBar {{ border-top: 1px solid {c.rule}; }}
+QStatusBar QPushButton {{ padding: 2px 10px; }}
 QStatusBar::item {{ border: none; }}
 """
 

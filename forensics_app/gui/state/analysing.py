@@ -58,8 +58,6 @@ def open_example(pairing: Pairing, path: Path) -> None:
         return planned
 
     def finish(planned: list[Planned]) -> None:
-        if bench.is_open:  # the user has moved on to another case meanwhile
-            return
         bench.adopt(Case.open(path))
         for comparison in planned:
             compare(pairing, *comparison)

@@ -65,7 +65,6 @@ class JobQueue(QObject):
     def void(self, key: Hashable) -> None:
         if (job := self._latest.pop(key, None)) is not None:
             self.cancel(job)
-            self._open.pop(job, None)
 
     def cancel(self, job: Job) -> None:
         job.cancel()
@@ -78,9 +77,7 @@ class JobQueue(QObject):
         for job in reversed(doomed):  # last first, so that none starts as another ends
             self.cancel(job)
             del self._open[job]
-        # The empty job ends after any void fetch that is still reading.
-        last = self._lanes["view"].submit(lambda: None)
-        wait([last, *(future for future in doomed.values() if not future.cancelled())])
+        wait([future for future in doomed.values() if not future.cancelled()])
         self.listed.clear()
         self.changed.emit()
 
@@ -93,6 +90,8 @@ class JobQueue(QObject):
         if job not in self._open:
             return
         future, then = self._open.pop(job)
+        if job.cancelled and not job.title:  # void; a listed job that got to its end still counts
+            return
         if future.cancelled() or isinstance(fault := future.exception(), Cancelled):
             job.status = "cancelled"
         elif isinstance(fault, Exception):

@@ -15,17 +15,22 @@ MOST_ZOOM = 64.0
 
 @dataclass(frozen=True)
 class Viewport:
-    """Sizes are in pixels. At a zoom of 1 the picture just fits the pane."""
+    """Sizes are in pixels. At a zoom of 1 the picture just fits inside the pane's margin."""
 
     pane: Size
     picture: Size
     zoom: float = 1.0
     centre: Point = (0.5, 0.5)
+    margin: float = 0.0
+
+    @property
+    def room(self) -> Size:
+        return max(self.pane[0] - 2 * self.margin, 1), max(self.pane[1] - 2 * self.margin, 1)
 
     @property
     def drawn(self) -> Size:
         """The size of the whole picture on screen."""
-        scale = self.zoom * min(self.pane[0] / self.picture[0], self.pane[1] / self.picture[1])
+        scale = self.zoom * min(self.room[0] / self.picture[0], self.room[1] / self.picture[1])
         return self.picture[0] * scale, self.picture[1] * scale
 
     def on_screen(self, point: Point) -> Point:
@@ -39,7 +44,7 @@ class Viewport:
     def looking_at(self, centre: Point, zoom: float) -> "Viewport":
         """As near as can be without pushing the picture out of the pane."""
         zoomed = replace(self, zoom=min(max(zoom, 1.0), MOST_ZOOM))
-        halves = [min(self.pane[n] / zoomed.drawn[n] / 2, 0.5) for n in (0, 1)]
+        halves = [min(self.room[n] / zoomed.drawn[n] / 2, 0.5) for n in (0, 1)]
         x, y = (min(max(centre[n], halves[n]), 1 - halves[n]) for n in (0, 1))
         return replace(zoomed, centre=(x, y))
 

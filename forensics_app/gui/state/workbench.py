@@ -110,10 +110,10 @@ class Workbench(QObject):
 
     def close(self) -> None:
         """Cancels the case's jobs, and waits for them to let go of it."""
-        if self._case is None:
-            return
         case, self._case = self._case, None
         self.jobs.drain(spare=self._device_search)
+        if case is None:
+            return
         self.case_closing.emit()
         case.close()
         self.catalogue.empty()

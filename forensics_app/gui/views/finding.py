@@ -1,6 +1,7 @@
 """The finding in the report's own words, with the choice of run."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from PySide6.QtWidgets import QWidget
 
@@ -16,6 +17,7 @@ from forensics_app.records.result import Comparison
 from forensics_app.reporting import reliability, wording
 from forensics_app.validation.published import published_results
 
+_PARAGRAPHS = 5
 _MOST_SET_ASIDE = 20
 _SET_ASIDE = {
     "analyst": "excluded by you",
@@ -35,10 +37,11 @@ class FindingPanel(QWidget):
         self.runs.activated.connect(lambda: pairing.show(self._listed[self.runs.currentIndex()]))
         self.export = button("Export PDF…", lambda: export.report(self, bench))
         self.heading = Label(look="heading", wrap=True)
-        self.lead, self.body = Label(wrap=True), Label(wrap=True)
+        self.lead = Label(wrap=True)
+        self.body = [Label(wrap=True) for _ in range(_PARAGRAPHS)]
         self.warnings = Label(look="warning", wrap=True)
         self._provenance = Label(look="quiet", wrap=True)
-        labels = self.heading, self.lead, self.warnings, self.body, self._provenance
+        labels = self.heading, self.lead, self.warnings, *self.body, self._provenance
         sheet = card(column(*labels, None, margin=10), "The finding")
         self.setLayout(column(row((self.runs, 1), self.export), (sheet, 1)))
         bench.runs_changed.connect(self._list_runs)
@@ -64,7 +67,8 @@ class FindingPanel(QWidget):
         self.heading.setText(heading)
         self.lead.say(lead)
         self.warnings.say("\n".join(warnings))
-        self.body.say("\n\n".join(filter(None, _paragraphs(result))) if result else "")
+        for label, words in zip_longest(self.body, _paragraphs(result) if result else ()):
+            label.say(words or "")
         self._provenance.say(_provenance(run, result) if run and result else "")
 
     def _absence(self) -> tuple[str, str]:
@@ -87,20 +91,21 @@ def _headline(result: Comparison) -> tuple[str, str]:
     return wording.finding_label(found, marks), " ".join(filter(None, sentences))
 
 
-def _paragraphs(result: Comparison) -> Iterator[str]:
-    if (found := result.containment) is not None:
-        yield found.reason
-        yield wording.match_sentence(found)
-        yield " ".join(reliability.rate_sentences(result, published_results()))
-    if result.measurement is not None:
-        yield wording.distance_sentence(result.measurement)
-    if found is not None:
-        yield "\n".join(_particulars(found))
+def _paragraphs(result: Comparison) -> tuple[str, ...]:
+    """`_PARAGRAPHS` of them, some empty."""
+    found = result.containment
+    return (
+        found.reason if found else "",
+        wording.distance_sentence(result.measurement) if result.measurement else "",
+        wording.match_sentence(found) if found else "",
+        " ".join(reliability.rate_sentences(result, published_results())),
+        "\n".join(_particulars(found)) if found else "",
+    )
 
 
 def _particulars(found: Containment) -> Iterator[str]:
     for n, part in enumerate(found.parts, 1):
-        yield f"Part {n}: {part.transform}."
+        yield f"Part {n}, as B has it: {part.transform}."
     if (alignment := found.alignment) is None:
         return
     for cover in alignment.coverage:

@@ -3,7 +3,17 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QFont, QIcon, QImage, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QIcon,
+    QImage,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QPixmap,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QListView
 
 from forensics_app.gui.state.catalogue import ID, THUMBNAIL
@@ -11,7 +21,7 @@ from forensics_app.gui.state.workbench import Workbench
 from forensics_app.records.case import WorkEntry
 from forensics_app.store.case import Case
 
-_CELL = QSize(184, 184)
+_CELL = QSize(176, 192)  # at its narrowest
 _MOST_KEPT = 400
 
 
@@ -27,10 +37,18 @@ class WorkGrid(QListView):
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setUniformItemSizes(True)
         self.setIconSize(THUMBNAIL)
-        self.setGridSize(_CELL)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setViewportMargins(0, 8, 0, 0)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setAutoFillBackground(True)
         self._pause = QTimer(self, singleShot=True, interval=60)
         self._pause.timeout.connect(self._fetch_visible)
         bench.catalogue.rowsRemoved.connect(lambda: self._drawn.clear())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        room = self.viewport().width() - 2
+        self.setGridSize(QSize(room // max(room // _CELL.width(), 1), _CELL.height()))
+        super().resizeEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -38,11 +56,11 @@ class WorkGrid(QListView):
             self._pause.start()
 
     def _fetch_visible(self) -> None:
-        size = self.viewport().size()
+        size, cell = self.viewport().size(), self.gridSize()
         ids = dict.fromkeys(
             self.indexAt(QPoint(x, y)).data(ID)
-            for y in range(0, size.height() + _CELL.height() // 3, _CELL.height() // 3)
-            for x in range(_CELL.width() // 2, size.width(), _CELL.width())
+            for y in range(0, size.height() + cell.height() // 3, cell.height() // 3)
+            for x in range(cell.width() // 2, size.width(), cell.width())
         )
         works = self._bench.catalogue.works
         wanted = [works[id] for id in ids if id in works and id not in self._drawn]

@@ -18,7 +18,8 @@ from forensics_app.reporting.figures import Palette
 
 Draw = Callable[[Figure, Any, Palette], Axes]
 
-_DOTS_AN_INCH = 108  # brings the report's 8-point lettering up to the window's size
+_DOTS_AN_INCH = 96, 116  # the report's lettering is small, so it grows where there is room
+_LEAST_INCHES_HIGH = 2.6
 _MARGIN = 6
 _SETTLING_MILLISECONDS = 80
 
@@ -115,8 +116,8 @@ class Chart(QWidget):
 
 
 def _render(order: _Order) -> _Sheet:
-    inches = order.width / _DOTS_AN_INCH, order.height / _DOTS_AN_INCH
-    figure = Figure(inches, _DOTS_AN_INCH * order.density)
+    dots = min(max(order.height / _LEAST_INCHES_HIGH, _DOTS_AN_INCH[0]), _DOTS_AN_INCH[1])
+    figure = Figure((order.width / dots, order.height / dots), dots * order.density)
     canvas = FigureCanvasAgg(figure)
     axes = order.draw(figure, order.data, order.palette)
     pixels, (width, height) = canvas.print_to_buffer()

@@ -22,6 +22,7 @@ from forensics_app.gui.theme import colours
 from forensics_app.gui.widgets.plain import tip
 from forensics_app.gui.widgets.shapes import Shape
 
+_MARGIN = 8  # leaves an outline along the picture's edge in sight, and within reach
 _ZOOM_A_NOTCH = 1.25
 _ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (40, 0),
@@ -58,7 +59,7 @@ class PicturePane(QWidget):
 
     @property
     def viewport(self) -> Viewport:
-        sized = replace(self._view, pane=(self.width(), self.height()))
+        sized = replace(self._view, pane=(self.width(), self.height()), margin=_MARGIN)
         return sized.looking_at(sized.centre, sized.zoom)
 
     def show_picture(
