@@ -11,6 +11,7 @@ import typer
 from forensics_app import __version__
 from forensics_app.cli import (
     add,
+    bench,
     check,
     compare,
     custody,
@@ -20,6 +21,7 @@ from forensics_app.cli import (
     matter,
     notes,
     runs,
+    validate,
     window,
     works,
 )
@@ -34,6 +36,7 @@ _PANELS: dict[str, tuple[Command, ...]] = {
         *(edit.edit, edit.sheet, notes.notes, custody.relink),
     ),
     "Custody": (custody.log, check.verify, check.replay, export.bundle, custody.purge),
+    "Measure the product": (validate.validate, bench.bench),
 }
 
 app = typer.Typer(

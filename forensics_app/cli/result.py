@@ -18,7 +18,7 @@ def show_result(result: Comparison, labels: tuple[str, str] = ("", ""), run: str
         _show_containment(result.containment, result.provenance.request.marks)
         paragraph(" ".join(rate_sentences(result, published_results())))
     if result.measurement is not None:
-        heading(f"Distance: {result.measurement.distance:.3f}")
+        heading(f"Distance: {result.measurement.distance:.2f}")
         paragraph(wording.distance_sentence(result.measurement))
     if result.ladder is not None:
         _show_ladder(result.ladder)

@@ -35,7 +35,7 @@ def runs(
 
 
 def _row(run: Run, result: Comparison | None) -> tuple[str, ...]:
-    distance = "-" if run.distance is None else f"{run.distance:.3f}"
+    distance = "-" if run.distance is None else f"{run.distance:.2f}"
     containment = result.containment if result else None
     finding = finding_label(containment, run.request.marks) if containment else "-"
     when = f"{run.at:%Y-%m-%d %H:%M}"

@@ -1,20 +1,30 @@
 """The PDF report, from stored results alone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
-from forensics_app.jobs.load import analysed_work, cited_run, exhibit, finished_runs
+from forensics_app.jobs.load import analysed_work, cited_run, exhibit, finished_runs, load_work
 from forensics_app.jobs.output import check_target, exporting, replacing
 from forensics_app.jobs.verify import require_unchanged
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step, silent
-from forensics_app.records.report import CitedComparison, ReportContent, ReportOptions, RunEntry
+from forensics_app.records.report import (
+    CitedComparison,
+    Exhibit,
+    ReportContent,
+    ReportOptions,
+    RunEntry,
+)
+from forensics_app.store.arrivals import THUMBNAIL_SIDE
 from forensics_app.store.case import Case
 from forensics_app.validation.published import published_results
 
 _DEFAULTS = ReportOptions()
+_MOST_THUMBNAILS = 60
 
 
 def export_report(
@@ -71,12 +81,28 @@ def _content(
         tuple(comparisons),
         datetime.now(UTC),
         cover=case.matter.get(),
-        exhibits=tuple(compared.get(work.label) or exhibit(work) for work in case.works.select()),
+        exhibits=tuple(_exhibits(case, compared, progress)),
         runs=tuple(runs),
         custody=tuple(case.log.lines()),
         validation=published_results(),
         hashes_verified=hashes_verified,
     )
+
+
+def _exhibits(case: Case, compared: dict[str, Exhibit], progress: Progress) -> Iterator[Exhibit]:
+    """Thumbnails are drawn from the checked originals, since previews are not evidence."""
+    works = case.works.select()
+    others = [work.id for work in works if work.kind == "image" and work.label not in compared]
+    small = {}
+    for done, work_id in enumerate(others if len(others) <= _MOST_THUMBNAILS else ()):
+        progress(Step("Drawing thumbnails", done, len(others)))
+        with suppress(ForensicsError):  # a supporting exhibit, or a linked file that is away
+            loaded = load_work(case, work_id)
+            if loaded.picture is not None:
+                loaded.picture.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE))
+                small[work_id] = replace(loaded)  # a copy forgets the full picture's digest
+    for work in works:
+        yield compared.get(work.label) or exhibit(work, small.get(work.id))
 
 
 def _write(

@@ -39,7 +39,9 @@ def verify(database: Database, progress: Progress, earlier_head: str | None) -> 
         changed += _changed_forms(database, progress)
     except (CaseDamaged, TypeError, ValueError):  # any cell may hold a value of the wrong type
         changed.append("The file is damaged, and could not be checked to its end.")
-    return Verification(tuple(dict.fromkeys(changed)), tuple(unreachable), *counts, head=head)
+    work_count, run_count, entry_count = counts
+    named = tuple(dict.fromkeys(changed))
+    return Verification(named, tuple(unreachable), work_count, run_count, entry_count, head)
 
 
 def _changed_forms(database: Database, progress: Progress) -> Iterator[str]:

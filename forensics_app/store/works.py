@@ -144,7 +144,8 @@ class Works:
         fields = row._asdict()
         try:
             fields |= {name: tuple(json.loads(fields[name])) for name in _LISTS}
-            return WorkEntry(**fields | {"added": datetime.fromisoformat(row.added)})
+            fields["added"] = datetime.fromisoformat(row.added)
+            return WorkEntry(**fields)
         except (ValueError, TypeError) as error:
             raise damaged(self._database.path, f"has a damaged entry for {row.label}") from error
 
