@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from forensics_app.analysis.ladder_prompts import LISTING, Question, gathering_questions
-from forensics_app.ccdae import lexicon
-from forensics_app.ccdae.phrases import Phrase, aspect_of, content_words, noun_phrases
+from forensics_app.ccdae.phrases import Phrase, aspect_of, noun_phrases
 from forensics_app.models.prompt import Prompt, Recipe, Tick
 from forensics_app.records.request import Settings
 from forensics_app.records.work import Work, text_work
@@ -84,7 +83,7 @@ def _placed(phrase: Phrase, question: Question) -> Phrase:
 def _suits(text: str, settings: Settings) -> bool:
     if settings.focus:
         return aspect_of(text) == settings.focus
-    return not content_words(text) & lexicon.SIDES  # the check cannot tell left from right
+    return aspect_of(text) != "composition"  # the check is lax about where in a picture a thing is
 
 
 def _names_are_sound(text: str, source_text: str) -> bool:

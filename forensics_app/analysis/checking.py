@@ -16,14 +16,16 @@ if TYPE_CHECKING:
 
 # Log-odds of yes over no. Between SHOWN and ABSENT the ladder says nothing.
 SHOWN = 1.35
-STYLE_SHOWN = 4.0
+STYLE_SHOWN = 5.0  # it says yes to nearly any medium that looks about right
+STYLE_SHOWN_IN_FOCUS = 3.0
 ABSENT = -3.0
 
 
 class Checker:
     """Sides are 0 for A and 1 for B. A description must be asked about before it is judged."""
 
-    def __init__(self, works: tuple[Work, Work], describer: "Describer") -> None:
+    def __init__(self, works: tuple[Work, Work], describer: "Describer", style_focus: bool) -> None:
+        self._style_bar = STYLE_SHOWN_IN_FOCUS if style_focus else STYLE_SHOWN
         self._works = works
         self._describer = describer
         self._answers = [describer.tokens("", answer) for answer in ("Yes", "No")]
@@ -41,7 +43,9 @@ class Checker:
         return {text: (self._margins[text, 0], self._margins[text, 1]) for text in both}
 
     def shows(self, text: str, side: int, style_bar: bool = True) -> bool:
-        return self._margins[text, side] > (STYLE_SHOWN if style_bar and is_style(text) else SHOWN)
+        return self._margins[text, side] > (
+            self._style_bar if style_bar and is_style(text) else SHOWN
+        )
 
     def lacks(self, text: str, side: int) -> bool:
         """A clear no, which neither the work's own words nor another answer contradicts."""

@@ -6,7 +6,7 @@ from forensics_app.analysis.atoms import gather_atoms
 from forensics_app.analysis.checking import Checker
 from forensics_app.analysis.distance import measure, ticking
 from forensics_app.analysis.ladder_prompts import fit_prompts
-from forensics_app.ccdae.ladder import CITED, Role, Scored, best_by_budget, compose, levels
+from forensics_app.ccdae.ladder import CITED, Role, Scored, best_by_budget, compose, levels, worth
 from forensics_app.ccdae.phrases import Phrase, listed
 from forensics_app.models.prompt import Tick
 from forensics_app.models.toolkit import Toolkit
@@ -36,28 +36,30 @@ def build_ladder(
 ) -> tuple[Level, ...]:
     """`brief` draws on one question and cites single atoms, at a fraction of the cost."""
     works, describer = (a, b), toolkit.describer
-    checker = Checker(works, describer)
+    checker = Checker(works, describer, settings.focus == "style")
     phrases = gather_atoms(works, describer, settings, ticking(progress, "Drawing phrases"), brief)
     tick = ticking(progress, "Scoring the phrases")
     atoms = score_lists([(phrase.text,) for phrase in phrases], works, toolkit, tick)
     usable = _checked_atoms(phrases, atoms, checker, ticking(progress, "Checking the phrases"))
 
-    lists = {
-        role: [] if brief else compose(role, usable[role], 2 if role in CITED else 1)
-        for role in _SHOWN_BY
+    margins = checker.margins()
+    worths = {
+        role: {atom.text: worth(role, atom, margins[atom.text]) for atom in usable[role]}
+        for role in usable
     }
+    lists = {role: [] if brief else compose(usable[role], worths[role]) for role in usable}
     tick = ticking(progress, "Composing descriptions")
     wholes = score_lists([held for some in lists.values() for held in some], works, toolkit, tick)
     offered = {
         role: usable[role] + [wholes[listed(held)] for held in lists[role]] for role in lists
     }
-    picks = _checked_picks(offered, atoms, checker, ticking(progress, "Checking the descriptions"))
+    picks = _checked_picks(offered, worths, checker, ticking(progress, "Checking the descriptions"))
 
     # Both choose from one pool, as in Equation 1, so neither's choice beats the other's own.
     cited = [scored for column in picks.values() for scored in column if scored]
     pool = [*offered["best_a"], *offered["best_b"], *cited]
-    picks["best_a"] = best_by_budget("best_a", pool, atoms)
-    picks["best_b"] = best_by_budget("best_b", pool, atoms)
+    picks["best_a"] = best_by_budget("best_a", pool)
+    picks["best_b"] = best_by_budget("best_b", pool)
     return levels(picks, checker.margins())
 
 
@@ -115,12 +117,15 @@ def _checked_atoms(
 
 
 def _checked_picks(
-    offered: Mapping[Role, list[Scored]], atoms: Mapping[str, Scored], checker: Checker, tick: Tick
+    offered: Mapping[Role, list[Scored]],
+    worths: Mapping[Role, Mapping[str, float]],
+    checker: Checker,
+    tick: Tick,
 ) -> dict[Role, list[Scored | None]]:
     """A list that fails as a whole gives way to the next best."""
     left = {role: offered[role] for role in CITED}
     while True:
-        picks = {role: best_by_budget(role, left[role], atoms) for role in CITED}
+        picks = {role: best_by_budget(role, left[role], worths[role]) for role in CITED}
         wholes = {(r, s) for r in CITED for s in picks[r] if s and len(s.atoms) > 1}
         checker.ask([(scored.text, side) for _, scored in wholes for side in (0, 1)], tick)
         failed = {

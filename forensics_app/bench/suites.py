@@ -10,8 +10,10 @@ from forensics_app.records.suite import SuiteResult
 
 SUITES = {
     "pair": "model_speed:run_pair",
+    "portfolio": "model_speed:run_portfolio",
     "store": "store:run",
     "texts": "texts:run",
+    "window": "window:run",
 }
 
 

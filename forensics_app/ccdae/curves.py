@@ -1,4 +1,4 @@
-"""The Δ curves and the distance (Equations 2, 4, 7 and 8), from the fits of sampled descriptions."""
+"""The Δ curves and the distance (Equations 2, 4, 7 and 8), from the fits of the samples."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,7 +8,9 @@ from forensics_app.records.result import Curves
 
 _GRID_POINTS = 51
 _PAPER_SHARPNESS = np.linspace(0, 100, 200)
-_BISECTIONS = 60
+_SHARPNESS_TABLE = np.geomspace(1e-4, 1e10, 140)  # for fits scaled to a range of 1
+_NEWTON_STEPS = 3
+_LEAST_EXPONENT = -200.0  # arithmetic on smaller numbers is slow, and they count for nothing
 
 
 def fits(
@@ -46,23 +48,26 @@ def distance_of(curves: Curves) -> float:
 
 def _weights(fit: np.ndarray, sharpness: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each λ: the weights, and their KL divergence from uniform."""
-    scaled = sharpness[:, None] * (fit - fit.max())
-    weights = np.exp(scaled)
+    below = fit - fit.max()
+    weights = np.exp(np.maximum(sharpness[:, None] * below, _LEAST_EXPONENT))
     total = weights.sum(axis=1)
     weights /= total[:, None]
-    return weights, (weights * scaled).sum(axis=1) - np.log(total / len(fit))
+    return weights, sharpness * (weights @ below) - np.log(total / len(fit))
 
 
 def _solved_weights(fit: np.ndarray, capacity: np.ndarray) -> np.ndarray:
-    """Capacity rises with λ, so bisection on log λ finds each."""
+    """Capacity rises with λ, so a table brackets each λ, and Newton's method finishes it."""
     spread = np.ptp(fit)
     unit = (fit - fit.max()) / spread if spread > 1e-12 else np.zeros_like(fit)
-    low, high = np.full(len(capacity), -25.0), np.full(len(capacity), 25.0)
-    for _ in range(_BISECTIONS):
-        middle = (low + high) / 2
-        below = _weights(unit, np.exp(middle))[1] < capacity
-        low, high = np.where(below, middle, low), np.where(below, high, middle)
-    return _weights(unit, np.where(capacity > 0, np.exp(low), 0))[0]
+    reached = np.maximum.accumulate(_weights(unit, _SHARPNESS_TABLE)[1])
+    above = np.searchsorted(reached, capacity).clip(1, len(reached) - 1)
+    low, high = _SHARPNESS_TABLE[above - 1], _SHARPNESS_TABLE[above]
+    sharpness = np.interp(capacity, reached, _SHARPNESS_TABLE).clip(low, high)
+    for _ in range(_NEWTON_STEPS):
+        weights, got = _weights(unit, sharpness)
+        slope = sharpness * (weights @ unit**2 - (weights @ unit) ** 2)
+        sharpness = (sharpness + (capacity - got) / np.maximum(slope, 1e-40)).clip(low, high)
+    return _weights(unit, np.where(capacity > 0, sharpness, 0))[0]
 
 
 def _interpolated_weights(fit: np.ndarray, capacity: np.ndarray) -> np.ndarray:

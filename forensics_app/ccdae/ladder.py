@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from forensics_app.ccdae.phrases import aspect_of, topics
+from forensics_app.ccdae.phrases import aspect_of, content_words, topics
 from forensics_app.records.result import Description, Level
 
 BUDGETS = (10.0, 16.0, 24.0, 34.0, 46.0, 60.0)
@@ -18,6 +18,10 @@ _BEAM = 24
 _MOST_ATOMS = 5
 # A medium fits so well that it would fill every level, and it is the claim most often wrong.
 _STYLE_WEIGHT = 0.1
+_WORD_WORTH = 1.0  # between phrases that are about as sure, the one that says more
+# A list's complexity is only near the sum of its atoms', so the beam aims under and over.
+_SLACK = (0.85, 1.05)
+_JOINING_COST = 1.0
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,12 @@ class Scored:
     fits: tuple[float, float]
 
 
+class _Draft(NamedTuple):
+    worth: float
+    cost: float
+    atoms: tuple[str, ...]
+
+
 def fit_for(role: Role, scored: Scored) -> float:
     """A common description is as good as its worse fit: a sum would hide one bad fit."""
     if role == "common":
@@ -37,57 +47,56 @@ def fit_for(role: Role, scored: Scored) -> float:
     return scored.fits[0 if role.endswith("a") else 1]
 
 
-def worth(role: Role, scored: Scored, atoms: Mapping[str, Scored]) -> float:
-    """The fit, with most of what claims about style add to it taken off."""
-    style = sum(fit_for(role, atoms[text]) for text in scored.atoms if aspect_of(text) == "style")
-    fit = fit_for(role, scored)
-    return max(fit - (1 - _STYLE_WEIGHT) * style, _STYLE_WEIGHT * fit)
+def worth(role: Role, atom: Scored, margins: tuple[float, float]) -> float:
+    """What an atom adds to a description. A work's own best is chosen by fit alone.
 
-
-def compose(role: Role, atoms: Sequence[Scored], each: int) -> list[tuple[str, ...]]:
-    """Promising lists of atoms: up to `each` for every budget, by beam search.
-
-    The beam takes a list's complexity and fit to be the sums of its atoms'. The model must score
-    what comes out. No list names one thing twice, and content comes before style.
+    For a citation the check's margin counts too, since it tells what is true better than fit.
     """
-    by_text = {atom.text: atom for atom in atoms}
-    gain = {atom.text: worth(role, atom, by_text) for atom in atoms}
-    ranked = sorted(by_text, key=lambda text: (aspect_of(text) == "style", -gain[text], text))
-    named = {text: topics(text) for text in ranked}
-    chosen: list[tuple[str, ...]] = []
-    for budget in BUDGETS:
-        beam: list[tuple[float, float, tuple[str, ...]]] = [(0.0, 0.0, ())]
-        for text in ranked:
-            cost = by_text[text].complexity
+    if role not in CITED:
+        return fit_for(role, atom)
+    a, b = margins
+    clearness = {"common": min(a, b), "only_a": min(a, -b), "only_b": min(-a, b)}[role]
+    weight = _STYLE_WEIGHT if aspect_of(atom.text) == "style" else 1
+    return weight * (fit_for(role, atom) + clearness + _WORD_WORTH * len(content_words(atom.text)))
+
+
+def compose(atoms: Sequence[Scored], worths: Mapping[str, float]) -> list[tuple[str, ...]]:
+    """Promising lists of atoms for every budget, by beam search. The model must score them.
+
+    No list names one thing twice, and content comes before style.
+    """
+    ranked = sorted(atoms, key=lambda a: (aspect_of(a.text) == "style", -worths[a.text], a.text))
+    named = {atom.text: topics(atom.text) for atom in atoms}
+    chosen = []
+    for budget in (budget * slack for budget in BUDGETS for slack in _SLACK):
+        beam = [_Draft(0.0, 0.0, ())]
+        for atom in ranked:
+            cost = atom.complexity + _JOINING_COST
             beam += [
-                (gained + gain[text], spent + cost, (*held, text))
-                for gained, spent, held in beam
-                if spent + cost <= budget
-                and len(held) < _MOST_ATOMS
-                and not any(named[text] & named[other] for other in held)
+                _Draft(
+                    draft.worth + worths[atom.text], draft.cost + cost, (*draft.atoms, atom.text)
+                )
+                for draft in beam
+                if draft.cost + cost <= budget + _JOINING_COST
+                and len(draft.atoms) < _MOST_ATOMS
+                and not any(named[atom.text] & named[other] for other in draft.atoms)
             ]
-            beam = _pruned(beam)
-        best = sorted(beam, key=lambda entry: (-entry[0], entry[2]))
-        chosen += [held for _, _, held in best[:each] if len(held) > 1]
-    return list(dict.fromkeys(chosen))
-
-
-def _pruned(
-    beam: list[tuple[float, float, tuple[str, ...]]],
-) -> list[tuple[float, float, tuple[str, ...]]]:
-    """The lists that have gained most, and those that have the most left to spend."""
-    beam.sort(key=lambda entry: (-entry[0], entry[2]))
-    cheapest = sorted(beam[_BEAM:], key=lambda entry: (entry[1], entry[2]))
-    return beam[:_BEAM] + cheapest[:_BEAM]
+            beam.sort(key=lambda draft: (-draft.worth, draft.atoms))
+            # The drafts with the most left to spend stay too: a later atom may suit them.
+            beam[_BEAM:] = sorted(beam[_BEAM:], key=lambda draft: draft.cost)[:_BEAM]
+        chosen.append(beam[0].atoms)
+    return [held for held in dict.fromkeys(chosen) if len(held) > 1]
 
 
 def best_by_budget(
-    role: Role, candidates: Iterable[Scored], atoms: Mapping[str, Scored]
+    role: Role, candidates: Iterable[Scored], worths: Mapping[str, float] | None = None
 ) -> list[Scored | None]:
-    """For each budget. A work's own best is chosen by fit alone, so that no Δ is negative."""
+    """For each budget, the one whose atoms are worth most, or without `worths` the best fit."""
 
     def merit(scored: Scored) -> tuple[float, str]:
-        return (worth(role, scored, atoms) if role in CITED else fit_for(role, scored), scored.text)
+        if worths is None:
+            return fit_for(role, scored), scored.text
+        return sum(worths[text] for text in scored.atoms), scored.text
 
     fitting = sorted((s for s in candidates if fit_for(role, s) > 0), key=merit, reverse=True)
     return [next((s for s in fitting if s.complexity <= budget), None) for budget in BUDGETS]

@@ -42,17 +42,20 @@ EMPTY_NOUNS = _words(
     middle top bottom left right corner edge distance front text story passage narrative account
     description excerpt event situation topic theme way time work art artwork style place total half
     design aesthetic impression beauty artist viewer paper ground surface structure pattern texture
-    appearance effect touch contrast depth perspective presence character"""
+    appearance effect touch contrast depth perspective presence character location day clothes
+    attire clothing outdoors indoors afternoon decoration setup position"""
 )
-SIDES = _words("top bottom left right corner")
-PLACES = SIDES | _words("background foreground center centre middle distance beginning end")
+PLACES = _words(
+    "background foreground center centre middle distance top bottom left right corner beginning end"
+)
 STYLE = _words(
     """painting painted print woodblock woodcut ukiyo-e drawing sketch illustration watercolor
     watercolour etching engraving lithograph photograph photo cartoon animated vector digital
     artwork canvas brushstroke brushwork stroke impressionist impressionistic impressionism
     post-impressionist post-impressionism expressionist realistic realist realism baroque
     renaissance abstract style palette poem poetry prose novel essay article report fiction
-    dialogue screenplay script lyric advertisement tale fable monochrome graphic"""
+    dialogue screenplay script lyric advertisement tale fable monochrome graphic japanese chinese
+    asian european western dutch french italian portrait landscape seascape"""
 )
 # True of nearly every work in a dispute, so they count only with a word that narrows them.
 BARE_STYLE = _words("painting painted artwork art image picture style text piece work traditional")
@@ -60,7 +63,7 @@ UNCOUNTED = _words(
     """water grass snow sand foliage vegetation greenery clothing attire furniture fog mist smoke hair
     ice rain sunlight moonlight food fruit bread wheat land writing lettering calligraphy music armor
     jewelry grief love death war hope courage friendship brushwork prose poetry fiction dialogue
-    impressionism post-impressionism realism seafood night dusk dawn sunset"""
+    impressionism post-impressionism realism seafood bark night dusk dawn sunset"""
 )
 PLURALS = _words("people men women children feet teeth geese sheep fish cattle mice deer oxen")
 NOUNS_IN_ING = _words(
@@ -85,6 +88,8 @@ FAMILIES = (
     _words("flower blossom bloom petal"),
     _words("plant vegetation foliage greenery"),
     _words("mountain hill"),
-    _words("person people figure individual man"),
-    _words("person people figure individual woman lady girl"),
+    _words("beach sand shore coast"),
+    _words("rock rocky stone"),
+    _words("person people figure individual group man"),
+    _words("person people figure individual group woman lady girl"),
 )

@@ -12,6 +12,7 @@ from forensics_app.ccdae import lexicon
 from forensics_app.records.result import Aspect
 
 _WORD = re.compile(r"[^\W_]+(?:[-'’][^\W_]+)*|\S")
+_BODY_OF_WATER = re.compile(r"\b(?:an?|the) (?:\w+ )?(?:body of water|water body)")
 _MOST_GROUPS = 3
 _MOST_WORDS = 10
 
@@ -30,7 +31,8 @@ class _Group:
 
 def noun_phrases(sentence: str, finished: bool) -> list[Phrase]:
     """Where the sentence was cut off, its last group may be half of one, and is dropped."""
-    words = _WORD.findall(re.split(r'["“(]', sentence)[0] + ("." if finished else ""))
+    plain = _BODY_OF_WATER.sub("water", re.split(r'["“(]', sentence)[0])
+    words = _WORD.findall(plain + ("." if finished else ""))
     groups = list(_groups(words))
     found: dict[str, Phrase] = {}
     for start, first in enumerate(groups):
@@ -45,8 +47,8 @@ def noun_phrases(sentence: str, finished: bool) -> list[Phrase]:
             if is_style(text) or is_style(" ".join(group.words)):
                 break  # a claim about the medium stands apart, since it is the least reliable
             alone = _standing_alone(group.words)
-            # "a body" is no part of "a body of water"
-            parts = parts if group.link == ("of",) else (*parts, text, *filter(None, [alone]))
+            # "a field" would be no phrase of its own in "a field of wheat"
+            parts = (*parts, *[text] * (group.link != ("of",)), *filter(None, [alone]))
             text = " ".join((text, *group.link, *group.words))
             if len(text.split()) <= _MOST_WORDS:
                 found.setdefault(text, Phrase(text, parts))
@@ -88,7 +90,7 @@ def aspect_of(text: str) -> Aspect:
 
 def topics(text: str) -> frozenset[str]:
     """What a phrase names. Two phrases with a topic in common are near-repeats."""
-    nouns = content_words(text) - lexicon.ADJECTIVES - lexicon.NUMBERS
+    nouns = content_words(text) - lexicon.ADJECTIVES
     families = {f"family {n}" for n, family in enumerate(lexicon.FAMILIES) if nouns & family}
     return nouns | families | ({"style"} if is_style(text) else set())
 
@@ -146,13 +148,16 @@ def _is_participle(word: str, run: Sequence[str], following: str) -> bool:
 
 
 def _tidied(run: Sequence[str]) -> tuple[str, ...]:
-    """Without filler; empty where what is left does not end in a noun."""
-    words = [word for word in run if word.lower() not in lexicon.FILLER and word != ","]
+    """Without filler, or counts, which models get wrong. Empty unless it ends in a noun."""
+    dropped = lexicon.FILLER | lexicon.NUMBERS | {","}
+    words = [word for word in run if word.lower() not in dropped]
     if "and" in words and not (words.index("and") and _is_adjective(words[words.index("and") - 1])):
         words.remove("and")
     if "and" in words[-2:]:
         words.remove("and")
-    if not _has_noun(words) or _is_adjective(words[-1]) or words[-1] in lexicon.NUMBERS:
+    if not _has_noun(words) or _is_adjective(stem(words[-1])):
+        return ()
+    if len(set(words)) < len(words):
         return ()
     if words[0] in ("a", "an"):
         if _is_plural(words[-1]) and words[1] != "few":

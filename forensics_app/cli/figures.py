@@ -7,7 +7,9 @@ from forensics_app.records.suite import Figure, SuiteResult
 def show_suite(result: SuiteResult) -> None:
     heading(result.suite)
     table(("Measure", "Value", "95% interval", "Sample"), map(_row, result.figures), wrap=True)
-    plain = {name: value for name, value in result.conditions.items() if not isinstance(value, dict)}
+    plain = {
+        name: value for name, value in result.conditions.items() if not isinstance(value, dict)
+    }
     paragraph("; ".join(f"{name.replace('_', ' ')}: {value}" for name, value in plain.items()))
     for note in result.notes:
         paragraph(note)

@@ -36,6 +36,7 @@ class ChatFormat:
 
     def __init__(self, tokenizer: Any, template: str | None, vision: Vision | None) -> None:
         self._tokenizer = tokenizer
+        self._decode = tokenizer.backend_tokenizer.decode
         self._template = template
         self._vision = vision
         layout = json.loads(tokenizer.backend_tokenizer.to_str())
@@ -69,7 +70,7 @@ class ChatFormat:
         return self._encode(empty, f"{opening} {words}".lstrip())[len(begun) :]
 
     def text(self, tokens: Tokens) -> str:
-        return str(self._tokenizer.decode(list(tokens), skip_special_tokens=True)).strip()
+        return str(self._decode(tokens, skip_special_tokens=True)).strip()
 
     @cached_property
     def sentence_ends(self) -> Tokens:
@@ -129,7 +130,7 @@ class ChatFormat:
 
 
 def read_template(folder: Path, tokenizer: Any) -> str | None:
-    """A picture model's template belongs to its processor, which cannot load without torchvision."""
+    """A picture model's template is its processor's, which cannot load without torchvision."""
     if (jinja := folder / "chat_template.jinja").is_file():
         return jinja.read_text(encoding="utf-8")
     if (wrapped := folder / "chat_template.json").is_file():
