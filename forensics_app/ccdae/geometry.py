@@ -73,20 +73,32 @@ def clip(outline: np.ndarray, to: np.ndarray, mapping: np.ndarray | None = None)
 
     The edges of `to` are drawn back through the map, since its corners may lie past the horizon.
     """
-    corners = np.c_[to, np.ones(len(to))]
-    edges = np.cross(corners, np.roll(corners, -1, axis=0))
-    edges *= np.sign(edges @ corners.mean(axis=0))[:, None]
+    edges = edges_of(to)
     for edge in edges if mapping is None else edges @ mapping:
-        depth = outline @ edge[:2] + edge[2]
-        kept = []
-        for this in range(len(outline)):
-            if depth[this - 1] * depth[this] < 0:
-                along = depth[this - 1] / (depth[this - 1] - depth[this])
-                kept.append(outline[this - 1] + along * (outline[this] - outline[this - 1]))
-            if depth[this] >= 0:
-                kept.append(outline[this])
-        outline = np.array(kept).reshape(-1, 2)
+        outline = clip_by(outline, edge)
     return outline
+
+
+def edges_of(convex: np.ndarray) -> np.ndarray:
+    """For each edge, the (a, b, c) for which ax + by + c is the distance inwards from it."""
+    corners = np.c_[convex, np.ones(len(convex))]
+    edges = np.cross(corners, np.roll(corners, -1, axis=0))
+    lengths = np.linalg.norm(edges[:, :2], axis=1)
+    edges = edges[lengths > 1e-6] / lengths[lengths > 1e-6, None]
+    return np.asarray(edges * np.sign(edges @ corners.mean(axis=0))[:, None])
+
+
+def clip_by(outline: np.ndarray, edge: np.ndarray) -> np.ndarray:
+    """The part of an outline that lies on the inner side of one of `edges_of`."""
+    depth = outline @ edge[:2] + edge[2]
+    kept = []
+    for this in range(len(outline)):
+        if depth[this - 1] * depth[this] < 0:
+            along = depth[this - 1] / (depth[this - 1] - depth[this])
+            kept.append(outline[this - 1] + along * (outline[this] - outline[this - 1]))
+        if depth[this] >= 0:
+            kept.append(outline[this])
+    return np.array(kept).reshape(-1, 2)
 
 
 def fill(outlines: Sequence[np.ndarray], shape: tuple[int, ...]) -> np.ndarray:

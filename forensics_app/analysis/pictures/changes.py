@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from forensics_app.analysis.pictures.located import ChangeKind, Colouring
-from forensics_app.analysis.pictures.overlay import Overlay
+from forensics_app.analysis.pictures.overlay import BLEED, Overlay
 from forensics_app.ccdae import geometry
 
 _LEAST_SHARE = 0.004  # of the part; smaller areas are mostly compression and misalignment
@@ -29,7 +29,8 @@ def changes_in(
     gain -= np.median(gain[kept])  # a faded copy has omitted nothing
 
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))
-    solid = cv2.morphologyEx((changed & part).astype(np.uint8), cv2.MORPH_OPEN, disc)
+    inner = cv2.erode(part.astype(np.uint8), np.ones((2 * BLEED + 1,) * 2), borderValue=(0,))
+    solid = cv2.morphologyEx(inner * changed, cv2.MORPH_OPEN, disc)
     solid = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, disc)
     found: list[tuple[ChangeKind, np.ndarray]] = []
     for outline in _outlines_of(solid > 0, _LEAST_SHARE * part.sum())[:_MOST_CHANGES]:

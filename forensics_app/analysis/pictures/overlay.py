@@ -20,6 +20,7 @@ _SIDE = 256  # pixels across the matched area, where both pictures have that man
 _LEAST_SIDE = 96
 _MOST_SIDE = 900
 _WINDOW = 4.0
+BLEED = 6  # pixels that a strong difference seems to reach beyond itself
 _RIM = 4  # pixels along an edge or a mask, where the filters see past it
 _NOISE = 0.5  # grey levels of band-passed contrast
 _FLAT = 1.2

@@ -10,7 +10,7 @@ from forensics_app.analysis.pictures.canvas import Canvas, smooth, warped
 from forensics_app.analysis.pictures.changes import changes_in, colouring
 from forensics_app.analysis.pictures.guards import core_of, is_explained, is_mark
 from forensics_app.analysis.pictures.located import Part, SetAside, SetAsideKind
-from forensics_app.analysis.pictures.overlay import Overlay, overlay_of
+from forensics_app.analysis.pictures.overlay import BLEED, Overlay, overlay_of
 from forensics_app.analysis.pictures.points import PointMap, point_maps
 from forensics_app.ccdae import geometry
 from forensics_app.models.cache import ResultCache
@@ -94,9 +94,11 @@ def _examine(a: Canvas, b: Canvas, candidate: PointMap) -> Part | SetAside | Non
     if kind is not None:
         on_b = mapping @ from_view
         return SetAside(kind, _on_canvas(shared, from_view, a), _on_canvas(shared, on_b, b))
-    if not exact or _agreement(overlay, detailed) < _LEAST_AGREEMENT:
-        return None
     outline = _extent(overlay, shared)
+    agreement = _agreement(overlay, outline)
+    # Few points and patchy agreement are what the best corner of a close repainting gives.
+    if not exact or agreement < (_THOROUGH if len(places) < _EXACT_POINTS else _LEAST_AGREEMENT):
+        return None
     outline_a = geometry.carry(from_view, outline)
     return Part(
         "reproduction",
@@ -104,7 +106,7 @@ def _examine(a: Canvas, b: Canvas, candidate: PointMap) -> Part | SetAside | Non
         outline_a,
         geometry.carry(mapping, outline_a),
         len(places),
-        _agreement(overlay, outline),
+        agreement,
         changes_in(overlay, overlay.inside(outline), overlay.differs),
         "in negative" if candidate.negative else colouring(overlay, shared),
     )
@@ -131,12 +133,24 @@ def _extent(overlay: Overlay, shared: np.ndarray) -> np.ndarray:
     outline = _hull_of(reached | shared)
     left_out = overlay.differs & ~overlay.inside(outline)
     if left_out.sum() < _MOST_LEFT_OUT * overlay.known.sum():
-        return overlay.overlap
+        return _trimmed(overlay)
     box = _box_of(reached | shared)
     fits = geometry.area(geometry.clip(box, outline)) > 0.95 * geometry.area(box)
     if fits and geometry.area(box) > 0.75 * geometry.area(outline):
         outline = box
     return geometry.clip(outline, overlay.overlap)
+
+
+def _trimmed(overlay: Overlay) -> np.ndarray:
+    """The overlap, less any strip along an edge that differs, as where a frame covers the rim."""
+    places, differs = np.argwhere(overlay.known)[:, ::-1] + 0.5, overlay.differs[overlay.known]
+    outline = overlay.overlap
+    for edge in geometry.edges_of(overlay.overlap):
+        depths = (places @ edge[:2] + edge[2]).clip(0).astype(int)
+        sound = np.bincount(depths, differs) < 0.5 * np.bincount(depths)
+        if sound.argmax() > BLEED + 1:
+            outline = geometry.clip_by(outline, edge - [0, 0, sound.argmax() - BLEED])
+    return outline
 
 
 def _box_of(mask: np.ndarray) -> np.ndarray:

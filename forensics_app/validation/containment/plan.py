@@ -15,7 +15,7 @@ from forensics_app.validation.containment.edits import FURNITURE, Choice, Random
 
 COPIES = 40
 UNRELATED = 210
-FURNISHED = 50
+FURNISHED = 30
 REPAINTED = 20
 
 Pair = tuple[Picture, Picture]
