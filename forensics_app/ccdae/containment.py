@@ -15,7 +15,7 @@ from forensics_app.records.result import Curves
 class CurveLimits:
     """Set for each kind of work, on unrelated works that were searched in the same way."""
 
-    close: float  # a curve above this is no nearer than unrelated works come
+    close: float  # a curve above this is no nearer than unrelated works commonly come
     margin: float  # two curves that differ by less than this give no direction
 
 

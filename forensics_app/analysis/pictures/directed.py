@@ -21,7 +21,8 @@ from forensics_app.records.work import Work, picture_work
 SAMPLES = 8
 MAX_TOKENS = 14
 C_MAX = 1.0
-LIMITS = CurveLimits(close=0.5, margin=0.1)
+# `close` is the median curve of unrelated paintings. A stricter one refuses copies under a slogan.
+LIMITS = CurveLimits(close=0.6, margin=0.1)
 _PART_SIDE = 512
 
 

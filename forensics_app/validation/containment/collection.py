@@ -1,6 +1,5 @@
 """A folder of pictures, with what is known of them, split into a tuning and a measured part."""
 
-import csv
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -13,6 +12,7 @@ from forensics_app.intake.folders import walk
 from forensics_app.intake.read import read_work
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step, silent
+from forensics_app.validation.datasets import read_table
 
 _LONGEST_SIDE = 1024
 _TUNING_SHARE = 0.4
@@ -44,15 +44,10 @@ def load_picture(path: Path) -> Image.Image:
     return picture
 
 
-def read_table(path: Path, *columns: str) -> list[tuple[str, ...]]:
+def optional_table(path: Path, *columns: str) -> list[tuple[str, ...]]:
     """The named columns of a TSV file; nothing where there is no such file."""
-    if not path.is_file():
-        return []
-    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE, restval="")
-        if not set(columns) <= set(rows.fieldnames or ()):
-            raise ForensicsError(f"{path} lacks a column; give it the heads {', '.join(columns)}.")
-        return [tuple(row[column] for column in columns) for row in rows]
+    rows = read_table(path, columns) if path.is_file() else []
+    return [tuple(row[column] for column in columns) for row in rows]
 
 
 def read_collection(folder: Path, progress: Progress = silent) -> Collection:
@@ -70,11 +65,11 @@ def read_collection(folder: Path, progress: Progress = silent) -> Collection:
         raise ForensicsError(f"{folder} holds no readable pictures; give a folder of pictures.")
     works = {
         folder / image: (artist, title)
-        for image, artist, title in read_table(folder / "works.tsv", "image", "artist", "title")
+        for image, artist, title in optional_table(folder / "works.tsv", "image", "artist", "title")
     }
     labelled = [
         (folder / first, folder / second, relation)
-        for first, second, relation in read_table(
+        for first, second, relation in optional_table(
             folder / "pairs.tsv", "first", "second", "relation"
         )
     ]

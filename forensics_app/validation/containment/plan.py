@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from forensics_app.validation.containment.cases import Case, crop_case, furnished_case, insert_case
-from forensics_app.validation.containment.collection import Picture, load_picture, read_table
+from forensics_app.validation.containment.collection import Picture, load_picture, optional_table
 from forensics_app.validation.containment.edits import FURNITURE, Choice, Random, pick
 
 COPIES = 40
@@ -61,7 +61,7 @@ def given_pair(group: str, number: int, a: Path, b: Path) -> Planned:
 
 
 def pdq_cases(folder: Path) -> Iterator[Planned]:
-    rows = read_table(folder / "pairs.tsv", "original", "other", "is_copy")
+    rows = optional_table(folder / "pairs.tsv", "original", "other", "is_copy")
     for flag, group in (("1", "pdq-copy"), ("0", "pdq-other")):
         for number, (original, other, _) in enumerate(row for row in rows if row[2] == flag):
             yield given_pair(group, number, folder / original, folder / other)
