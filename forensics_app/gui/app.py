@@ -1,5 +1,7 @@
 """Starts the window."""
 
+import gc
+import os
 import signal
 import sys
 from pathlib import Path
@@ -13,6 +15,17 @@ from forensics_app.gui.state.preferences import Preferences
 from forensics_app.gui.state.worker import explained
 from forensics_app.gui.theme import apply_theme
 from forensics_app.gui.window import MainWindow
+from forensics_app.records.errors import ForensicsError
+
+
+def make_application(platform: str = "") -> QApplication:
+    """`platform` names Qt's platform plug-ins to try, if not the usual one."""
+    application = QApplication([sys.argv[0], *(("-platform", platform) if platform else ())])
+    application.setApplicationName("ccdae-forensics")
+    application.setStyle("Fusion")
+    sys.setswitchinterval(0.001)  # how long a busy job can keep the window waiting for Python
+    gc.freeze()  # or each full collection would stall the window to walk every imported library
+    return application
 
 
 def make_window(preferences: Preferences) -> MainWindow:
@@ -23,9 +36,7 @@ def make_window(preferences: Preferences) -> MainWindow:
 
 def run(case: Path | None = None) -> int:
     """Returns the exit status once the window is closed."""
-    application = QApplication(sys.argv[:1])
-    application.setApplicationName("ccdae-forensics")
-    application.setStyle("Fusion")
+    application = _application_on_screen()
     folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
     preferences = Preferences(Path(folder))
     apply_theme(preferences.word("theme"))
@@ -39,7 +50,6 @@ def run(case: Path | None = None) -> int:
             window.bench.complain(explained(fault))
 
     sys.excepthook = show_fault
-    sys.setswitchinterval(0.001)  # how long a busy job can keep the window waiting for Python
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's event loop would swallow Ctrl+C
     window.show()
     window.bench.find_device()
@@ -49,3 +59,22 @@ def run(case: Path | None = None) -> int:
         return application.exec()
     finally:
         window.bench.shut_down()
+
+
+def _application_on_screen() -> QApplication:
+    if sys.platform != "linux" or os.environ.get("QT_QPA_PLATFORM"):
+        return make_application()
+    displays = {"wayland": "WAYLAND_DISPLAY", "xcb": "DISPLAY"}
+    if not (platforms := [name for name, key in displays.items() if os.environ.get(key)]):
+        raise ForensicsError(
+            "There is no display for the window; run this on a desktop, or use the commands "
+            "that `forensics --help` lists."
+        )
+    # Qt aborts the process if no platform starts, so it is given one that always does.
+    application = make_application(";".join([*platforms, "offscreen"]))
+    if application.platformName() == "offscreen":
+        raise ForensicsError(
+            "The window could not reach the display; check that it is running, and that the "
+            "system libraries that the set-up script names are installed."
+        )
+    return application

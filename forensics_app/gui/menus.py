@@ -50,7 +50,7 @@ class Menus(QObject):
             ("Export the re&port…", export.report, "Ctrl+E"),
             ("Export a &bundle…", export.bundle, ""),
         ):
-            self._add(menu, text, partial(ask, window, bench), keys, self._has_runs)
+            self._add(menu, text, partial(ask, window, bench), keys, lambda: bench.can_export)
         menu.addSeparator()
         self._add(menu, "&Quit", window.close, "Ctrl+Q")
 

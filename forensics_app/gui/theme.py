@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from forensics_app.reporting.figures import DARK, LIGHT, Palette
 
 THEMES = {"system": "&Follow the system", "light": "&Light", "dark": "&Dark"}
+FAINT = "#858d97"  # for what is disabled or set aside, in either theme
 
 _STYLE = """
 QLabel[look="title"] {{ font-size: 22pt; font-weight: 600; }}
@@ -25,8 +26,16 @@ QPushButton[look="primary"]:enabled {{
 }}
 QPushButton[look="primary"]:focus, QPushButton[look="primary"]:hover {{ border-color: {c.ink}; }}
 QFrame[look="card"] {{ background: {c.paper}; border: 1px solid {c.rule}; }}
-QFrame[look="notice"] {{ background: {c.paper}; border-left: 4px solid {c.a}; }}
-QFrame[look="fault"] {{ background: {c.paper}; border-left: 4px solid {c.b}; }}
+QFrame[look="notice"] {{ background: {c.paper}; border-left: 4px solid {c.a}; padding-left: 6px; }}
+QFrame[look="fault"] {{ background: {c.paper}; border-left: 4px solid {c.b}; padding-left: 6px; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QCheckBox::indicator:unchecked, QListWidget::indicator:unchecked {{
+    width: 12px; height: 12px; background: {c.paper}; border: 1px solid {c.common};
+}}
+QTabBar::tab {{ padding: 5px 12px; border: none; border-bottom: 3px solid transparent; }}
+QTabBar::tab:hover, QTabBar::tab:selected:focus {{ background: {c.rule}; }}
+QTabBar::tab:selected {{ color: {c.a}; border-bottom-color: {c.a}; }}
+QTabBar::tab:disabled {{ color: {faint}; }}
 QToolBar {{ border: none; border-right: 1px solid {c.rule}; padding: 6px 0; }}
 QToolBar QToolButton {{
     border: none; border-left: 3px solid transparent; padding: 10px 8px; min-width: 62px;
@@ -52,7 +61,7 @@ def apply_theme(name: str) -> None:
     system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
     chosen = DARK if name == "dark" or (name != "light" and system_is_dark) else LIGHT
     application.setPalette(_qt_palette(chosen))
-    application.setStyleSheet(_STYLE.format(c=chosen))
+    application.setStyleSheet(_STYLE.format(c=chosen, faint=FAINT))
 
 
 def _qt_palette(chosen: Palette) -> QPalette:
@@ -70,5 +79,5 @@ def _qt_palette(chosen: Palette) -> QPalette:
         for each in roles:
             palette.setColor(each, QColor(colour))
     for each in inks:
-        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor("#858d97"))
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(FAINT))
     return palette

@@ -49,6 +49,7 @@ class MainWindow(QMainWindow):
         for banner in self.fault, self.notice:
             bench.case_opened.connect(banner.hide)
             bench.case_closing.connect(banner.hide)
+        self.pages.currentChanged.connect(lambda: self.notice.hide())
         self.pairing.revealed.connect(lambda: self.go_to(self.compare))
         self._show_case()
         self._restore_layout()
@@ -113,6 +114,7 @@ class MainWindow(QMainWindow):
         self.status, self.job_list = JobStatus(self.bench.jobs), JobList(self.bench.jobs)
         self.job_panel = QDockWidget("Jobs", self)
         self.job_panel.setObjectName("jobs")
+        self.job_panel.setTitleBarWidget(QWidget())  # the Jobs button shows and hides it
         self.job_panel.setWidget(self.job_list)
         self.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, self.job_panel)
         self.resizeDocks([self.job_panel], [130], Qt.Orientation.Vertical)

@@ -18,8 +18,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from forensics_app.gui.app import run
 from forensics_app.gui.theme import apply_theme
 from forensics_app.gui.views import custody
+from forensics_app.records.errors import ForensicsError
 from forensics_app.reporting.figures import DARK, LIGHT
 from forensics_app.store.case import Case
 from tests.gui.user import cells
@@ -57,6 +59,7 @@ def test_a_case_that_a_colleague_has_open_is_offered_read_only(user, matter):
     assert user.window.pairing.result is not None
     assert not user.button("Add files…").isEnabled()
     assert not user.window.compare.bar.compare.isEnabled()
+    assert not user.action("Export the report…").isEnabled()
 
 
 def test_closing_a_case_frees_it_and_leaves_nothing_of_it_on_any_page(analyst, matter):
@@ -170,6 +173,14 @@ def test_verify_names_what_changed(user, matter, tampered):
     outcome = user.window.custody.outcome.toPlainText()
     assert ("EX-2" in outcome) == user.window.fault.isVisible() == tampered
     assert outcome.startswith("No change was found") != tampered
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux runs without a display")
+def test_no_display_is_a_sentence_and_not_a_crash(monkeypatch):
+    for name in "QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY":
+        monkeypatch.delenv(name, raising=False)
+    with pytest.raises(ForensicsError, match="no display"):
+        run()
 
 
 def test_the_real_entry_point_shows_a_result_without_importing_torch(matter, tmp_path):

@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 
 from forensics_app.gui.state.catalogue import LABEL
 from forensics_app.gui.widgets.picture import PicturePane
+from forensics_app.store.case import Case
 from tests.gui.user import cells, colour_at
 
 
@@ -84,6 +85,15 @@ def test_a_half_typed_field_goes_to_its_own_work_when_another_is_selected(analys
     analyst.select(1)
     assert [work.title for work in analyst.bench.case.works.select()] == ["Red sky", "", "", ""]
     assert analyst.field("Title").text() == ""
+
+
+def test_a_half_typed_field_is_saved_when_the_case_is_closed(analyst, matter):
+    analyst.select(0)
+    analyst.field("Title").setFocus()
+    analyst.fill("Title", "Red sky")
+    analyst.menu("Close the case")
+    with Case.open(matter) as case:
+        assert case.works.get(1).title == "Red sky"
 
 
 def test_what_a_file_claims_is_shown_as_a_claim(analyst, tmp_path):

@@ -17,6 +17,7 @@ from forensics_app.store.case import Case
 
 
 def when_jobs_may_stop(parent: QWidget, bench: Workbench, act: Callable[[], object]) -> None:
+    parent.window().setFocus()  # a field that is being edited saves itself as it is left
     if not (active := bench.jobs.active):
         act()
         return

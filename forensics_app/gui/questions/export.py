@@ -23,7 +23,7 @@ def report(parent: QWidget, bench: Workbench) -> None:
     runs, chosen = _run_list(bench)
     paper = Choice("Paper", {"letter": "Letter", "a4": "A4"}, bench.preferences.word("paper"))
     legend = QLineEdit(placeholderText="Optional: printed on every page")
-    prefix = QLineEdit(placeholderText="Optional: a prefix turns them on")
+    prefix = QLineEdit(placeholderText="Prefix, if wanted")
     start, width = number(1, 0, 999_999_999), number(Bates().width, 1, 12)
     start.setPrefix("from ")
     width.setSuffix(" digits")

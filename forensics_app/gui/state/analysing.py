@@ -29,8 +29,8 @@ def compare(pairing: Pairing, a_id: int, b_id: int, request: Request) -> None:
             result = bench.worker.call(analyse, a, b, request, progress=progress)
         except (Cancelled, ForensicsError) as fault:
             # A report lists every run that was tried, finished or not.
-            status = "cancelled" if isinstance(fault, Cancelled) else "failed"
-            case.runs.add_unfinished(a_id, b_id, request, status)
+            stopped = isinstance(fault, Cancelled)
+            case.runs.add_unfinished(a_id, b_id, request, "cancelled" if stopped else "failed")
             raise
         return store_run(case, a_id, b_id, a, b, result)
 

@@ -75,6 +75,11 @@ class Workbench(QObject):
     def finished_runs(self) -> list[Run]:
         return [run for run in self.runs if not run.status]
 
+    @property
+    def can_export(self) -> bool:
+        """An export is logged, so a case that is open read-only allows none."""
+        return self.writable and bool(self.finished_runs)
+
     def tell(self, text: str, verb: str = "", act: Callable[[], object] | None = None) -> None:
         self.noticed.emit(Notice(text, verb, act))
 

@@ -61,8 +61,8 @@ class CustodyView(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        for widget in self.replay, self.bundle:
-            widget.setEnabled(bool(self._bench.finished_runs))
+        self.replay.setEnabled(bool(self._bench.finished_runs))
+        self.bundle.setEnabled(self._bench.can_export)
         if self._bench.is_open and self.isVisible():
             read = partial(_read_page, self._bench.case, self._page)
             self._bench.jobs.fetch(self, read, lambda page: self._show_log(*page))

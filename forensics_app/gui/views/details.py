@@ -53,6 +53,7 @@ class Details(QTabWidget):
         self.setDocumentMode(True)
         self.setMinimumWidth(260)
         bench.case_closing.connect(lambda: self.show_work(None))
+        bench.case_changed.connect(lambda: self.notes.show_notes(self._work))
 
     def show_work(self, work: WorkEntry | None) -> None:
         before, self._work = self._work, work
@@ -62,7 +63,7 @@ class Details(QTabWidget):
         self.preview.setEnabled(work is not None and is_comparable(work))
         self._name.setText(work.name if work else _NO_WORK)
         self.role.set_value(work.role if work else "unassigned")
-        same = bool(work and before and work.id == before.id)
+        same = (work and work.id) == (before and before.id)
         for name, field in self.fields.items():
             field.setEnabled(work is not None)
             field.setReadOnly(not editable)

@@ -12,7 +12,7 @@ from forensics_app.gui.state.passages import stretches
 from forensics_app.gui.state.viewport import both_ways
 from forensics_app.gui.views.passages import PassageBar
 from forensics_app.gui.widgets.picture import Layer, PicturePane
-from forensics_app.gui.widgets.plain import Choice, button, column, panel, row, tip
+from forensics_app.gui.widgets.plain import Choice, Label, button, column, panel, row, tip
 from forensics_app.gui.widgets.shapes import Shape, mark_shapes
 from forensics_app.gui.widgets.work import WorkPane
 from forensics_app.reporting import wording
@@ -36,14 +36,17 @@ class Evidence(QWidget):
         self.modes.setAccessibleName("How the pictures are shown")
         for name, meaning in _MODES.items():
             self.modes.setTabToolTip(self.modes.addTab(name), tip(meaning))
-        self.amount = QSlider(Qt.Orientation.Horizontal, maximum=100, value=50)
+        self.amount = QSlider(Qt.Orientation.Horizontal)
+        self.amount.setMaximum(100)
+        self.amount.setValue(50)
         self.amount.setAccessibleName("From A to B")
+        self._blend = panel(row(Label("A", "a"), (self.amount, 1), Label("B", "b")))
         self.part = Choice("Matched part", {})
         self.outlines, self.linked = QCheckBox("Outlines"), QCheckBox("Zoom together")
         self.outlines.setChecked(True)
         self.linked.setChecked(True)
-        fit = button("Fit", lambda: (self.a.picture.fit(), self.b.picture.fit()))
-        tools = self.modes, self.part, (self.amount, 2), None, self.outlines, self.linked, fit
+        fit = button("Fit", self._fit)
+        tools = self.modes, self.part, (self._blend, 2), None, self.outlines, self.linked, fit
         self._picture_bar = panel(row(*tools))
         self.passages = PassageBar(pairing, self.a.text, self.b.text)
         panes = row((self.a, 1), (self.b, 1))
@@ -87,7 +90,7 @@ class Evidence(QWidget):
             pane.show_work(loaded, self._shapes(side) if self.outlines.isChecked() else (), marked)
         self.b.setVisible(mode == SIDE_BY_SIDE)
         self.linked.setVisible(mode == SIDE_BY_SIDE)
-        self.amount.setVisible(mode in (OVERLAY, WIPE))
+        self._blend.setVisible(mode in (OVERLAY, WIPE))
         if self._overlays is not None:
             amount = self.amount.value() / 100
             self.a.picture.layer = {
@@ -110,6 +113,10 @@ class Evidence(QWidget):
             outline = part.outline_a if side == "a" else part.outline_b
             shapes.append(Shape("match", outline, f"{n}: {name}" if len(parts) > 1 else name))
         return shapes
+
+    def _fit(self) -> None:
+        for pane in self.a, self.b:
+            pane.picture.fit()
 
     def _follow(self, leading: Side) -> None:
         if not self.linked.isChecked():

@@ -56,7 +56,7 @@ class FindingPanel(QWidget):
         ids = [run.id for run in runs]
         self.runs.setCurrentIndex(ids.index(shown.id) if shown and shown.id in ids else -1)
         self.runs.setEnabled(bool(runs))
-        self.export.setEnabled(bool(self._pairing.bench.finished_runs))
+        self.export.setEnabled(self._pairing.bench.can_export)
 
     def _refresh(self) -> None:
         run, result = self._pairing.run, self._pairing.result

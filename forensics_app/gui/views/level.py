@@ -13,7 +13,8 @@ class LevelPanel(QWidget):
     def __init__(self, pairing: Pairing) -> None:
         super().__init__()
         self._pairing = pairing
-        self.slider = QSlider(Qt.Orientation.Horizontal, pageStep=1)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setPageStep(1)
         self.slider.setAccessibleName("Level of detail")
         self.slider.setToolTip(tip("Complexity = −log p(description), with no work shown."))
         self.slider.valueChanged.connect(pairing.set_level)

@@ -15,7 +15,8 @@ class Notes(QWidget):
         self._work: WorkEntry | None = None
         self._notes: list[Note] = []
         self._heading = Label(look="quiet", wrap=True)
-        self.list = QListWidget(wordWrap=True)
+        self.list = QListWidget()
+        self.list.setWordWrap(True)
         self.list.setAccessibleName("Private notes")
         self.list.setAlternatingRowColors(True)
         self.add = button("Add…", lambda: self._write(None))

@@ -18,7 +18,7 @@ class StartView(QWidget):
         as_table(self.recent, "Recent cases")
         self.recent.setHeaderLabels(["Case", "Folder"])
         self.recent.setColumnWidth(0, 280)
-        self.recent.setFixedHeight(200)
+        self.recent.setMaximumHeight(200)
         self.recent.itemActivated.connect(self._open_recent)
         self._none_yet = Label("The cases that you open will be listed here.", "quiet")
 

@@ -77,10 +77,10 @@ class WorksView(QWidget):
             signal.connect(lambda *_: self._tidy.start())
 
     def selected(self) -> list[WorkEntry]:
-        works = self._bench.catalogue.works
+        works, selection = self._bench.catalogue.works, self.grid.selectionModel().selection()
         ids = dict.fromkeys(
             self.found.index(n, 0).data(catalogue.ID)
-            for stretch in self.grid.selectionModel().selection()
+            for stretch in map(selection.at, range(selection.count()))
             for n in range(stretch.top(), stretch.bottom() + 1)
         )
         return [works[id] for id in ids if id in works]

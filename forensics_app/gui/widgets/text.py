@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from forensics_app.gui.state.passages import Offsets, Stretch, Tone
-from forensics_app.gui.theme import colours
+from forensics_app.gui.theme import FAINT, colours
 from forensics_app.records.regions import Span
 
 
@@ -49,8 +49,8 @@ class TextPane(QPlainTextEdit):
 
     def selection(self) -> Span | None:
         cursor = self.textCursor()
-        ends = cursor.selectionStart(), cursor.selectionEnd()
-        return Span(*map(self._offsets.from_qt, ends)) if cursor.hasSelection() else None
+        start, end = map(self._offsets.from_qt, (cursor.selectionStart(), cursor.selectionEnd()))
+        return Span(start, end) if cursor.hasSelection() else None
 
     def take_selection(self) -> Span | None:
         span, cursor = self.selection(), self.textCursor()
@@ -110,7 +110,7 @@ def _look(tone: Tone) -> QTextCharFormat:
     look = QTextCharFormat()
     if tone == "set_aside":
         look.setFontStrikeOut(True)
-        look.setForeground(QColor("#858d97"))
+        look.setForeground(QColor(FAINT))
     elif tone == "shared":
         look.setBackground(QColor("#f0e442"))
         look.setForeground(QColor("black"))
