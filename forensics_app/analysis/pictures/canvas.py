@@ -40,6 +40,11 @@ class Canvas:
     def frame(self) -> np.ndarray:
         return geometry.rectangle(0, 0, *self.size)
 
+    @property
+    def sharpness(self) -> float:
+        """Pixels of the work to a pixel of the canvas, up to 1. Enlarging adds no detail."""
+        return min(max(picture_of(self.work).size) / max(self.size), 1)
+
     @cached_property
     def detail(self) -> np.ndarray:
         """A small map of the canvas, true where it is neither flat nor masked."""
@@ -76,8 +81,9 @@ def canvas_of(work: Work, marks: WorkMarks | None = None) -> Canvas:
         left, top = np.floor(mask[:2] * zoom).astype(int)
         right, bottom = np.ceil(mask[2:] * zoom).astype(int)
         hidden[top:bottom, left:right] = True
-    corner = region_pixels(whole, marks)[:2]
-    to_work = geometry.scaling(*(1 / np.array(whole))) @ geometry.scaling(*(1 / zoom), *corner)
+    x, y, _, _ = region_pixels(whole, marks)
+    to_pixels = geometry.scaling(1 / zoom[0], 1 / zoom[1], x, y)
+    to_work = geometry.scaling(1 / whole[0], 1 / whole[1]) @ to_pixels
     return Canvas(seen, pixels, hidden, to_work)
 
 

@@ -10,7 +10,6 @@ from forensics_app.analysis.pictures.features import keypoints_of
 from forensics_app.analysis.pictures.guards import why_unsearchable
 from forensics_app.analysis.pictures.layout import Field, Proposal, find_layouts
 from forensics_app.analysis.pictures.located import Part, SetAsideKind
-from forensics_app.analysis.pictures.marks import picture_of
 from forensics_app.analysis.pictures.reproduction import find_reproductions
 from forensics_app.ccdae.containment import finding_from_shares
 from forensics_app.models.toolkit import Toolkit
@@ -18,7 +17,7 @@ from forensics_app.records.containment import Finding
 
 WHOLE = 0.85  # the share from which a work counts as matched throughout
 _ALL_DETAIL = 0.95
-_SURE_SIDE = 64  # pixels; to find nothing in a smaller picture shows nothing
+_SURE_SIDE = 64  # pixels; to find nothing in a narrower picture shows nothing
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +63,9 @@ def locate(a: Canvas, b: Canvas, toolkit: Toolkit) -> Location:
         parts, set_aside = _search(b, a, toolkit)
         parts = [part.swapped() for part in parts]
     for name, canvas in (("A", a), ("B", b)):
-        if not parts and max(picture_of(canvas.work).size) < _SURE_SIDE:
-            return Location(a, b, obstacle=f"Nothing matched, but {name} is too small to be sure")
+        if not parts and min(canvas.size) * canvas.sharpness < _SURE_SIDE:
+            obstacle = f"Nothing matched, but {name} is too small or narrow to be sure"
+            return Location(a, b, obstacle=obstacle)
     return Location(a, b, tuple(parts), set_aside)
 
 

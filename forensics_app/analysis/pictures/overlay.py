@@ -120,7 +120,7 @@ def overlay_of(
     overlap = geometry.clip(a.frame, b.frame, mapping)
     corner, extent = overlap.min(axis=0), np.ptp(overlap, axis=0)
     side = math.sqrt(max(geometry.area(focus), geometry.area(overlap) / 9, 1))
-    sharpest = min(1, geometry.pose_of(mapping, focus.mean(axis=0)).scale)
+    sharpest = min(a.sharpness, b.sharpness * geometry.pose_of(mapping, focus.mean(axis=0)).scale)
     zoom = min(max(min(_SIDE / side, sharpest), _LEAST_SIDE / side), _MOST_SIDE / extent.max())
     size = scaled_size(extent, zoom)
     to_view = geometry.scaling(zoom, zoom, *(-zoom * corner))

@@ -165,7 +165,8 @@ def _box_of(mask: np.ndarray) -> np.ndarray:
 
 def _islands_at(mask: np.ndarray, places: np.ndarray) -> np.ndarray:
     """The islands of a mask that hold at least two of the places, since one may be chance."""
-    count, islands = cv2.connectedComponents(mask.astype(np.uint8))
+    count, labels = cv2.connectedComponents(mask.astype(np.uint8))
+    islands = np.asarray(labels, np.int32)
     x, y = places.astype(int).clip(0, np.array(mask.shape[::-1]) - 1).T
     return np.asarray(mask & (np.bincount(islands[y, x], minlength=count) >= 2)[islands])
 

@@ -16,7 +16,7 @@ _FILLER = "the of and a to in is on with for from new more gallery season review
 
 
 def pick(rng: Random, choices: Sequence[Choice]) -> Choice:
-    return choices[rng.integers(len(choices))]
+    return choices[int(rng.integers(len(choices)))]
 
 
 def colour(rng: Random, low: int = 0, high: int = 256) -> tuple[int, ...]:
