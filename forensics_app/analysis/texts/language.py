@@ -53,7 +53,8 @@ def language_of(words: Words) -> Language:
     if in_latin < 0.6 * total:
         return Language(latin=False, english=False)
     english = sum(counts[key] for key in _ENGLISH_SIGNS)
-    foreign = sum(counts[key] for key in _FOREIGN_SIGNS)
+    *others, commonest = sorted(counts[key] for key in _FOREIGN_SIGNS)
+    foreign = sum(others) + min(commonest, 1)  # "la la la" makes no song French
     if total < _ENOUGH_TO_TELL:
         return Language(latin=True, english=foreign < 2 or english >= foreign)
     return Language(latin=True, english=english >= max(0.05 * total, 2 * foreign))

@@ -74,6 +74,13 @@ class PreparedText:
         counts = np.add.reduceat(telling, [first for first, _ in self.sentences])
         return np.asarray(counts >= _LEAST_UNCOMMON_WORDS)
 
+    def sentences_in(self, first: int, end: int) -> slice:
+        """The numbers of the sentences that hold any of these words."""
+        low, high = (
+            bisect_right(self.sentences, at, key=lambda s: s[0]) for at in (first, end - 1)
+        )
+        return slice(low - 1, high)
+
     def size(self, first: int, end: int) -> float:
         return float(self.words.sizes[first:end].sum())
 

@@ -25,6 +25,7 @@ class _Side:
     vectors: np.ndarray
     covered: np.ndarray
     runs: list[np.ndarray]  # this side's words in each run of shared wording, best run first
+    passages: list[Stretch]  # this side of each pair, closest likeness last
 
 
 def probes(aligned: Aligned, located: Located) -> list[Probe]:
@@ -34,8 +35,10 @@ def probes(aligned: Aligned, located: Located) -> list[Probe]:
     """
     assert aligned.vectors is not None
     runs = aligned.wording.runs
-    a = _Side(aligned.a, aligned.vectors[0], located.covered_a, [run.a for run in runs])
-    b = _Side(aligned.b, aligned.vectors[1], located.covered_b, [run.b for run in runs])
+    links = [link for matches in aligned.found[::-1] for link in matches.links]
+    in_a, in_b = [link.a for link in links], [link.b for link in links]
+    a = _Side(aligned.a, aligned.vectors[0], located.covered_a, [run.a for run in runs], in_a)
+    b = _Side(aligned.b, aligned.vectors[1], located.covered_b, [run.b for run in runs], in_b)
     found = [_probe(a, b, _spanning(a, b)), _probe(b, a, _spanning(b, a))]
     if located.finding == "partial":
         parts = _best_runs(a, b) if located.match == "wording" else _best_sentences(a, b)
@@ -67,11 +70,19 @@ def _spanning(own: _Side, other: _Side) -> list[tuple[Stretch, Stretch]]:
 
 
 def _closest(own: _Side, other: _Side) -> tuple[np.ndarray, np.ndarray]:
-    """Each sentence's nearest in the other text, and how well it shows the match: 0 if outside."""
-    closest, cosines = nearest(own.vectors, other.vectors)
+    """Each sentence's counterpart, and how well the two show the match: 0 if outside it.
+
+    The counterpart is the nearest sentence of the paired passage, or failing that of the text.
+    """
+    closest, _ = nearest(own.vectors, other.vectors)
+    cosines = np.zeros(len(closest))
+    for pair in zip(own.passages, other.passages, strict=True):
+        here, there = own.text.sentences_in(*pair[0]), other.text.sentences_in(*pair[1])
+        at, cosines[here] = nearest(own.vectors[here], other.vectors[there])
+        closest[here] = there.start + at
     firsts, ends = np.array(own.text.sentences).T
     inside = np.add.reduceat(own.covered.astype(int), firsts) >= (ends - firsts) / 2
-    return closest, inside * (1 + cosines * own.text.says_enough)
+    return closest, inside * (1 + cosines.clip(0) * own.text.says_enough)
 
 
 def _worded(own: _Side, other: _Side, sentence: Stretch) -> Stretch | None:

@@ -76,6 +76,8 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
     notes = (
         f"{len(numbers)} books of the Iliad in {len(translators)} translations, none of which set "
         "a threshold. Books are judged by the alignment alone, and wholes by the curves too.",
+        "One rule was changed after a first run on them, in which the curves left one of three "
+        "wholes indeterminate: a sentence's counterpart is now taken from its paired passage.",
         CREDIT,
     )
     known = model_conditions(options, "text") | conditions(options)

@@ -129,6 +129,7 @@ def test_an_excluded_passage_outside_the_text_is_refused(span):
     [
         ("A man plays a guitar.", True),
         ("Moths.", True),
+        ("Row the boat home, la la la la la.\n" * 8, True),
         ("Le gardien du phare est monté dans la tour pour allumer la lampe.", False),
         ("Der Wärter stieg in den Turm, und die Lampe war nicht an.", False),
         ("Majakanvartija nousi torniin sytyttämään lampun joka ilta. " * 8, False),
