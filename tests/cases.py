@@ -7,7 +7,6 @@ import random
 import sqlite3
 from dataclasses import dataclass, replace
 
-import pydantic.fields  # noqa: F401 (its lazy imports fail once PySide6 has hooked `import`)
 from PIL import Image
 
 from forensics_app.ccdae.curves import delta_curves, distance_of

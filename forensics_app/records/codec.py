@@ -3,6 +3,7 @@
 from functools import cache
 from typing import Any, TypeVar
 
+import pydantic.fields  # noqa: F401 (its lazy import fails once PySide6 has hooked `import`)
 from pydantic import TypeAdapter
 
 Record = TypeVar("Record")
