@@ -15,10 +15,11 @@ if TYPE_CHECKING:
     from forensics_app.models.describer import Describer
 
 # Log-odds of yes over no. Between SHOWN and ABSENT the ladder says nothing.
-SHOWN = 1.35
+SHOWN = 2.0
 STYLE_SHOWN = 5.0  # it says yes to nearly any medium that looks about right
 STYLE_SHOWN_IN_FOCUS = 3.0
-ABSENT = -3.0
+# Of a text the model's no is fainter, but there the text's own words can contradict it.
+ABSENT = {"image": -3.0, "text": -1.0}
 
 
 class Checker:
@@ -50,7 +51,7 @@ class Checker:
     def lacks(self, text: str, side: int) -> bool:
         """A clear no, which neither the work's own words nor another answer contradicts."""
         words = content_words(text)
-        if self._margins[text, side] >= ABSENT:
+        if self._margins[text, side] >= ABSENT[self._works[side].kind]:
             return False
         if words <= content_words(self._works[side].text or ""):
             return False

@@ -15,7 +15,7 @@ Role = Literal["common", "only_a", "only_b", "best_a", "best_b"]
 CITED: dict[Role, str] = {"common": "C", "only_a": "A", "only_b": "B"}
 
 _BEAM = 24
-_MOST_ATOMS = 5
+_MOST_ATOMS = 4  # each is another chance to be wrong
 # A medium fits so well that it would fill every level, and it is the claim most often wrong.
 _STYLE_WEIGHT = 0.1
 _WORD_WORTH = 1.0  # between phrases that are about as sure, the one that says more
@@ -105,7 +105,7 @@ def best_by_budget(
 def levels(
     picks: Mapping[Role, Sequence[Scored | None]], margins: Mapping[str, tuple[float, float]]
 ) -> tuple[Level, ...]:
-    """Δ B→A is the fit to A of A's best description, less that of B's best. Saying nothing fits 0."""
+    """Δ B→A is the fit to A of A's best description, less that of B's. Silence fits 0."""
     identifiers: dict[tuple[Role, str], str] = {}
     counts = Counter[Role]()
 

@@ -11,6 +11,7 @@ PREPOSITIONS = _words(
     among around between through inside outside into onto from to toward towards atop amidst amid
     within down up for during after before about"""
 )
+SUBJECTS = _words("which who that it they he she we")
 # No phrase runs across these.
 BREAKS = _words(
     """is are was were be been being has have had having do does did can could may might will would

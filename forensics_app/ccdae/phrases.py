@@ -106,6 +106,8 @@ def _groups(words: Sequence[str]) -> Iterator[_Group]:
         starts_group = lower in lexicon.DETERMINERS
         links = lower in lexicon.PREPOSITIONS or _is_participle(lower, run, following)
         breaks = lower in lexicon.BREAKS or lower == "and" or not lower[0].isalnum()
+        if place and words[place - 1].lower() in lexicon.SUBJECTS and not starts_group:
+            breaks = True  # a verb
         if not (starts_group or links or breaks):
             run.append(word)
             continue
@@ -176,9 +178,9 @@ def _standing_alone(words: tuple[str, ...]) -> str | None:
         return None
     if _is_plural(bare[-1]) or noun in lexicon.UNCOUNTED:
         return " ".join(bare)
-    if words[0] in lexicon.DETERMINERS:
-        return " ".join([_article(bare[0]), *bare])
-    return " ".join(bare) if all(word[0].isupper() for word in bare) else None
+    if all(word[0].isupper() for word in bare):
+        return " ".join(bare)
+    return " ".join([_article(bare[0]), *bare]) if words[0] in lexicon.DETERMINERS else None
 
 
 def _is_plural(word: str) -> bool:

@@ -14,6 +14,7 @@ SUITES = {
     "containment": "containment.suite:run",
     "stsb": "similarity:run_stsb",
     "mur92": "similarity:run_mur92",
+    "citations": "citations:run",
     "retellings": "texts.retellings:run",
     "excerpts": "texts.excerpts:run",
     "answers": "texts.answers:run",
