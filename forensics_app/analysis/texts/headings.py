@@ -40,5 +40,5 @@ def find_headings(text: str) -> list[Heading]:
             major = title
         elif major:
             title = f"{major.rstrip('.')}, {title}"
-        headings.append(Heading(*line.span(), title))
+        headings.append(Heading(line.start(), line.end(), title))
     return headings

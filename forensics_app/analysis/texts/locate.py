@@ -83,7 +83,7 @@ def _extent(aligned: Aligned, stages: list[Matches]) -> float:
 
 
 def _what_was_found(aligned: Aligned) -> str:
-    parts = []
+    parts: list[str] = []
     for matches in aligned.found:
         count = len(matches.links)
         noun = "" if parts else " of passages"

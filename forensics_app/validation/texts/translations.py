@@ -58,7 +58,9 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
             for pair in result.alignment.pairs
             if pair.likeness == "events"
         ]
-        coverage = {c.likeness: max(c.share_of_a, c.share_of_b) for c in result.alignment.coverage}
+        coverage: dict[str, float] = {
+            c.likeness: max(c.share_of_a, c.share_of_b) for c in result.alignment.coverage
+        }
         worded.append(coverage.get("wording", 0.0))
         items.append(
             {"a": first, "b": second, "finding": result.finding, "match": result.match, **coverage}
