@@ -10,6 +10,8 @@ from forensics_app.gui.state.passages import Offsets, Stretch, Tone
 from forensics_app.gui.theme import FAINT, colours
 from forensics_app.records.regions import Span
 
+_BEYOND_VIEW = 1000  # characters: more than any line at the edge of the pane holds
+
 
 class TextPane(QPlainTextEdit):
     scrolled = Signal()  # by the user
@@ -87,8 +89,7 @@ class TextPane(QPlainTextEdit):
         return cursor
 
     def _paint_stretches(self) -> None:
-        first = self._offsets.from_qt(self.firstVisibleBlock().position())
-        last = self.offset_at(1) + 1000  # past the end of the last line
+        first, last = self.offset_at(0) - _BEYOND_VIEW, self.offset_at(1) + _BEYOND_VIEW
         looks = [
             (stretch.span, _look(stretch.tone))
             for stretch in self._stretches
