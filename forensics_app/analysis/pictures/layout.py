@@ -25,7 +25,10 @@ from forensics_app.models.toolkit import Toolkit
 
 _SCALES = ((432, 432), (120, 432), (432, 120), (120, 900), (900, 120))  # patches over A and B
 _SECOND_LOOK = 300  # patches
+# Each of these two lies just above the most that 1,711 unrelated pairs of paintings reached.
 LEAST_PATCHES = 28  # of the second look, in place
+STRONG = 2.0  # after such a first look, patches need only be near their place
+_NEAR = 1.5  # patches
 _LEAST_STRENGTH = 1.0  # of a first look that earns a second
 _LEAST_IN_CORE = 0.15
 _MOST_LOOKS = 6
@@ -120,8 +123,9 @@ def second_look(a: Field, b: Field, proposal: Proposal, toolkit: Toolkit) -> Par
 
     matches = match_patches(grids[0], grids[1], usable[0], usable[1])
     correction = matches.refined(np.eye(3))
-    agreeing = matches.a[matches.agreeing(correction)]
-    if len(agreeing) < LEAST_PATCHES:
+    agreeing = matches.a[matches.agreeing(correction, _NEAR)]
+    counted = len(agreeing) if proposal.strength >= STRONG else matches.agreeing(correction).sum()
+    if counted < LEAST_PATCHES:
         return None
     if share_within(core_of(geometry.hull(agreeing)), agreeing) < _LEAST_IN_CORE:
         return None
@@ -186,6 +190,5 @@ def _changes(
         )
     )
     in_view = warped(likeness, overlay.to_view @ to_a, overlay.known.shape[::-1])
-    return changes_in(
-        overlay, overlay.inside(outline), overlay.known & (smooth(in_view, 3) < _UNLIKE)
-    )
+    part = overlay.inside(geometry.carry(overlay.to_view, outline))
+    return changes_in(overlay, part, overlay.known & (smooth(in_view, 3) < _UNLIKE))

@@ -23,9 +23,9 @@ class PatchMatches:
     a: np.ndarray
     b: np.ndarray
 
-    def agreeing(self, mapping: np.ndarray) -> np.ndarray:
+    def agreeing(self, mapping: np.ndarray, tolerance: float = _TOLERANCE) -> np.ndarray:
         misses = np.linalg.norm(geometry.carry(mapping, self.a) - self.b, axis=1)
-        return np.asarray(misses < _TOLERANCE)
+        return np.asarray(misses < tolerance)
 
     def refined(self, mapping: np.ndarray) -> np.ndarray:
         """The affine map that best fits the matches near `mapping`, unless it is distorted."""

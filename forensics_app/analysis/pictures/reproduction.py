@@ -17,6 +17,7 @@ from forensics_app.models.cache import ResultCache
 
 _MOST_MAPS = 12
 _EXACT_POINTS = 30  # a map from fewer points is first adjusted on the pixels
+_WATERMARK_POINTS = 15  # fewer may be the outlines of a traced copy, which must stay in play
 _LEAST_EXACTNESS = 0.8  # the median correlation of the detail that agrees
 _LEAST_AGREEMENT = 0.6
 _THOROUGH = 0.75
@@ -90,6 +91,8 @@ def _examine(a: Canvas, b: Canvas, candidate: PointMap) -> Part | SetAside | Non
     elif exact and _agreement(overlay, core_of(detailed)) < _LEAST_CORE_AGREEMENT:
         kind = "frame"
     elif _is_watermark(overlay, tested):
+        if len(places) < _WATERMARK_POINTS:
+            return None
         kind = "watermark"
     if kind is not None:
         on_b = mapping @ from_view

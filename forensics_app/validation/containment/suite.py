@@ -9,7 +9,7 @@ import numpy as np
 from forensics_app.analysis.pictures.canvas import canvas_of
 from forensics_app.analysis.pictures.directed import LIMITS, curve_settings
 from forensics_app.analysis.pictures.features import patches_of
-from forensics_app.analysis.pictures.layout import LEAST_PATCHES
+from forensics_app.analysis.pictures.layout import LEAST_PATCHES, STRONG
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step
 from forensics_app.records.suite import SuiteResult
@@ -56,13 +56,16 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
     if small := [figure.name for figure in figures if (figure.n or 0) < LEAST_SAMPLE]:
         notes.append(f"Not validated, with fewer than {LEAST_SAMPLE} cases: {'; '.join(small)}.")
     if any(trial.group in _RELATIONS for trial in trials):
-        notes.append("Relations are those of pairs.tsv; in the artworks set it is model-labelled.")
+        notes.append(
+            "Relations are those of pairs.tsv. In the artworks set they are model-labelled, and "
+            "the layout rule was revised once after a run on them, so they are not held out."
+        )
     if collection.passed_over:
         notes.append(f"Files passed over as not readable pictures: {collection.passed_over}.")
     used = replace(options, settings=curve_settings(options.settings))
     conditions = model_conditions(used, "image") | {
         "pictures": len(pictures),
-        "thresholds": asdict(LIMITS) | {"patches": LEAST_PATCHES},
+        "thresholds": asdict(LIMITS) | {"patches": LEAST_PATCHES, "strong": STRONG},
         "rates": {key: name for key, name in RATES.items() if any(f.name == name for f in figures)},
     }
     items = tuple(asdict(trial) for trial in trials)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
+from forensics_app.analysis.pictures.guards import share_within
 from forensics_app.analysis.pictures.locate import locate
 from forensics_app.analysis.pictures.patch_maps import PatchMatches, match_patches
 from forensics_app.ccdae import geometry
@@ -77,6 +78,13 @@ def test_a_thumbnail_is_found_in_a_large_scan(toolkit):
     assert location.shares == pytest.approx((0.25, 1), abs=0.03)
 
 
+def test_a_thumbnail_of_48_pixels_is_still_a_reproduction(toolkit):
+    location = locate(
+        canvas(scene(6, shapes=60)), canvas(scene(6, shapes=60).resize((48, 36))), toolkit
+    )
+    assert (location.finding, location.parts[0].match) == ("same", "reproduction")
+
+
 @pytest.mark.model
 def test_a_mirrored_repainting_on_a_page_is_a_similar_layout(toolkit):
     source = scene(6, shapes=60)
@@ -104,10 +112,11 @@ def test_to_find_nothing_in_a_tiny_picture_is_indeterminate(toolkit):
 
 
 @pytest.mark.model
-def test_van_gogh_s_plum_tree_has_hiroshige_s_layout(toolkit, evaluation_data):
+def test_the_cover_of_la_mer_has_the_layout_of_hokusai_s_wave(toolkit, evaluation_data):
     a, b = (
         canvas(read_work(evaluation_data / "artworks" / "images" / name).picture)
-        for name in ("utagawa-hiroshige_plum-park.jpg", "vincent-van-gogh_plum-orchard.jpg")
+        for name in ("katsushika-hokusai_great-wave.jpg", "durand-edition_la-mer.jpg")
     )
-    location = locate(a, b, toolkit)
-    assert (location.finding, location.parts[0].match) == ("a_in_b", "layout")
+    [part] = locate(a, b, toolkit).parts
+    assert part.match == "layout"
+    assert all(share_within(part.outline_a, area) == 1 for _, area in part.changes)

@@ -102,6 +102,13 @@ def test_plain_margins_do_not_make_a_whole_copy_partial():
     assert location.shares[0] < 0.7
 
 
+def test_a_rim_that_a_frame_covers_is_neither_taken_nor_a_change():
+    framed = ImageOps.expand(SOURCE.crop((0, 0, 384, 300)), 30, "white")
+    location = reproduced(SOURCE, framed)
+    assert location.shares[0] == pytest.approx(0.96, abs=0.03)
+    assert not location.parts[0].changes
+
+
 def test_omitted_added_and_altered_areas_are_told_apart():
     a, b = SOURCE.copy(), pasted(SOURCE, scene(9).crop((0, 0, 70, 70)), (280, 190))
     ImageDraw.Draw(b).rectangle((40, 40, 110, 110), "grey")
