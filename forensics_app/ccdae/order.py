@@ -17,6 +17,8 @@ _STEP_PRICE = 1.0
 _NATS_A_Z, _NEUTRAL_Z = 2.5, 1.5
 _Z_A_DECADE, _SMALL_TABLE = 0.2, 10_000  # the more pairs there are, the more stand out by chance
 _HIGHEST_Z = 5.0  # no single pair can make an order
+_LEAST_LEAD, _LEAD_OVER_CHANCE = 12.0, 0.75  # set on different works, as docs/texts.md tells
+_SHUFFLES, _SHUFFLE_DEVIATIONS = 16, 4.0
 
 
 @dataclass(frozen=True)
@@ -33,18 +35,31 @@ def standing_out(similarity: np.ndarray) -> np.ndarray:
     return np.asarray(z / (z.std() + 1e-6))
 
 
-def both_ways(z: np.ndarray) -> tuple[Chain, Chain]:
-    """The best chain of pairs, and the best with the first work read backwards.
+def weigh_order(z: np.ndarray) -> tuple[Chain, float, float]:
+    """The best chain of pairs, its lead over the best backward chain, and the lead that counts.
 
-    The second shows what chance gives, so it may not use the first one's pairs or their neighbours.
+    The backward chain shows what chance gives, so it may not use the other's pairs or neighbours.
     """
     neutral = _NEUTRAL_Z + _Z_A_DECADE * max(np.log10(z.size / _SMALL_TABLE), 0)
     evidence = _NATS_A_Z * (np.minimum(z, _HIGHEST_Z) - neutral)
     forward = best_chain(evidence)
+    rest = evidence.copy()
     for i, j in forward.pairs:
-        around = evidence[max(i - 1, 0) : i + 2, max(j - 1, 0) : j + 2]
+        around = rest[max(i - 1, 0) : i + 2, max(j - 1, 0) : j + 2]
         np.minimum(around, 0, out=around)
-    return forward, best_chain(evidence[::-1])
+    chance = best_chain(rest[::-1]).worth
+    # Where chance makes long chains, it also makes large leads.
+    lead, threshold = forward.worth - chance, max(_LEAST_LEAD, _LEAD_OVER_CHANCE * chance)
+    if lead >= threshold:
+        threshold = max(threshold, _beyond_shuffling(evidence) - chance)
+    return forward, lead, threshold
+
+
+def _beyond_shuffling(evidence: np.ndarray) -> float:
+    """A worth that these same passages do not reach in a random order, though some always rise."""
+    rng = np.random.default_rng(0)
+    worths = [best_chain(rng.permutation(evidence)).worth for _ in range(_SHUFFLES)]
+    return float(np.mean(worths) + _SHUFFLE_DEVIATIONS * np.std(worths))
 
 
 def step_price(skipped_rows: int, skipped_columns: int) -> float:

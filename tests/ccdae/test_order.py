@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forensics_app.ccdae.order import best_chain, both_ways, standing_out, step_price
+from forensics_app.ccdae.order import best_chain, standing_out, step_price, weigh_order
 
 
 def plain_best_worth(evidence):
@@ -29,18 +29,18 @@ def test_the_best_chain_is_the_one_that_trying_every_step_finds(rows, columns, t
     assert chain.worth == pytest.approx(own) == pytest.approx(plain_best_worth(evidence))
 
 
-def lead(similarity):
-    forward, backward = both_ways(standing_out(similarity))
-    return forward.worth - backward.worth
+def in_order(similarity):
+    _, lead, threshold = weigh_order(standing_out(similarity))
+    return lead >= threshold
 
 
 def test_alike_passages_count_only_when_they_come_in_order():
     rng = np.random.default_rng(0)
     similarity = rng.normal(0, 0.1, (30, 120))
     similarity[np.arange(30), 4 * np.arange(30)] += 0.5
-    assert lead(similarity) > 50
-    assert lead(similarity[::-1]) < -50
-    assert lead(rng.permutation(similarity)) < 12
+    assert in_order(similarity)
+    assert not in_order(similarity[::-1])
+    assert sum(in_order(rng.permutation(similarity)) for _ in range(50)) <= 1
 
 
 def test_a_shared_topic_and_a_passage_like_everything_change_nothing():
@@ -52,4 +52,4 @@ def test_a_shared_topic_and_a_passage_like_everything_change_nothing():
 
 
 def test_passages_that_are_all_the_same_have_no_order():
-    assert lead(np.ones((12, 12))) == 0
+    assert not in_order(np.ones((12, 12)))

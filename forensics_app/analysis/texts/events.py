@@ -10,10 +10,9 @@ from forensics_app.analysis.texts.language import COMMON_RANKS
 from forensics_app.analysis.texts.links import Matches, Stretch, cover, loose_link
 from forensics_app.analysis.texts.prepared import PreparedText
 from forensics_app.analysis.texts.sentences import PARAGRAPH, SECTION
-from forensics_app.ccdae.order import both_ways, standing_out
+from forensics_app.ccdae.order import standing_out, weigh_order
 from forensics_app.records.alignment import EventOrder
 
-_LEAST_SCORE = 12.0  # nats; set on pairs of different works, as docs/texts.md tells
 _LEAST_WORDS, _LEAST_PASSAGES = 250, 10  # a shorter text has no order to speak of
 _PASSAGE_WORDS = 90
 _WANTED_PASSAGES = (30, 3000)  # passages shrink or grow to keep their number in this range
@@ -42,9 +41,7 @@ def find_events(
     # The root tames the odd rare word that two unrelated passages share.
     by_words = standing_out(np.sqrt(_word_similarity(a, b, of_a.stretches, of_b.stretches)))
     z = standing_out(by_meaning + by_words)
-    chain, backward = both_ways(z)
-    # Where chance makes long chains, as between two long works, it also makes large differences.
-    score, threshold = chain.worth - backward.worth, max(_LEAST_SCORE, 0.75 * backward.worth)
+    chain, score, threshold = weigh_order(z)
     pairs = [pair for pair in chain.pairs if z[pair] >= _CITED_Z]
     same_order = score >= threshold
     order = EventOrder(round(score, 2), round(threshold, 2), same_order, len(pairs), passages)
