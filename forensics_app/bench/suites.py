@@ -11,6 +11,7 @@ from forensics_app.records.suite import SuiteResult
 SUITES = {
     "pair": "model_speed:run_pair",
     "portfolio": "model_speed:run_portfolio",
+    "index": "index:run",
     "store": "store:run",
     "texts": "texts:run",
     "window": "window:run",

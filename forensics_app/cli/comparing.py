@@ -37,7 +37,7 @@ class Comparing:
 
     def run(self, case_path: Path | None, pairs: Sequence[Pair], table: Path | None = None) -> None:
         """From a `table`, a pair that cannot be read is skipped. A fault of the model ends all."""
-        with _opened(case_path) as case, showing_progress() as progress:
+        with opened_case(case_path) as case, showing_progress() as progress:
             if self.pdf is not None:
                 check_target(self.pdf, case, [path for pair in pairs for path in (pair.a, pair.b)])
             finished, for_pdf = 0, []
@@ -105,8 +105,8 @@ class Comparing:
 
 
 @contextmanager
-def _opened(path: Path | None) -> Iterator[Case | None]:
-    """A case that is made here is removed again if no run comes to be stored in it."""
+def opened_case(path: Path | None) -> Iterator[Case | None]:
+    """A case that is made here is removed again if no work comes to be stored in it."""
     if path is None:
         yield None
     elif path.exists():

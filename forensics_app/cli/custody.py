@@ -48,7 +48,9 @@ def purge(
             if sys.stdin is None or not sys.stdin.isatty():
                 raise ForensicsError("A purge cannot be undone; add --yes to go ahead.")
             runs = sum(entry.id in (run.a.id, run.b.id) for run in case.runs.select())
-            question = f"Erase {entry.label} ({entry.name}) and its {count(runs, 'run')} for good?"
+            named = "".join(f", search {one.label}" for one in case.searches.select(entry.id))
+            work_and = f"{entry.label} ({entry.name}){named}"
+            question = f"Erase {work_and} and its {count(runs, 'run')} for good?"
             typer.confirm(printable(question), abort=True, err=True)
         for sentence in purge_work(case, entry.id, reason):
             say(sentence)

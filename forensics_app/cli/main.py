@@ -11,6 +11,7 @@ import typer
 from forensics_app import __version__
 from forensics_app.cli import (
     add,
+    batch,
     bench,
     check,
     compare,
@@ -30,7 +31,10 @@ from forensics_app.cli.terminal import say, warn
 from forensics_app.records.errors import ForensicsError
 
 _PANELS: dict[str, tuple[Command, ...]] = {
-    "Analyse": (window.demo, compare.compare, runs.runs, extract.extract, export.report),
+    "Analyse": (
+        *(window.demo, compare.compare, batch.batch, runs.runs),
+        *(batch.searches, extract.extract, export.report),
+    ),
     "Keep a case": (
         *(matter.new, matter.matter, add.add, works.works),
         *(edit.edit, edit.sheet, notes.notes, custody.relink),

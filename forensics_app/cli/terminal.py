@@ -120,13 +120,21 @@ class _Lines:
     def show(self, step: Step) -> None:
         pause = _SAME_STAGE_SECONDS if step.stage == self._stage else _QUIET_SECONDS
         if time.monotonic() - self._last >= pause:
-            print(f"{_worded(step)} ...", file=sys.stderr, flush=True)
+            print(f"{_worded(step)}{_time_left(step)} ...", file=sys.stderr, flush=True)
             self._stage, self._last = step.stage, time.monotonic()
 
 
 def _worded(step: Step) -> str:
-    count = f" ({step.done:,} of {step.total:,})" if step.total else ""
+    speed = step.speed and f", {step.speed}"
+    count = f" ({step.done:,} of {step.total:,}{speed})" if step.total else ""
     return printable(step.stage) + count
+
+
+def _time_left(step: Step) -> str:
+    if not step.rate:
+        return ""
+    seconds = (step.total - step.done) / step.rate
+    return f", about {f'{seconds / 60:,.0f} min' if seconds >= 90 else f'{seconds:.0f} s'} left"
 
 
 @contextmanager

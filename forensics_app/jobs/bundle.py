@@ -11,6 +11,7 @@ from typing import Any
 from forensics_app import __version__
 from forensics_app.jobs.load import cited_run, finished_runs
 from forensics_app.jobs.output import exporting
+from forensics_app.jobs.search_export import entry_json, search_json
 from forensics_app.jobs.shapes import SCHEMA_VERSION, comparison_json, run_json, work_json
 from forensics_app.jobs.verify import require_unchanged
 from forensics_app.records.analysed import SUFFIXES, analysed_bytes
@@ -18,6 +19,7 @@ from forensics_app.records.case import WorkEntry
 from forensics_app.records.codec import to_plain
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step, silent
+from forensics_app.records.search import Search
 from forensics_app.records.work import Work
 from forensics_app.store.case import Case
 from forensics_app.store.changes import storable
@@ -31,7 +33,7 @@ _UNSAFE_IN_A_NAME = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*]')
 def export_bundle(
     case: Case, path: Path | str, run_ids: Sequence[int] | None = None, progress: Progress = silent
 ) -> tuple[str, ...]:
-    """Every run and every original, or else the chosen runs and their works' originals.
+    """Every run, search and original, or else the chosen runs and their works' originals.
 
     Notes and tags stay out. Returns warnings for the user.
     """
@@ -54,6 +56,8 @@ def export_bundle(
             for done, run in enumerate(runs):
                 progress(Step("Bundling results", done, len(runs)))
                 _add_run(bundle, case, run.id)
+            for search in case.searches.select() if run_ids is None else ():
+                _add_search(bundle, search.label, case.searches.result(search.id))
             _add_case(bundle, case, listed)
             for name in ("README.txt", "recompute.py"):
                 bundle.add(name, [(_SHIPPED / name).read_bytes()])
@@ -112,6 +116,12 @@ def _add_run(bundle: _Bundle, case: Case, run_id: int) -> None:
     bundle.add_json(f"runs/{cited.run}.json", shape)
 
 
+def _add_search(bundle: _Bundle, label: str, search: Search) -> None:
+    bundle.add_json(f"searches/{label}.json", search_json(search, label))
+    for rank, hit in enumerate(search.hits, 1):
+        bundle.add_json(f"searches/{label}-{rank:05}.json", comparison_json(hit.result))
+
+
 def _add_case(bundle: _Bundle, case: Case, works: list[dict[str, Any]]) -> None:
     withheld = {"salt": None, "content": None}
     entries = (e | withheld if e["action"] in PRIVATE_ACTIONS else e for e in case.log.entries())
@@ -123,5 +133,6 @@ def _add_case(bundle: _Bundle, case: Case, works: list[dict[str, Any]]) -> None:
         "custody_head": case.log.head(),
         "works": works,
         "runs": [run_json(run) for run in case.runs.select()],
+        "searches": [entry_json(search) for search in case.searches.select()],
     }
     bundle.add_json("case.json", summary)

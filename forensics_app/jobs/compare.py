@@ -62,11 +62,12 @@ def keep(case: Case | None, a: Side, b: Side, result: Comparison) -> CitedCompar
     if case is None:
         return cite(Exhibit.of(a.work, role="claimant"), Exhibit.of(b.work, role="accused"), result)
     with case.transaction():
-        run = store_run(case, _entered(case, a), _entered(case, b), a.work, b.work, result)
+        run = store_run(case, entered(case, a), entered(case, b), a.work, b.work, result)
     return cite(exhibit(run.a, a.work), exhibit(run.b, b.work), result, run.label)
 
 
-def _entered(case: Case, side: Side) -> int:
+def entered(case: Case, side: Side) -> int:
+    """The work's identifier. A file is added to the case first."""
     entry = case.arrivals.admit(side.arrival).work if side.arrival else side.entry
     assert entry is not None
     if entry.role == "supporting":

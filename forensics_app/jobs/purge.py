@@ -9,7 +9,7 @@ from forensics_app.store.case import Case
 
 
 def purge(case: Case, work_id: int, reason: str) -> list[str]:
-    """Erases the work with its runs, its notes and the contents of their log entries.
+    """Erases the work with its runs, searches and notes, and the contents of their log entries.
 
     Returns sentences that say what went, and where copies may remain.
     """
@@ -17,7 +17,7 @@ def purge(case: Case, work_id: int, reason: str) -> list[str]:
         raise ForensicsError("A purge is logged with its reason; give one.")
     work = case.works.get(work_id)
     exports = sum(line.action == "export" and line.at >= work.added for line in case.log.lines())
-    runs = [f"R{run_id}" for run_id in case.purge(work_id, reason.strip())]
+    runs = case.purge(work_id, reason.strip())
     said = [f"Purged {work.label} ({work.name}){f', with {series(runs)}' if runs else ''}."]
     try:
         case.rebuild()

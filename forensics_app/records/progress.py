@@ -11,6 +11,15 @@ class Step:
     stage: str
     done: int = 0
     total: int = 0
+    rate: float = 0.0  # units a second of late, where the stage measures that
+
+    @property
+    def speed(self) -> str:
+        """The rate in words. Empty where it is unknown."""
+        for seconds, period in (1, "a second"), (60, "a minute"), (3600, "an hour"):
+            if self.rate * seconds >= 1:
+                return f"{self.rate * seconds:,.1f} {period}"
+        return ""
 
 
 Progress = Callable[[Step], None]

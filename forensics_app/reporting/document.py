@@ -25,8 +25,8 @@ _TEXT_WIDTHS = {"letter": 468, "a4": 451}  # points, between margins of an inch
 
 
 @cache
-def _environment() -> Environment:
-    environment = Environment(
+def environment() -> Environment:
+    made = Environment(
         loader=FileSystemLoader(shipped_folder("templates")),
         autoescape=True,
         undefined=StrictUndefined,
@@ -35,15 +35,15 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     for module in (appendices, callouts, figures, plates, prose, reliability, wording):
-        environment.globals[module.__name__.rpartition(".")[2]] = module
-    return environment
+        made.globals[module.__name__.rpartition(".")[2]] = module
+    return made
 
 
 def report_html(content: ReportContent, options: ReportOptions, assets: Assets) -> str:
     """The report as one page of HTML. What it refers to is added to `assets`."""
     compared, others = materials(content)
     html = (
-        _environment()
+        environment()
         .get_template("report.html")
         .render(
             content=content,
@@ -57,6 +57,10 @@ def report_html(content: ReportContent, options: ReportOptions, assets: Assets) 
             version=__version__,
         )
     )
+    return tightened(html)
+
+
+def tightened(html: str) -> str:
     # A template's indentation would print as a space after a paragraph's number, and at the end
     # of a full line it makes WeasyPrint break the line before it too early.
     return re.sub(r"(<p\b[^>]*>)\s+|\s+(</p>)", r"\1\2", html)

@@ -101,6 +101,7 @@ def _name(table: str, row_id: int, values: Any) -> str:
         "works": f"Work {values.get('label', row_id)} ({values.get('name', 'unnamed')})",
         "paths": f"The file name {values.get('name')}",
         "runs": f"Run R{row_id}",
+        "searches": f"Search S{row_id}",
         "notes": f"Note {row_id}",
     }
     return names.get(table, f"Row {row_id} of {table}")

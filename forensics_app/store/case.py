@@ -22,6 +22,7 @@ from forensics_app.store.notes import Drafts, Notes
 from forensics_app.store.originals import Originals
 from forensics_app.store.purge import purge_work
 from forensics_app.store.runs import Runs
+from forensics_app.store.searches import Searches
 from forensics_app.store.verify import verify
 from forensics_app.store.works import Works
 
@@ -44,6 +45,7 @@ class Case:
         self.arrivals = Arrivals(database)
         self.originals = Originals(database)
         self.runs = Runs(database)
+        self.searches = Searches(database)
         self.notes = Notes(database)
         self.drafts = Drafts(database)
         self.log = log.Log(database)
@@ -97,8 +99,8 @@ class Case:
         """`earlier_head` is a digest noted outside the case, which the chain must still hold."""
         return verify(self._database, progress, earlier_head)
 
-    def purge(self, work_id: int, reason: str) -> list[int]:
-        """Returns the runs that went with the work. Follow it with `rebuild`."""
+    def purge(self, work_id: int, reason: str) -> list[str]:
+        """Returns the runs and searches that went with the work. Follow it with `rebuild`."""
         with self._database.writing() as connection:
             self.works.get(work_id)
             return purge_work(connection, work_id, reason)

@@ -78,11 +78,20 @@ runs = _numbered(
     Column("result", Text, info=SEALED),
 )
 
+searches = _numbered(
+    "searches",
+    _work_id(),  # the query
+    *_texts("at", "user", "portfolio", "request"),
+    Column("found", Integer, nullable=False),
+    Column("analysed", Integer, nullable=False),
+    *_texts("members", "result", info=SEALED),  # JSON; `members` lists the works that it names
+)
+
 notes = _numbered(
     "notes", _work_id(nullable=True), *_texts("at", "user"), *_texts("text", info=SEALED)
 )
 
-LOGGED = (matter, works, paths, runs, notes)
+LOGGED = (matter, works, paths, runs, searches, notes)
 
 log = Table(
     "log",

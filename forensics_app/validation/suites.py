@@ -12,6 +12,9 @@ from forensics_app.records.suite import SuiteResult
 
 SUITES = {
     "containment": "containment.suite:run",
+    "search": "search:run",
+    "screen": "search:run_screen",
+    "text-screen": "search_texts:run",
     "stsb": "similarity:run_stsb",
     "mur92": "similarity:run_mur92",
     "citations": "citations:run",

@@ -54,4 +54,4 @@ def test_a_purge_needs_a_reason(filled):
 
 def test_the_purge_knows_every_table_that_refers_to_a_work():
     referring = {table.name for table in tables.metadata.sorted_tables if table.foreign_keys}
-    assert referring == {"paths", "runs", "notes", "previews", "drafts"}
+    assert referring == {"paths", "runs", "searches", "notes", "previews", "drafts"}

@@ -107,7 +107,8 @@ def chain_faults() -> Iterator[str]:
 
 
 def run_faults() -> Iterator[str]:
-    for path in sorted(FOLDER.glob("runs/R*.json"), key=lambda path: int(path.stem[1:])):
+    runs = sorted(FOLDER.glob("runs/R*.json"), key=lambda path: int(path.stem[1:]))
+    for path in runs + sorted(FOLDER.glob("searches/S*-*.json")):
         run = json.loads(path.read_bytes())
         if "samples" not in run:
             print(f"{path.stem}: containment alone, with no distance to recompute.")

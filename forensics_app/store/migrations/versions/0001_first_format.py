@@ -54,6 +54,13 @@ def upgrade() -> None:
         *_optional("distance", type_=sa.Float),
         *_optional("finding", "result"),
     )
+    _numbered(
+        "searches",
+        *_works("work_id", nullable=False, index=True),
+        *_required("at", "user", "portfolio", "request"),
+        *_required("found", "analysed", type_=sa.Integer),
+        *_required("members", "result"),
+    )
     _numbered("notes", *_works("work_id", index=True), *_required("at", "user", "text"))
     op.create_table(
         "log",

@@ -1,0 +1,143 @@
+"""A whole search: screen every work, analyse the best, and rank them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from forensics_app.analysis.search.baseline import best_of_many
+from forensics_app.analysis.search.hits import HitAnalysis
+from forensics_app.analysis.search.index import Screened, Screening
+from forensics_app.analysis.search.portfolio import Portfolio
+from forensics_app.models.toolkit import Toolkit
+from forensics_app.records.errors import ForensicsError
+from forensics_app.records.progress import Progress, silent
+from forensics_app.records.result import Comparison
+from forensics_app.records.search import Hit, LeftOut, Member, Search, SearchRequest
+from forensics_app.records.work import Work
+
+_CLOSE_MATCHES = ("reproduction", "wording", "paraphrase")
+_ONE_PAGE = re.compile(r"only \w+ [\d,]+ is analysed")  # as the readers note it
+_KINDS = {"image": "picture", "text": "text"}
+
+
+def search(
+    query: Work,
+    portfolio: Portfolio,
+    request: SearchRequest,
+    toolkit: Toolkit,
+    progress: Progress = silent,
+) -> Search:
+    """It has no hits only where every work failed. Asked again, it pays for what is new alone."""
+    if request.top < 1 or request.baseline < 0:
+        raise ForensicsError("A search analyses one work or more; raise the number.")
+    analysis = HitAnalysis(query, portfolio, request, toolkit)
+    toolkit.prepare_describer(progress)  # a wrong name must not wait for an hour of indexing
+    screening = Screening(query, portfolio, toolkit, progress)
+    groups = screening.groups(None if request.exhaustive else request.top)
+    screened = chosen = [*screening.ordered, *screening.other_kind]
+    if not request.exhaustive:
+        chosen = [*(group[0] for group in groups), *screening.other_kind][: request.top]
+    results = analysis.comparisons(chosen, progress)
+
+    group_of = {work: group for group in groups for work in group}
+    hits = _ranked(results, group_of)
+    matched = {w for hit, result in results.items() if _located(result) for w in group_of[hit]}
+    unmatched = [work for work in screening.ordered if work not in matched]
+    if request.exhaustive:
+        distances = [hits[work].distance for work in unmatched if work in hits]
+    else:
+        drawn = _drawn(unmatched, request.baseline, request.settings.seed)
+        distances = analysis.distances(drawn, progress)
+    scores = [work.scores.exact for work in unmatched if work.scores]
+
+    passed_over = [work for work in screened if work not in results]
+    left_out = [analysis.failures.get(w) or _screened_out(w, group_of) for w in passed_over]
+    unseen = [work for work in passed_over if work not in group_of and work not in chosen]
+    return Search(
+        Member(query.name, sha256=query.sha256, kind=query.kind, notes=query.notes),
+        portfolio.name,
+        request,
+        tuple(hits.values()),
+        (*screening.left_out, *left_out),
+        best_of_many(len(screening.ordered), scores, distances),
+        _warnings(query, screened, unseen, screening.screen.strong),
+    )
+
+
+def _located(result: Comparison) -> bool:
+    return result.containment is not None and result.containment.match is not None
+
+
+def _ranked(
+    results: Mapping[Screened, Comparison], group_of: Mapping[Screened, Sequence[Screened]]
+) -> dict[Screened, Hit]:
+    hits = {
+        work: Hit(
+            work.member,
+            result,
+            work.scores.exact if work.scores else None,
+            tuple(other.member for other in group_of.get(work, ()) if other is not work),
+        )
+        for work, result in results.items()
+    }
+    ranked: dict[Screened, Hit] = {}
+    for work in sorted(hits, key=lambda work: (*standing(hits[work]), work.digest)):
+        is_best = not any(other in ranked for other in group_of.get(work, ()))
+        ranked[work] = replace(hits[work], best_of_group=is_best)
+    return ranked
+
+
+def standing(hit: Hit) -> tuple[int, float, float]:
+    """Lower ranks higher: by the kind of match, then by how much matched, then by distance.
+
+    A page that holds a small copy is far from its source as a whole, so distance cannot lead.
+    Distances across kinds come from another prompt, and so are ranked apart.
+    """
+    found = hit.containment
+    if found.match is None:
+        return 4 + (found.finding == "not_applicable"), 0, hit.distance
+    tier = 2 * (found.match not in _CLOSE_MATCHES) + (found.finding == "indeterminate")
+    if found.alignment is None:
+        return tier, -sum(part.points for part in found.parts), hit.distance
+    words = found.share_of_a * found.alignment.words_a, found.share_of_b * found.alignment.words_b
+    return tier, -min(words), hit.distance
+
+
+def _drawn(works: Sequence[Screened], count: int, seed: int) -> list[Screened]:
+    """By content and seed alone, and so without regard to the screen's order."""
+    by_content = sorted(works, key=lambda work: work.digest)
+    return [by_content[n] for n in np.random.default_rng(seed).permutation(len(works))[:count]]
+
+
+def _screened_out(work: Screened, group_of: Mapping[Screened, Sequence[Screened]]) -> LeftOut:
+    reason = ""
+    if work in group_of:
+        reason = f"It is nearly identical to {group_of[work][0].member.name}, which scored higher."
+    elif work.scores is None:
+        reason = "It is not of the query’s kind, so the screen could not score it."
+    return LeftOut(work.member, "screened_out", reason)
+
+
+def _warnings(
+    query: Work, screened: Sequence[Screened], unseen: Sequence[Screened], strong: int
+) -> tuple[str, ...]:
+    warnings = []
+    if promising := sum(work.scores.exact >= strong for work in unseen if work.scores):
+        warnings.append(
+            f"The screen found signs of shared material in {promising:,} more of the works than "
+            "were analysed; raise the number of works to analyse (--top) to see them."
+        )
+    if unscored := sum(work.scores is None for work in unseen):
+        warnings.append(
+            f"The query is a {_KINDS[query.kind]}, and the screen cannot score the other kind of "
+            f"work, so it left out {unscored:,} unexamined; an exhaustive search (--exhaustive) "
+            "measures the distance to each."
+        )
+    if in_part := sum(any(map(_ONE_PAGE.search, work.member.notes)) for work in screened):
+        warnings.append(
+            f"Only one page or frame was searched in {in_part:,} of the files; add another to a "
+            "case with --page to search it too."
+        )
+    return tuple(warnings)

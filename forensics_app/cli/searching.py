@@ -1,0 +1,152 @@
+"""The work of `forensics batch`, which is imported only when it runs."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from forensics_app.cli.comparing import opened_case
+from forensics_app.cli.options import ask_password
+from forensics_app.cli.terminal import paragraph, print_json, say, showing_progress, table, warn
+from forensics_app.jobs.add import AddOptions
+from forensics_app.jobs.compare import Side, choose_side, entered
+from forensics_app.jobs.output import check_target
+from forensics_app.jobs.search import (
+    Selection,
+    opposite_role,
+    require_hits,
+    search_case,
+    search_folder,
+    select_folder,
+    select_works,
+)
+from forensics_app.jobs.search_export import export_search, export_unstored, search_json
+from forensics_app.records.errors import ForensicsError
+from forensics_app.records.progress import Progress
+from forensics_app.records.report import ReportOptions
+from forensics_app.records.search import Form, Search, SearchRequest
+from forensics_app.records.work import ReadOptions
+from forensics_app.reporting import search_wording as words
+from forensics_app.reporting.reliability import cautions
+from forensics_app.reporting.wording import percent
+from forensics_app.store.case import Case
+from forensics_app.validation.published import published_results
+
+
+@dataclass(frozen=True)
+class Searching:
+    targets: Mapping[Form, Path]
+    layout: ReportOptions
+    as_json: bool
+
+    def run(
+        self,
+        case_path: Path | None,
+        work: str,
+        portfolio: str,
+        request: SearchRequest,
+        reading: ReadOptions,
+    ) -> None:
+        options = AddOptions(request.query_role, reading=reading, ask_password=ask_password)
+        with opened_case(case_path) as case, showing_progress() as progress:
+            for target in self.targets.values():
+                check_target(target, case, [Path(work)])
+                _keep_out_of(Path(portfolio), target)
+            query = choose_side(case, work, Path(work), options, progress)
+            for note in (*query.work.notes, *query.notes):
+                warn(f"{query.work.name}: {note}", "Note")
+            if case is not None:
+                query_id, selection = _select(case, query, portfolio, options, progress)
+                found = search_case(case.path, query.work, query_id, selection, request, progress)
+                self.present_stored(case, case.searches.add(_with_hits(found)).id)
+                return
+            found = search_folder(
+                query.work, Path(portfolio), request, reading, ask_password, progress
+            )
+            found = _with_hits(replace(found, query=replace(found.query, path=work)))
+            self._show(found, "")
+            self._export(lambda *target: export_unstored(found, *target, reading, self.layout))
+
+    def present_stored(self, case: Case, search_id: int) -> None:
+        self._show(case.searches.result(search_id), case.searches.get(search_id).label)
+        self._export(lambda *target: export_search(case, search_id, *target, self.layout))
+
+    def _show(self, search: Search, label: str) -> None:
+        _name_failures(search)
+        if self.as_json:
+            print_json(search_json(search, label))
+        else:
+            _print_ranking(search, label)
+        for hit in search.hits:
+            for note in hit.work.notes:
+                warn(f"{hit.work.name}: {note}", "Note")
+        of_hits = (sentence for hit in search.hits for sentence in cautions(hit.result))
+        for sentence in dict.fromkeys((*of_hits, *search.warnings)):
+            warn(sentence)
+
+    def _export(self, export: Callable[[Path, Form], tuple[str, ...]]) -> None:
+        for form, path in self.targets.items():
+            for sentence in export(path, form):
+                warn(sentence)
+            warn(str(path), "Wrote")
+
+
+def _keep_out_of(folder: Path, target: Path) -> None:
+    """It would replace a work, or be searched as one the next time."""
+    if os.path.isdir(folder) and target.resolve().is_relative_to(folder.resolve()):  # noqa: PTH112
+        if target.exists():
+            raise ForensicsError(f"{target} is one of the portfolio’s files; choose another name.")
+        warn(f"{target} is inside the portfolio, so a later search will find it there.")
+
+
+def _select(
+    case: Case, query: Side, portfolio: str, options: AddOptions, progress: Progress
+) -> tuple[int, Selection]:
+    if os.path.isdir(portfolio):  # noqa: PTH112 (a name need not be a valid path)
+        query_id, options = entered(case, query), replace(options, role=opposite_role(options.role))
+        return query_id, select_folder(case, Path(portfolio), options, progress)
+    if not (works := case.works.select(portfolio=portfolio)):
+        raise ForensicsError(
+            f"{portfolio} is neither a folder nor a portfolio of {case.path}; "
+            "check the name, or list the works with `forensics works`."
+        )
+    query_id = entered(case, query)
+    return query_id, select_works(case, portfolio, works, query_id)
+
+
+def _with_hits(search: Search) -> Search:
+    if not search.hits and search.counts["failed"] > 1:
+        _name_failures(search)
+    return require_hits(search)
+
+
+def _name_failures(search: Search) -> None:
+    for one in search.left_out:
+        if one.outcome == "failed":
+            named = one.work.name in one.reason
+            warn(one.reason if named else f"{one.work.name}: {one.reason}", "Skipped")
+
+
+def _print_ranking(search: Search, label: str) -> None:
+    rows = (
+        (
+            str(rank),
+            words.title(hit.work),
+            f"{hit.distance:.3f}",
+            words.finding(hit),
+            *(percent(s) for s in (hit.containment.share_of_a, hit.containment.share_of_b)),
+            "-" if hit.screen_score is None else f"{hit.screen_score:,}",
+        )
+        for rank, hit in enumerate(search.hits, 1)
+    )
+    table(("Rank", "Work", "Distance", "Finding", "Of A", "Of B", "Screen score"), rows)
+    say()
+    paragraph(f"{words.counts_sentence(search)} {words.sides_sentence(search)}")
+    for hit in search.hits:
+        if hit.near_identical and hit.best_of_group:
+            paragraph(f"{hit.work.name}: {words.group_sentence(hit)}")
+    paragraph(words.ORDER)
+    paragraph(" ".join(words.baseline_sentences(search)))
+    paragraph(" ".join(words.miss_sentences(search, published_results())))
+    if label:
+        paragraph(f"Stored as search {label}.")

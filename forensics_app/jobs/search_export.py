@@ -1,0 +1,150 @@
+"""A search as JSON, as a spreadsheet and as a PDF. Nothing here loads a model."""
+
+import io
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+
+from forensics_app.intake.read import read_work
+from forensics_app.jobs.output import check_target, exporting, replacing
+from forensics_app.jobs.shapes import SCHEMA_VERSION
+from forensics_app.jobs.verify import require_unchanged
+from forensics_app.records.codec import to_plain
+from forensics_app.records.errors import ForensicsError
+from forensics_app.records.progress import Progress, Step, silent
+from forensics_app.records.report import Cover, ReportOptions
+from forensics_app.records.search import (
+    Form,
+    Hit,
+    Member,
+    Preview,
+    Search,
+    SearchContent,
+    SearchEntry,
+)
+from forensics_app.records.work import ReadOptions
+from forensics_app.store.case import Case
+from forensics_app.validation.published import published_results
+
+_DEFAULTS = ReportOptions()
+_THUMBNAIL = (256, 256)
+
+
+def search_json(search: Search, label: str = "") -> dict[str, Any]:
+    """Keys may be added, and never renamed or removed."""
+    return {
+        "schema_version": SCHEMA_VERSION,
+        "counts": search.counts,
+        "ranking": [_hit_json(rank, hit) for rank, hit in enumerate(search.hits, 1)],
+        "left_out": [
+            _member_json(one.work) | {"outcome": one.outcome, "reason": one.reason}
+            for one in search.left_out
+        ],
+        "baseline": to_plain(search.baseline),
+        "query": _member_json(search.query),
+        "portfolio": search.portfolio,
+        "request": to_plain(search.request),
+        "model": to_plain(search.hits[0].result.provenance.model),
+        "warnings": list(search.warnings),
+        "search": label or None,
+    }
+
+
+def entry_json(entry: SearchEntry) -> dict[str, Any]:
+    plain = to_plain(entry)
+    del plain["id"]
+    return {"search": entry.label} | plain
+
+
+def export_search(
+    case: Case,
+    search_id: int,
+    path: Path,
+    form: Form,
+    options: ReportOptions = _DEFAULTS,
+    progress: Progress = silent,
+) -> tuple[str, ...]:
+    """The case is verified first, and the export is logged. Returns warnings for the user."""
+    label, search = case.searches.get(search_id).label, case.searches.result(search_id)
+    with exporting(case, path, "the ranking", [label]) as file:
+        unreachable = require_unchanged(case, progress).unreachable
+        content = _content(search, partial(stored_preview, case), label, case.matter.get())
+        return (*unreachable, *_write(content, file, form, options, progress))
+
+
+def export_unstored(
+    search: Search,
+    path: Path,
+    form: Form,
+    reading: ReadOptions,
+    options: ReportOptions = _DEFAULTS,
+    progress: Progress = silent,
+) -> tuple[str, ...]:
+    members = (search.query, *(one.work for one in search.left_out), *(h.work for h in search.hits))
+    check_target(path, inputs=(Path(member.path) for member in members if member.kind))
+    with replacing(path) as file:
+        content = _content(search, partial(_file_preview, reading), "", Cover())
+        return _write(content, file, form, options, progress)
+
+
+def stored_preview(case: Case, member: Member) -> Preview:
+    jpeg = case.works.thumbnail(member.work_id or 0)
+    return Image.open(io.BytesIO(jpeg)) if jpeg else case.works.opening(member.work_id or 0)
+
+
+def _file_preview(reading: ReadOptions, member: Member) -> Preview:
+    try:
+        work = read_work(member.path, reading)
+    except ForensicsError:
+        return "(No preview.)"
+    if work.sha256 != member.sha256:
+        return "(The file has changed since the search.)"
+    if work.picture is None:
+        return (work.text or "").lstrip()[:400]
+    work.picture.thumbnail(_THUMBNAIL)
+    return work.picture
+
+
+def _content(
+    search: Search, preview: Callable[[Member], Preview], label: str, cover: Cover
+) -> SearchContent:
+    return SearchContent(search, datetime.now(UTC), preview, label, cover, published_results())
+
+
+def _write(
+    content: SearchContent, path: Path, form: Form, options: ReportOptions, progress: Progress
+) -> tuple[str, ...]:
+    progress(Step("Writing the ranking"))
+    if form == "pdf":
+        from forensics_app.reporting.search_pdf import search_pdf  # matplotlib is slow to import
+
+        data, warnings = search_pdf(content, options)
+        path.write_bytes(data)
+        return warnings
+    from forensics_app.reporting.search_tables import search_csv, search_xlsx
+
+    path.write_bytes(search_csv(content.search) if form == "csv" else search_xlsx(content))
+    return ()
+
+
+def _member_json(member: Member) -> dict[str, Any]:
+    return {key: value for key, value in vars(member).items() if key != "work_id"}
+
+
+def _hit_json(rank: int, hit: Hit) -> dict[str, Any]:
+    found = hit.containment
+    return {
+        "rank": rank,
+        **_member_json(hit.work),
+        "distance": hit.distance,
+        **{key: getattr(found, key) for key in ("finding", "match", "share_of_a", "share_of_b")},
+        "reason": found.reason,
+        "screen_score": hit.screen_score,
+        "near_identical": [_member_json(member) for member in hit.near_identical],
+        "best_of_group": hit.best_of_group,
+        "warnings": list(hit.result.warnings),
+    }

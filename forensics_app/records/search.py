@@ -1,0 +1,145 @@
+"""One work against a portfolio: what is asked, and what is found."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from PIL import Image
+
+from forensics_app.records.containment import Containment
+from forensics_app.records.report import Cover
+from forensics_app.records.request import Settings
+from forensics_app.records.result import Comparison
+from forensics_app.records.suite import SuiteResult
+from forensics_app.records.work import Kind
+
+QueryRole = Literal["accused", "claimant"]
+Outcome = Literal["duplicate", "failed", "screened_out"]
+Form = Literal["pdf", "csv", "xlsx"]
+Preview = Image.Image | str  # a thumbnail, or a text's first words
+
+LEAST_UNMATCHED = 19  # fewer works say nothing of what one in twenty would score
+
+
+@dataclass(frozen=True)
+class SearchRequest:
+    settings: Settings = field(default_factory=Settings)
+    query_role: QueryRole = "accused"  # the claimant's work is always A
+    top: int = 10  # works that the screen passes on
+    exhaustive: bool = False  # analyse every work
+    baseline: int = 0  # screened-out works, drawn by the seed, that get a distance for comparison
+
+
+@dataclass(frozen=True)
+class Member:
+    """A file of a portfolio, or the query."""
+
+    name: str
+    path: str = ""
+    sha256: str = ""  # empty, with no kind, where the file could not be read
+    kind: Kind | None = None
+    label: str = ""  # these two only for a work of a case
+    work_id: int | None = None
+    notes: tuple[str, ...] = ()  # each conversion and guess that reading it took
+
+
+@dataclass(frozen=True)
+class Hit:
+    """An analysed work. Its comparison has a distance and a finding, and no ladder."""
+
+    work: Member
+    result: Comparison
+    screen_score: int | None = None  # agreeing points or shared phrases; None across kinds
+    near_identical: tuple[Member, ...] = ()  # the rest of its group
+    best_of_group: bool = True
+
+    @property
+    def distance(self) -> float:
+        assert self.result.measurement is not None
+        return self.result.measurement.distance
+
+    @property
+    def containment(self) -> Containment:
+        assert self.result.containment is not None
+        return self.result.containment
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    work: Member
+    outcome: Outcome
+    reason: str = ""  # a sentence; empty for a work that simply scored too low
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """What the best of the portfolio's works scores when nothing was taken from it.
+
+    Works of the query's kind in which no match was located stand in for unrelated ones. A score
+    is None where it would rest on fewer than `LEAST_UNMATCHED` of them.
+    """
+
+    searched: int = 0  # different works of the query's kind
+    unmatched: int = 0
+    screen_score: int | None = None  # the highest of the unmatched, as measured
+    distances: tuple[float, ...] = ()  # of unmatched works, not chosen for their likeness
+    # Of the nearest of `searched` unrelated works, from a normal curve fitted to `distances`:
+    usual_distance: float | None = None  # its median
+    rare_distance: float | None = None  # what it comes below in one search of twenty
+
+
+@dataclass(frozen=True)
+class Search:
+    """Every file that was found is a hit or is left out, so the counts always add up."""
+
+    query: Member
+    portfolio: str  # its folder or its name
+    request: SearchRequest
+    hits: tuple[Hit, ...]  # best first
+    left_out: tuple[LeftOut, ...] = ()
+    baseline: Baseline = Baseline()
+    warnings: tuple[str, ...] = ()  # sentences that must reach the analyst and every export
+
+    @property
+    def counts(self) -> dict[str, int]:
+        tally = Counter[str](one.outcome for one in self.left_out)
+        return {
+            "found": len(self.hits) + len(self.left_out),
+            **{outcome: tally[outcome] for outcome in ("duplicate", "failed", "screened_out")},
+            "analysed": len(self.hits),
+        }
+
+
+@dataclass(frozen=True)
+class SearchEntry:
+    """A stored search, without its bulky result."""
+
+    id: int
+    at: datetime
+    user: str
+    query: str  # the work's present label
+    portfolio: str
+    found: int
+    analysed: int
+
+    @property
+    def label(self) -> str:
+        return f"S{self.id}"
+
+
+@dataclass(frozen=True)
+class SearchContent:
+    """Everything that an export prints.
+
+    A suite in `validation` that measures the screen gives `conditions["screen_misses"]`: for a
+    kind of work, the names of its figures that count the sources that were not passed on.
+    """
+
+    search: Search
+    date: datetime
+    preview: Callable[[Member], Preview]
+    label: str = ""
+    cover: Cover = field(default_factory=Cover)
+    validation: tuple[SuiteResult, ...] = ()

@@ -1,0 +1,126 @@
+"""Plain sentences for a search, shared by its exports, the window and the terminal."""
+
+from collections.abc import Iterable
+
+from forensics_app.records.search import LEAST_UNMATCHED, Baseline, Hit, Member, Search
+from forensics_app.records.suite import Figure, SuiteResult
+from forensics_app.reporting import wording
+from forensics_app.reporting.wording import count, series
+
+ORDER = (
+    "Works are ranked by the kind of match, then by how much matched, and then by distance. "
+    "A rank is not a finding: some work comes first in any search."
+)
+OUTCOMES = {"duplicate": "duplicate", "failed": "failed", "screened_out": "screened out"}
+
+_MOST_NAMED = 5
+
+
+def title(member: Member) -> str:
+    return f"{member.label} ({member.name})" if member.label else member.name
+
+
+def sides_sentence(search: Search) -> str:
+    if search.request.query_role == "claimant":
+        return f"A is the claimant’s work, {title(search.query)}, and B is each work searched."
+    return f"A is each work searched, and B is the accused work, {title(search.query)}."
+
+
+def counts_sentence(search: Search) -> str:
+    counts = search.counts
+    parts = [f"{counts[key]:,} {words}" for key, words in OUTCOMES.items()]
+    analysed = f"{counts['analysed']:,} analysed"
+    return f"{count(counts['found'], 'file')} found: {series([*parts, analysed])}."
+
+
+def score_unit(search: Search) -> str:
+    return "agreeing points" if search.query.kind == "image" else "shared phrases"
+
+
+def finding(hit: Hit) -> str:
+    """With the kind of match, where the finding does not name it."""
+    found = hit.containment
+    label = wording.finding_label(found)
+    if wording.is_match(found) and found.match and not wording.is_resemblance(found):
+        return f"{label} ({wording.MATCH_NAMES[found.match]})"
+    return label
+
+
+def group_sentence(hit: Hit) -> str:
+    """Empty for a work that is like no other."""
+    if not hit.near_identical:
+        return ""
+    names = [member.name for member in hit.near_identical]
+    if len(names) > _MOST_NAMED:
+        names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED:,} more"]
+    if hit.best_of_group:
+        return f"It matches best in a group of near-identical works, with {series(names)}."
+    return f"It is nearly identical to {series(names)}; another of the group matches better."
+
+
+def against_baseline(hit: Hit, baseline: Baseline) -> str:
+    """The hit's scores beside those of the best of that many unrelated works."""
+    if hit.screen_score is None:
+        return "No baseline applies across kinds of work."
+    clauses = []
+    if (best := baseline.screen_score) is not None:
+        verb = "is above" if hit.screen_score > best else "is no higher than"
+        clauses.append(
+            f"its screen score of {hit.screen_score:,} {verb} the best unmatched {best:,}"
+        )
+    if (rare := baseline.rare_distance) is not None:
+        verb = "is nearer than" if hit.distance < rare else "is within"
+        clauses.append(f"its distance {verb} what chance is estimated to give (not validated)")
+    if not clauses:
+        return "There are too few unmatched works for a baseline."
+    return f"Among {count(baseline.searched, 'work')}, {', and '.join(clauses)}."
+
+
+def baseline_sentences(search: Search) -> list[str]:
+    baseline = search.baseline
+    if baseline.screen_score is None:
+        return [
+            f"Works in which no match was located stand in for unrelated ones. There are "
+            f"{baseline.unmatched:,}: too few for a baseline, which needs {LEAST_UNMATCHED}."
+        ]
+    sentences = [
+        f"The {baseline.unmatched:,} works in which no match was located stand in for unrelated "
+        f"ones. The best of them has a screen score of {baseline.screen_score:,} "
+        f"({score_unit(search)})."
+    ]
+    if baseline.usual_distance is None or baseline.rare_distance is None:
+        sentences.append(
+            f"Too few of them ({len(baseline.distances):,}, of {LEAST_UNMATCHED} needed) were "
+            "drawn for a baseline of distance, so a small distance alone shows nothing here."
+        )
+    else:
+        sentences.append(
+            f"From the distances of {len(baseline.distances):,} of them, the nearest of "
+            f"{baseline.searched:,} unrelated works would usually be at about "
+            f"{baseline.usual_distance:.2f}, and below {baseline.rare_distance:.2f} in one search "
+            "of twenty. This estimate assumes a normal curve, and is not validated."
+        )
+    return sentences
+
+
+def miss_sentences(search: Search, validation: Iterable[SuiteResult]) -> list[str]:
+    """How often the screen misses, by the size of the part taken."""
+    if search.request.exhaustive:
+        return ["The search was exhaustive, so the screen kept no work from analysis."]
+    caution = "A work that was screened out has not been shown to be unrelated."
+    for suite in validation:
+        names = suite.conditions.get("screen_misses", {}).get(search.query.kind, ())
+        if measured := [figure for figure in suite.figures if figure.name in names and figure.n]:
+            setting = (
+                f"In testing, the screen passed on {suite.conditions['top']} of "
+                f"{suite.conditions['portfolio']:,} works; it may miss more in a larger portfolio."
+            )
+            return [caution, setting, *map(_missed, measured)]
+    works = "pictures" if search.query.kind == "image" else "texts"
+    return [caution, f"How often the screen misses a source among {works} is not validated."]
+
+
+def _missed(figure: Figure) -> str:
+    n = figure.n or 0
+    too_few = ", too few for a rate" * (n < LEAST_UNMATCHED)
+    return f"{figure.name}: {round(figure.value * n):,} of {n:,}{too_few}."

@@ -1,0 +1,93 @@
+"""The searches made in a case. A search is never edited."""
+
+import json
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, exists, func, select
+
+from forensics_app.records.codec import from_plain, to_plain
+from forensics_app.records.errors import ForensicsError
+from forensics_app.records.search import Search, SearchEntry
+from forensics_app.store import changes, log
+from forensics_app.store.changes import to_json
+from forensics_app.store.database import Database
+from forensics_app.store.faults import damaged
+from forensics_app.store.tables import searches, works
+from forensics_app.store.works import Works
+
+
+def involving(work_id: int) -> ColumnElement[bool]:
+    """The searches that name a work, as their query or among their portfolio."""
+    member = func.json_each(searches.c.members).table_valued("value")
+    return (searches.c.work_id == work_id) | exists().where(member.c.value == work_id)
+
+
+class Searches:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._works = Works(database)
+
+    def select(self, work_id: int | None = None) -> list[SearchEntry]:
+        """Oldest first: all, or those that name a work."""
+        return self._select(*([] if work_id is None else [involving(work_id)]))
+
+    def get(self, search_id: int) -> SearchEntry:
+        if found := self._select(searches.c.id == search_id):
+            return found[0]
+        raise ForensicsError(
+            f"The case has no search S{search_id}; `forensics searches` lists them."
+        )
+
+    def result(self, search_id: int) -> Search:
+        entry = self.get(search_id)
+        with self._database.reading() as connection:
+            stored = connection.scalar(select(searches.c.result).where(searches.c.id == search_id))
+        try:
+            return from_plain(Search, json.loads(stored or ""))
+        except (ValueError, TypeError) as error:
+            raise damaged(self._database.path, f"has a damaged search {entry.label}") from error
+
+    def add(self, search: Search) -> SearchEntry:
+        """Its query, and every member that could be read, must be works of the case."""
+        listed = [*(hit.work for hit in search.hits), *(one.work for one in search.left_out)]
+        members = sorted({member.work_id for member in listed if member.work_id is not None})
+        counts, result = search.counts, to_json(to_plain(search))
+        with self._database.writing() as connection:
+            query = self._works.get(search.query.work_id or 0)
+            if not set(connection.scalars(select(works.c.id))).issuperset(members):
+                raise ForensicsError("A work was purged during the search; search again.")
+            change = changes.insert(
+                connection,
+                searches,
+                work_id=query.id,
+                at=log.now(),
+                user=log.current_user(),
+                portfolio=search.portfolio,
+                request=to_json(to_plain(search.request)),
+                found=counts["found"],
+                analysed=counts["analysed"],
+                members=to_json(members),
+                result=result,
+            )
+            summary = (
+                f"S{change['id']}: searched {search.portfolio} for {query.label}; "
+                f"{counts['found']:,} found, {counts['analysed']:,} analysed."
+            )
+            log.append(connection, "search", f"searches/{change['id']}", summary, [change])
+            return self.get(change["id"])
+
+    def _select(self, *conditions: Any) -> list[SearchEntry]:
+        listed = (
+            searches.c[name] for name in ("id", "at", "user", "portfolio", "found", "analysed")
+        )
+        query = select(*listed, works.c.label.label("query")).join_from(searches, works)
+        with self._database.reading() as connection:
+            rows = connection.execute(query.where(*conditions).order_by(searches.c.id)).all()
+        try:
+            return [
+                SearchEntry(**row._asdict() | {"at": datetime.fromisoformat(row.at)})
+                for row in rows
+            ]
+        except (ValueError, TypeError) as error:
+            raise damaged(self._database.path, "has a damaged search") from error
