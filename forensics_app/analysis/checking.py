@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from forensics_app.analysis.ladder_prompts import check_prompt
+from forensics_app.ccdae import lexicon
 from forensics_app.ccdae.phrases import content_words, is_style
 from forensics_app.models.prompt import Tick
 from forensics_app.records.work import Work
@@ -14,12 +15,15 @@ from forensics_app.records.work import Work
 if TYPE_CHECKING:
     from forensics_app.models.describer import Describer
 
-# Log-odds of yes over no. Between SHOWN and ABSENT the ladder says nothing.
+# Log-odds of yes over no. Between the bars the ladder says nothing.
 SHOWN = 2.0
 STYLE_SHOWN = 5.0  # it says yes to nearly any medium that looks about right
 STYLE_SHOWN_IN_FOCUS = 3.0
-# Of a text the model's no is fainter, but there the text's own words can contradict it.
-ABSENT = {"image": -3.0, "text": -1.0}
+# Looking for phrases on which the answers differ finds the model's mistakes too, so a difference
+# must be clearer than a likeness. Of a text the answers are fainter, but its words bear on them.
+DISTINCT = {"image": 4.0, "text": SHOWN}
+ABSENT = {"image": -4.0, "text": -1.0}
+_ADJECTIVE_EXTRA = 1.0  # where the other work has the same thing, and only an adjective differs
 
 
 class Checker:
@@ -48,14 +52,20 @@ class Checker:
             self._style_bar if style_bar and is_style(text) else SHOWN
         )
 
-    def lacks(self, text: str, side: int) -> bool:
-        """A clear no, which neither the work's own words nor another answer contradicts."""
-        words = content_words(text)
-        if self._margins[text, side] >= ABSENT[self._works[side].kind]:
+    def tells_apart(self, text: str, side: int) -> bool:
+        """A clear yes for `side`, and for the other a clear no that nothing contradicts."""
+        work, other = self._works[side], self._works[1 - side]
+        words, written = content_words(text), content_words(other.text or "")
+        granted = [
+            content_words(asked)
+            for (asked, asked_of), margin in self._margins.items()
+            if asked_of != side and margin > 0
+        ]
+        if words <= written or any(words <= some for some in granted):
             return False
-        if words <= content_words(self._works[side].text or ""):
-            return False
-        return not any(
-            asked_of == side and margin > 0 and words <= content_words(other)
-            for (other, asked_of), margin in self._margins.items()
+        same_things = words - lexicon.ADJECTIVES <= written.union(*granted)
+        extra = _ADJECTIVE_EXTRA if same_things else 0
+        return (
+            self._margins[text, side] > DISTINCT[work.kind] + extra
+            and self._margins[text, 1 - side] < ABSENT[other.kind] - extra
         )

@@ -23,7 +23,6 @@ _SHOWN_BY: dict[Role, tuple[int, ...]] = {
     "best_a": (0,),
     "best_b": (1,),
 }
-_LACKED_BY: dict[Role, int] = {"only_a": 1, "only_b": 0}
 
 
 def build_ladder(
@@ -141,6 +140,7 @@ def _checked_picks(
 
 def _apart(role: Role, scored: Scored, checker: Checker) -> bool:
     """A description of one work alone must fit the other less, and be denied of it."""
-    if (other := _LACKED_BY.get(role)) is None:
+    if not role.startswith("only"):
         return True
-    return scored.fits[other] < scored.fits[1 - other] and checker.lacks(scored.text, other)
+    (side,) = _SHOWN_BY[role]
+    return scored.fits[side] > scored.fits[1 - side] and checker.tells_apart(scored.text, side)

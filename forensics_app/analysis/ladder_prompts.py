@@ -84,7 +84,7 @@ def gathering_questions(kind: Kind, settings: Settings) -> tuple[Question, ...]:
 
 
 def fit_prompts(a: Work, b: Work) -> PairPrompts:
-    """Asked for a list, the model gives a picture's lesser things their due, not only its subject."""
+    """Asked for a list, the model gives lesser things their due, and not only the subject."""
     if a.kind == b.kind == "image":
         return pair_prompts(a, b, LISTING.text, LISTING.opening)
     return pair_prompts(a, b, *ABOUT)

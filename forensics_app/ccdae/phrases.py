@@ -90,9 +90,9 @@ def aspect_of(text: str) -> Aspect:
 
 def topics(text: str) -> frozenset[str]:
     """What a phrase names. Two phrases with a topic in common are near-repeats."""
-    nouns = content_words(text) - lexicon.ADJECTIVES
-    families = {f"family {n}" for n, family in enumerate(lexicon.FAMILIES) if nouns & family}
-    return nouns | families | ({"style"} if is_style(text) else set())
+    words = content_words(text)
+    families = {f"family {n}" for n, family in enumerate(lexicon.FAMILIES) if words & family}
+    return (words - lexicon.ADJECTIVES) | families | ({"style"} if is_style(text) else set())
 
 
 def _groups(words: Sequence[str]) -> Iterator[_Group]:
