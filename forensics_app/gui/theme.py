@@ -32,6 +32,9 @@ QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QCheckBox::indicator:unchecked, QListWidget::indicator:unchecked {{
     width: 12px; height: 12px; background: {c.paper}; border: 1px solid {c.common};
 }}
+QLineEdit {{ border: 1px solid {c.rule}; border-radius: 2px; padding: 2px; }}
+QLineEdit:focus {{ border-color: {c.a}; }}
+QComboBox QLineEdit, QAbstractSpinBox QLineEdit {{ border: none; padding: 0; }}
 QTabBar::tab {{ padding: 5px 12px; border: none; border-bottom: 3px solid transparent; }}
 QTabBar::tab:hover, QTabBar::tab:selected:focus {{ background: {c.rule}; }}
 QTabBar::tab:selected {{ color: {c.a}; border-bottom-color: {c.a}; }}

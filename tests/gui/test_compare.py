@@ -3,12 +3,13 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 
+from forensics_app.gui.state.passages import stretches
 from forensics_app.gui.state.viewport import carried
 from forensics_app.gui.views import evidence
 from forensics_app.jobs.add import add_works
 from forensics_app.jobs.load import load_work
 from forensics_app.records.alignment import Alignment, Passage, PassagePair
-from forensics_app.records.regions import Span
+from forensics_app.records.regions import Span, WorkMarks
 from forensics_app.reporting import wording
 from tests import builders
 from tests.gui.user import colour_at
@@ -144,6 +145,12 @@ def test_shared_words_are_marked_and_every_chart_is_drawn(analyst, view):
         analyst.until(lambda chart=chart: chart.sheet)
     analyst.drag(chart, (chart.pixel_of(40), 50), (chart.pixel_of(45), 50))
     assert view.evidence.passages.pair.currentText().startswith("W1")
+
+
+def test_scattered_words_of_like_events_are_not_marked_as_the_same_wording():
+    passage = Passage(Span(0, 40), "", (Span(4, 9),))
+    alignment = Alignment((PassagePair("events", passage, passage),))
+    assert [each.tone for each in stretches("a", alignment, WorkMarks())] == ["events", "echoed"]
 
 
 def test_long_texts_scroll_together_by_passage_even_out_of_order(analyst, view, tmp_path):

@@ -8,7 +8,8 @@ from typing import Literal
 from forensics_app.records.alignment import Alignment, Likeness
 from forensics_app.records.regions import Span, WorkMarks
 
-Tone = Likeness | Literal["shared", "set_aside"]
+Tone = Likeness | Literal["shared", "echoed", "set_aside"]
+"""Words are "shared" in a run of the same words, and merely "echoed" in any other pair."""
 
 _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
 
@@ -39,13 +40,15 @@ def stretches(
     """In the order to paint them: later ones lie over earlier ones."""
     alignment = alignment or Alignment()
     passages = [(pair.a if side == "a" else pair.b, pair.likeness) for pair in alignment.pairs]
+    passages.sort(key=lambda found: found[1])  # events, paraphrase, wording: weakest first
     aside = [part.span for part in alignment.set_aside if part.side == side]
     return [
+        *(Stretch(passage.span, likeness) for passage, likeness in passages),
         *(
-            Stretch(passage.span, likeness)
-            for passage, likeness in sorted(passages, key=lambda found: found[1])
+            Stretch(words, "shared" if likeness == "wording" else "echoed")
+            for passage, likeness in passages
+            for words in passage.shared
         ),
-        *(Stretch(words, "shared") for passage, _ in passages for words in passage.shared),
         *(Stretch(span, "set_aside") for span in (*aside, *marks.excluded)),
     ]
 

@@ -13,8 +13,8 @@ from forensics_app.records.alignment import PassagePair
 from forensics_app.reporting.wording import MATCH_NAMES
 
 _KEY = (
-    "Yellow: shared words. Orange: close paraphrase. Blue: like events. Struck out: set aside. "
-    "Underlined: this pair."
+    "Yellow: the same words (pale, if scattered). Orange: close paraphrase. Blue: like events. "
+    "Struck out: set aside. Underlined: this pair."
 )
 
 

@@ -115,6 +115,8 @@ def _look(tone: Tone) -> QTextCharFormat:
     elif tone == "shared":
         look.setBackground(QColor("#f0e442"))
         look.setForeground(QColor("black"))
+    elif tone == "echoed":
+        look.setBackground(QColor(240, 228, 66, 60))
     else:
         wash = QColor({"events": colours().a, "paraphrase": colours().b}.get(tone, colours().ink))
         wash.setAlpha(42 if tone == "paraphrase" else 26)
