@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from forensics_app.cli.comparing import opened_case
@@ -65,11 +66,11 @@ class Searching:
             )
             found = _with_hits(replace(found, query=replace(found.query, path=work)))
             self._show(found, "")
-            self._export(lambda *target: export_unstored(found, *target, reading, self.layout))
+            self._export(partial(export_unstored, found, reading=reading, options=self.layout))
 
     def present_stored(self, case: Case, search_id: int) -> None:
         self._show(case.searches.result(search_id), case.searches.get(search_id).label)
-        self._export(lambda *target: export_search(case, search_id, *target, self.layout))
+        self._export(partial(export_search, case, search_id, options=self.layout))
 
     def _show(self, search: Search, label: str) -> None:
         _name_failures(search)

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QSplitter, QStackedWidget, QToolBar, QWidget
 
+from forensics_app.gui.portfolio.view import PortfolioView
 from forensics_app.gui.questions.case import open_case, when_jobs_may_stop
 from forensics_app.gui.questions.works import add_paths
 from forensics_app.gui.state.marking import Marking
@@ -34,6 +35,7 @@ class MainWindow(QMainWindow):
         self.start, self.works = StartView(self.pairing), WorksView(self.pairing)
         self.compare = CompareView(self.pairing, self.marking)
         self.mark, self.custody = MarkView(self.pairing, self.marking), CustodyView(bench)
+        self.portfolio = PortfolioView(self.pairing)
         self.fault, self.notice = Banner("fault"), Banner("notice")
         self.pages = QStackedWidget()
         self.page_actions: dict[QWidget, QAction] = {}
@@ -51,6 +53,7 @@ class MainWindow(QMainWindow):
             bench.case_closing.connect(banner.hide)
         self.pages.currentChanged.connect(lambda: self.notice.hide())
         self.pairing.revealed.connect(lambda: self.go_to(self.compare))
+        self.portfolio.searches.revealed.connect(lambda: self.go_to(self.portfolio))
         self._show_case()
         self._restore_layout()
 
@@ -99,8 +102,8 @@ class MainWindow(QMainWindow):
         rail.setObjectName("pages")
         rail.toggleViewAction().setVisible(False)
         self.addToolBar(Qt.ToolBarArea.LeftToolBarArea, rail)
-        pages = self.start, self.works, self.compare, self.mark, self.custody
-        names = "Start", "Works", "Compare", "Mark", "Custody"
+        pages = self.start, self.works, self.compare, self.mark, self.portfolio, self.custody
+        names = "Start", "Works", "Compare", "Mark", "Portfolio", "Custody"
         for number, (page, name) in enumerate(zip(pages, names, strict=True), 1):
             action = self.page_actions[page] = QAction(name, group, checkable=True)
             action.setShortcut(f"Ctrl+{number}")

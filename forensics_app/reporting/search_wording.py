@@ -64,9 +64,9 @@ def against_baseline(hit: Hit, baseline: Baseline) -> str:
         return "No baseline applies across kinds of work."
     clauses = []
     if (best := baseline.screen_score) is not None:
-        verb = "is above" if hit.screen_score > best else "is no higher than"
+        verb = "beats" if hit.screen_score > best else "does not beat"
         clauses.append(
-            f"its screen score of {hit.screen_score:,} {verb} the best unmatched {best:,}"
+            f"its screen score of {hit.screen_score:,} {verb} the best unmatched work’s {best:,}"
         )
     if (rare := baseline.rare_distance) is not None:
         verb = "is nearer than" if hit.distance < rare else "is within"

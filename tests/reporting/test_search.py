@@ -75,6 +75,6 @@ def test_what_was_not_measured_is_said_to_be_so(content):
 def test_each_hit_is_set_against_the_best_of_that_many(content):
     match, stranger = content.search.hits
     baseline = Baseline(300, 299, 5, (1.0,) * 19, 0.0, 0.0)
-    assert "120 is above the best unmatched 5" in words.against_baseline(match, baseline)
+    assert "120 beats the best unmatched work’s 5" in words.against_baseline(match, baseline)
     said = words.against_baseline(stranger, baseline)
-    assert "3 is no higher than" in said and "is within" in said and "not validated" in said
+    assert "3 does not beat" in said and "is within" in said and "not validated" in said

@@ -13,7 +13,7 @@ down_revision = "{latest}"
 
 
 def upgrade():
-    op.create_table("searches", sa.Column("id", sa.Integer, primary_key=True))
+    op.create_table("rulings", sa.Column("id", sa.Integer, primary_key=True))
     kept = {{"sqlite_autoincrement": True}}
     with op.batch_alter_table("works", recreate="always", table_kwargs=kept) as works:
         works.add_column(sa.Column("genre", sa.Text, nullable=False, server_default="print"))

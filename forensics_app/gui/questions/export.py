@@ -40,7 +40,7 @@ def report(parent: QWidget, bench: Workbench) -> None:
             bench.jobs.submit(
                 f"Export {path.name}",
                 lambda progress: export_report(case, path, ids, options, progress),
-                partial(_announce, bench, path, "Open it", path),
+                partial(announce, bench, path, "Open it", path),
             )
 
         choose_target(parent, "Export the report", case.path.with_suffix(".pdf"), export)
@@ -66,7 +66,7 @@ def bundle(parent: QWidget, bench: Workbench) -> None:
             bench.jobs.submit(
                 f"Export {path.name}",
                 lambda progress: export_bundle(case, path, ids, progress),
-                partial(_announce, bench, path, "Open its folder", path.parent),
+                partial(announce, bench, path, "Open its folder", path.parent),
             )
 
         choose_target(parent, "Export a bundle", case.path.with_suffix(".zip"), export)
@@ -93,7 +93,7 @@ def _run_list(bench: Workbench) -> tuple[QListWidget, Callable[[], list[int]]]:
     return view, chosen
 
 
-def _announce(
+def announce(
     bench: Workbench, written: Path, verb: str, to_open: Path, warnings: tuple[str, ...]
 ) -> None:
     words = " ".join((f"Wrote {written}.", *warnings))

@@ -89,8 +89,8 @@ def purge(parent: QWidget, bench: Workbench, work: WorkEntry) -> None:
         importing.purge_work(bench, work, reason.text().strip())
 
     words = (
-        f"This erases {caption(work)} from the case, with its runs and notes, and cannot be "
-        "undone. It is meant for a privileged file that was added by mistake."
+        f"This erases {caption(work)} from the case, with its runs, searches and notes, and "
+        "cannot be undone. It is meant for a privileged file that was added by mistake."
     )
     Question(parent, "Purge a work", words, {"Reason": reason}, "Purge", destroy)
 

@@ -54,6 +54,8 @@ class Job:
     def seconds_left(self) -> float | None:
         """Of the present stage, at its pace so far."""
         step, (since, done_then) = self.step, self._pace_from
+        if step.rate:
+            return (step.total - step.done) / step.rate
         elapsed = time.monotonic() - since
         if not done_then < step.done < step.total or elapsed < _SECONDS_BEFORE_ESTIMATE:
             return None
@@ -68,6 +70,7 @@ class Job:
             return "Waiting"
         step, seconds = self.step, self.seconds_left()
         words = f"{step.stage}, {step.done:,} of {step.total:,}" if step.total else step.stage
+        words += step.speed and f", {step.speed}"
         if seconds is None:
             return words
         left = f"{seconds / 60:.0f} min" if seconds >= 90 else f"{max(seconds, 1):.0f} s"

@@ -1,0 +1,135 @@
+"""Asking what to search for, and how to export a ranking."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSortFilterProxyModel
+from PySide6.QtWidgets import QCheckBox, QComboBox, QListView, QWidget
+
+from forensics_app.gui.portfolio.state import Searches
+from forensics_app.gui.questions.export import announce
+from forensics_app.gui.state import catalogue
+from forensics_app.gui.widgets.dialogs import Question, choose_folder, choose_target
+from forensics_app.gui.widgets.plain import Choice, number
+from forensics_app.jobs.bundle import export_bundle
+from forensics_app.jobs.search_export import export_search
+from forensics_app.records.case import WorkEntry
+from forensics_app.records.errors import ForensicsError
+from forensics_app.records.progress import Progress
+from forensics_app.records.report import ReportOptions
+from forensics_app.records.search import LEAST_UNMATCHED, SearchRequest
+from forensics_app.reporting.wording import count
+
+_BY_ROLE = {"claimant": "The claimant’s works", "accused": "The accused works"}
+_EXPORTS = {
+    "pdf": "PDF, with thumbnails",
+    "xlsx": "XLSX, which lists every file",
+    "csv": "CSV",
+    "zip": "A bundle of the whole case, with its searches",
+}
+
+
+def new_search(parent: QWidget, searches: Searches) -> None:
+    bench, usual = searches.bench, SearchRequest()
+    works = bench.catalogue.works
+    query = _work_list(bench.catalogue)
+    role = Choice("Role", {"accused": "The accused work", "claimant": "The claimant’s work"})
+    portfolios = _portfolios([work for work in works.values() if catalogue.is_comparable(work)])
+    offered: dict[int | None, str] = {
+        n: f"{name} ({count(len(members), 'work')})" for n, (name, members) in enumerate(portfolios)
+    }
+    portfolio = Choice("Portfolio", offered | {None: "A folder, which is added to the case…"}, 0)
+    top, baseline = number(usual.top, 1, 100_000), number(usual.baseline, 0, 100_000)
+    baseline.setToolTip(f"A baseline of distance needs {LEAST_UNMATCHED} or more")
+    exhaustive = QCheckBox("Analyse every work, however long that takes")
+    for field in top, baseline:
+        exhaustive.toggled.connect(field.setDisabled)
+
+    def chosen() -> WorkEntry | None:
+        return works.get(query.model().index(query.currentIndex(), 0).data(catalogue.ID))
+
+    def follow_role() -> None:
+        if work := chosen():
+            role.set_value(work.role)
+
+    def start() -> None:
+        if (work := chosen()) is None:
+            raise ForensicsError("The case holds no work to look for; add one first.")
+        request = SearchRequest(
+            bench.request.settings,
+            role.value,
+            top.value(),
+            exhaustive.isChecked(),
+            baseline.value(),
+        )
+        if portfolio.value is None:
+            choose_folder(parent, "Search a folder", lambda at: searches.start(work, at, request))
+        else:
+            searches.start(work, portfolios[portfolio.value], request)
+
+    query.currentIndexChanged.connect(follow_role)
+    follow_role()
+    fields = {
+        "Work to look for": query,
+        "It is": role,
+        "Portfolio": portfolio,
+        "Works to analyse": top,
+        "Works for a baseline": baseline,
+        "Skip the screen": exhaustive,
+    }
+    words = (
+        "A quick screen looks at every work, and the best are analysed with the present settings. "
+        "A search that is cancelled goes on where it left off when you start it again."
+    )
+    Question(parent, "Search a portfolio", words, fields, "Search", start)
+
+
+def export_ranking(parent: QWidget, searches: Searches) -> None:
+    bench, case, shown = searches.bench, searches.bench.case, searches.shown
+    assert shown is not None
+    form = Choice("Format", _EXPORTS)
+    paper = Choice("Paper", {"letter": "Letter", "a4": "A4"}, bench.preferences.word("paper"))
+
+    def choose() -> None:
+        chosen, options = form.value, ReportOptions(paper.value)
+
+        def write(path: Path, progress: Progress) -> tuple[str, ...]:
+            if chosen == "zip":
+                return export_bundle(case, path, None, progress)
+            return export_search(case, shown.entry.id, path, chosen, options, progress)
+
+        def export(path: Path) -> None:
+            then = partial(announce, bench, path, "Open it", path)
+            bench.jobs.submit(f"Export {path.name}", partial(write, path), then)
+
+        suggestion = case.path.with_name(f"{case.path.stem}-{shown.entry.label}.{chosen}")
+        choose_target(parent, "Export the ranking", suggestion, export)
+
+    fields = {"Format": form, "Paper of a PDF": paper}
+    Question(parent, "Export the ranking", "The case is verified first.", fields, "Export…", choose)
+
+
+def _work_list(works: catalogue.Catalogue) -> QComboBox:
+    """It starts at the first accused work."""
+    picker, view = QComboBox(), QListView()
+    comparable = QSortFilterProxyModel(picker, filterRole=catalogue.COMPARABLE)
+    comparable.setFilterFixedString("True")
+    comparable.setSourceModel(works)
+    view.setUniformItemSizes(True)
+    picker.setView(view)
+    picker.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    picker.setModel(comparable)
+    picker.setModelColumn(catalogue.CAPTION)
+    accused = next((work.id for work in works.works.values() if work.role == "accused"), None)
+    picker.setCurrentIndex(max(comparable.mapFromSource(works.index_of(accused)).row(), 0))
+    return picker
+
+
+def _portfolios(works: list[WorkEntry]) -> list[tuple[str, list[WorkEntry]]]:
+    names = sorted({name for work in works for name in work.portfolios})
+    offered = [
+        *((name, [work for work in works if name in work.portfolios]) for name in names),
+        *((name, [work for work in works if work.role == role]) for role, name in _BY_ROLE.items()),
+        ("The whole case", works),
+    ]
+    return [(name, members) for name, members in offered if members]
