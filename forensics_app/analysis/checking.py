@@ -16,12 +16,12 @@ if TYPE_CHECKING:
     from forensics_app.models.describer import Describer
 
 # Log-odds of yes over no. Between the bars the ladder says nothing.
-SHOWN = 2.0
+SHOWN = {"image": 3.0, "text": 2.0}
 STYLE_SHOWN = 5.0  # it says yes to nearly any medium that looks about right
 STYLE_SHOWN_IN_FOCUS = 3.0
 # Looking for phrases on which the answers differ finds the model's mistakes too, so a difference
 # must be clearer than a likeness. Of a text the answers are fainter, but its words bear on them.
-DISTINCT = {"image": 4.0, "text": SHOWN}
+DISTINCT = {"image": 4.0, "text": 2.0}
 ABSENT = {"image": -4.0, "text": -1.0}
 _ADJECTIVE_EXTRA = 1.0  # where the other work has the same thing, and only an adjective differs
 
@@ -48,9 +48,8 @@ class Checker:
         return {text: (self._margins[text, 0], self._margins[text, 1]) for text in both}
 
     def shows(self, text: str, side: int, style_bar: bool = True) -> bool:
-        return self._margins[text, side] > (
-            self._style_bar if style_bar and is_style(text) else SHOWN
-        )
+        bar = self._style_bar if style_bar and is_style(text) else SHOWN[self._works[side].kind]
+        return self._margins[text, side] > bar
 
     def tells_apart(self, text: str, side: int) -> bool:
         """A clear yes for `side`, and for the other a clear no that nothing contradicts."""

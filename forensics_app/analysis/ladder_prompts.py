@@ -49,6 +49,8 @@ _CONTENT = (
     _detail("Smaller details include"),
 )
 
+_DEPICTED = ("Which things are depicted in this image?", "Among the things depicted we can see")
+
 _ABOUT = Question("In your own words, what is this text about?", "It is about", joint=True)
 _THINGS = Question("Which things are mentioned in this text?", "It mentions")
 _GENRE = Question("What kind of text is this?", "It is")
@@ -84,9 +86,10 @@ def gathering_questions(kind: Kind, settings: Settings) -> tuple[Question, ...]:
 
 
 def fit_prompts(a: Work, b: Work) -> PairPrompts:
-    """Asked for a list, the model gives lesser things their due, and not only the subject."""
+    """Asked to describe a poster, the model says "a poster", and the picture on it fits badly.
+    Asked what is depicted, it gives each thing its due."""
     if a.kind == b.kind == "image":
-        return pair_prompts(a, b, LISTING.text, LISTING.opening)
+        return pair_prompts(a, b, *_DEPICTED)
     return pair_prompts(a, b, *ABOUT)
 
 

@@ -34,7 +34,7 @@ FILLER = _words(
     idyllic cozy delicate majestic dramatic dynamic natural rich artistic stylized visual
     overall specific certain same similar particular following"""
 )
-# A phrase about one of these says nothing of a work.
+# A phrase about one of these says nothing of a work. They are spelt as `stem` leaves them.
 EMPTY_NOUNS = _words(
     """image picture scene view depiction representation setting composition background
     foreground backdrop element object thing item detail part portion piece section area subject
@@ -44,7 +44,7 @@ EMPTY_NOUNS = _words(
     passage narrative account description excerpt event situation topic theme way time work art
     artwork style place total half design aesthetic impression beauty artist viewer paper ground
     surface structure pattern texture appearance effect touch contrast depth perspective
-    presence character location day clothes attire clothing outdoors indoors afternoon
+    presence character location day clothe attire clothing outdoor indoor afternoon
     decoration setup position"""
 )
 PLACES = _words(
@@ -76,7 +76,6 @@ NOUNS_IN_ING = _words(
     beginning"""
 )
 NUMBERS = _words("two three four five six seven eight nine ten eleven twelve thirteen twenty")
-TRANSITIVE = _words("holding wearing carrying playing riding named called")
 # Those that a model likes to join with "and" or a comma, or to leave at the end of a clause.
 ADJECTIVES = _words(
     """red green blue yellow white black brown grey gray pink purple golden beige dark light

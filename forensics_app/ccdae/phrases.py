@@ -146,7 +146,9 @@ def _is_participle(word: str, run: Sequence[str], following: str) -> bool:
     formed = word.endswith("ing") or (word.endswith("ed") and len(word) > 4)
     if not formed or word in lexicon.NOUNS_IN_ING | lexicon.BREAKS or not _has_noun(run):
         return False
-    return following in lexicon.DETERMINERS | lexicon.PREPOSITIONS or word in lexicon.TRANSITIVE
+    takes_object = word.endswith("ing") and content_words(following) and not _is_adjective(run[-1])
+    ties = following in lexicon.DETERMINERS | lexicon.PREPOSITIONS
+    return bool(takes_object or ties or word in ("named", "called"))
 
 
 def _tidied(run: Sequence[str]) -> tuple[str, ...]:

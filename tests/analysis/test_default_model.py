@@ -37,7 +37,7 @@ def test_two_lighthouses_share_the_lighthouse_and_differ_in_its_setting(toolkit,
     assert len(top.common.text) > len(ladder[0].common.text)
     assert any(word in said(ladder, "only_a") for word in ("cliff", "moon", "night"))
     assert any(word in said(ladder, "only_b") for word in ("beach", "sand"))
-    assert min(top.common.margin_a, top.common.margin_b, top.only_a.margin_a) > SHOWN
+    assert min(top.common.margin_a, top.common.margin_b, top.only_a.margin_a) > SHOWN["image"]
     assert top.only_a.margin_b < ABSENT["image"]
     assert result.containment.match != "reproduction"
     lowest = replace(result, ladder=ladder[:2])
