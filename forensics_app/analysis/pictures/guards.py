@@ -10,6 +10,7 @@ from forensics_app.ccdae import geometry
 
 _LEAST_SIDE = 16  # pixels
 _LEAST_DETAIL = 0.015  # of the area
+_RIM = 0.04  # of each side, where a scan's edge gives even a blank sheet some detail
 _MARK_SHARE = 0.08  # a detail that is smaller than this in both works may be a logo
 _STRIP_SHARE = 0.2  # and so may a strip, such as a caption, up to this share
 _STRIP_LENGTH = 3.5
@@ -21,7 +22,8 @@ def why_unsearchable(canvas: Canvas) -> str:
     width, height = picture_of(canvas.work).size
     if min(width, height) < _LEAST_SIDE:
         return f"measures only {width} by {height} pixels"
-    if canvas.detail.mean() < _LEAST_DETAIL:
+    rows, columns = (round(_RIM * side) for side in canvas.detail.shape)
+    if canvas.detail[rows : -rows or None, columns : -columns or None].mean() < _LEAST_DETAIL:
         return "is blank or nearly blank" + " outside its masks" * bool(canvas.hidden.any())
     return ""
 

@@ -40,6 +40,7 @@ def test_a_mirrored_map_is_found_among_twice_as_many_stray_matches():
     ("picture", "reason"),
     [
         (Image.new("RGB", (500, 400), "white"), "B is blank or nearly blank"),
+        (ImageOps.expand(Image.new("RGB", (250, 250), "skyblue"), 2), "B is blank or nearly blank"),
         (Image.linear_gradient("L"), "B is blank or nearly blank"),
         (
             pasted(Image.new("RGB", (900, 900)), scene(1, (30, 30)), (50, 50)),
