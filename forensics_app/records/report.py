@@ -88,12 +88,13 @@ class ReportContent:
 
     Of `validation`, a report quotes the suites whose `conditions["model_digest"]` is the digest
     of a model that it used, and the suites that name no digest because they ran no such model.
-    A containment suite also gives `conditions["kind"]` ("image" or "text") and
-    `conditions["rates"]`, which maps each of these keys to the name of one of its figures:
+    A suite whose rates stand beside a finding also gives `conditions["kind"]` ("image" or "text")
+    and `conditions["rates"]`, which maps some of these keys to the names of its figures:
 
     - "found": true containments that were found, in the right direction;
     - "unrelated": unrelated pairs that were given any containment;
-    - "same_subject:<match>": independent works on one subject that were given that kind of match.
+    - "same_subject:<match>": independent works on one subject that were given that kind of match;
+    - "descriptions": cited descriptions that were true.
     """
 
     comparisons: tuple[CitedComparison, ...]

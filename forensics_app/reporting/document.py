@@ -61,6 +61,15 @@ def report_html(content: ReportContent, options: ReportOptions, assets: Assets) 
 
 
 def tightened(html: str) -> str:
-    # A template's indentation would print as a space after a paragraph's number, and at the end
-    # of a full line it makes WeasyPrint break the line before it too early.
-    return re.sub(r"(<p\b[^>]*>)\s+|\s+(</p>)", r"\1\2", html)
+    """Takes a template's indentation out of its paragraphs.
+
+    It would print as a space after a paragraph's number. And WeasyPrint breaks a line after one
+    word if a run of text ends in a space that only just overflows, so such a space moves into
+    the element that follows.
+    """
+
+    def paragraph(found: re.Match[str]) -> str:
+        words = re.sub(r"[ \n]+(<(?:a|b|i|span)\b[^>]*>)", r"\1 ", found[2].strip())
+        return f"{found[1]}{words}</p>"
+
+    return re.sub(r"(<p\b[^>]*>)(.*?)</p>", paragraph, html, flags=re.DOTALL)

@@ -57,11 +57,11 @@ def overlay_plates(
     assets: Assets,
     pictures: tuple[Image.Image, Image.Image],
     part: MatchedPart,
-    width: float,
-    height: float,
+    small: tuple[float, float],
+    large: tuple[float, float],
     changes: Sequence[Callout],
 ) -> list[Plate]:
-    """The part in A, the part in B aligned with it, and an even blend of the two."""
+    """The part in A and the part in B aligned with it, `small`; and their even blend, `large`."""
     a, b = (_reduced(picture, _OVERLAY_SIDE) for picture in pictures)
     box = bounds(part.outline_a)
     left, top = (
@@ -79,8 +79,8 @@ def overlay_plates(
         return (x * a.width - left) / moved.width, (y * a.height - top) / moved.height
 
     cut = [replace(change, outline=tuple(map(in_part, change.outline))) for change in changes]
-    views = part_a, part_b, Image.blend(part_a, part_b, 0.5)
-    return [plate(assets, view, width, height, cut) for view in views]
+    views = (part_a, small), (part_b, small), (Image.blend(part_a, part_b, 0.5), large)
+    return [plate(assets, view, *size, cut) for view, size in views]
 
 
 def _reduced(picture: Image.Image, longest_side: float) -> Image.Image:

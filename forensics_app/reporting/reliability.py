@@ -47,6 +47,15 @@ def rate_sentences(result: Comparison, validation: Iterable[SuiteResult]) -> lis
     return sentences
 
 
+def description_sentence(result: Comparison, validation: Iterable[SuiteResult]) -> str:
+    """How often cited descriptions are true, or that this is not known for such works."""
+    figure = _named_rates(result, validation).get("descriptions")
+    if figure is None or not figure.n:
+        return "How often they are true is not validated for works of this kind."
+    what = "cited descriptions were judged true, by another model"
+    return _measured(round(figure.value * figure.n), figure.n, what, bounded=False)
+
+
 def _questions(containment: Containment, works: str) -> dict[str, tuple[str, str]]:
     """By the key of each rate that bears on the finding: what it counts, and what it answers."""
     questions = {
@@ -70,10 +79,11 @@ def _questions(containment: Containment, works: str) -> dict[str, tuple[str, str
 
 
 def _named_rates(result: Comparison, validation: Iterable[SuiteResult]) -> dict[str, Figure]:
+    kinds = {result.provenance.a.kind, result.provenance.b.kind}
     return {
         key: figure
         for suite in validation
-        if applies(suite, result) and suite.conditions.get("kind") == result.provenance.a.kind
+        if applies(suite, result) and {suite.conditions.get("kind")} == kinds
         for key, name in suite.conditions.get("rates", {}).items()
         for figure in suite.figures
         if figure.name == name
@@ -85,10 +95,9 @@ def _measured(hits: int, n: int, what: str, bounded: bool) -> str:
     if n < LEAST_SAMPLE:
         return f"{counted}: too few cases for a rate, which is therefore not validated."
     if bounded:
-        return (
-            f"{counted} ({hits / n:.1%}; at most {upper_bound(hits, n):.1%}, with 95% confidence)."
-        )
-    return f"{counted} ({hits / n:.1%})."
+        bound = f"at most {upper_bound(hits, n):.1%} with 95% confidence"
+        return f"{counted}: {hits / n:.1%}, and {bound}."
+    return f"{counted}: {hits / n:.1%}."
 
 
 def cautions(result: Comparison) -> list[str]:

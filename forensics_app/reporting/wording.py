@@ -16,8 +16,8 @@ DELTA_A_TO_B = "What B has that A’s descriptions miss"
 
 STYLE_MARK = "†"
 STYLE_NOTE = (
-    f"{STYLE_MARK} marks a claim about style or medium, the kind that the model most often gets "
-    "wrong."
+    f"A dagger ({STYLE_MARK}) marks a claim about style or medium, the kind that the model most "
+    "often gets wrong."
 )
 
 MATCH_NAMES: dict[Match, str] = {
@@ -173,11 +173,12 @@ def share_sentence(containment: Containment, marks: Marks = _UNMARKED) -> str:
 
 def coverage_sentences(alignment: Alignment) -> list[str]:
     """The share of each text that each kind of likeness accounts for."""
-    return [
+    sentences = [
         f"Passages with {MATCH_NAMES[covered.likeness]} cover {percent(covered.share_of_a)} of A’s "
         f"compared words and {percent(covered.share_of_b)} of B’s."
         for covered in alignment.coverage
     ]
+    return [*sentences, "These kinds can overlap."] if len(sentences) > 1 else sentences
 
 
 def distance_sentence(measurement: Measurement) -> str:

@@ -89,7 +89,8 @@ def test_a_picture_against_a_text_shows_both_and_quotes_no_error_rate():
     said = words(page(builders.cited(b=builders.story())))
     assert "The keeper climbed the tower" in said
     assert "makes no finding on containment" in said
-    assert "How often" not in said
+    assert "are given a match" not in said
+    assert "containment is missed" not in said
 
 
 def test_shares_of_a_region_are_said_to_be_of_the_region():

@@ -77,6 +77,12 @@ def test_a_low_chart_keeps_the_identifiers_and_drops_the_words():
     assert not any("lighthouse" in text for text in written)
 
 
+def test_the_lowest_level_has_room_for_a_long_word():
+    word = builders.description("B1", "an advertisement", 9.0)
+    ladder = [Level(budget, 1.0, 2.0, only_b=word) for budget in (10, 16, 24, 34, 46, 60)]
+    assert any("advertisement" in text.get_text() for text in drawn_ladder(ladder).texts)
+
+
 def test_dollar_signs_are_not_read_as_mathematics():
     level = Level(70.0, 1.0, 2.0, builders.description("C1", r"a $\nonsense{ $5 note", 9.0))
     axes = drawn_ladder([level])

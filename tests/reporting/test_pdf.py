@@ -177,7 +177,7 @@ def test_every_cross_reference_is_resolved(report, complaints):
     number = re.search(r"set\sout\sfrom\sparagraph\s(\d+)", report.body)[1]
     assert f"{number} These are measurements, not opinions." in report
     figure = re.search(r"Figure\s(\d+)\sshows\sthe\sladder", report.body)[1]
-    assert f"Figure {figure}. The two Δ curves over complexity" in report
+    assert f"Figure {figure}. The two Δ curves over complexity," in report
 
 
 def test_no_text_leaves_the_margins_and_no_page_but_the_last_is_nearly_empty(report, final_a4):

@@ -46,7 +46,7 @@ def test_a_homography_is_preferred_and_what_b_lacks_is_transparent():
 def test_changes_keep_their_place_when_the_part_is_cut_out():
     right_half = replace(PART, outline_a=builders.outline(0.5, 0, 1, 1))
     changes = change_callouts(right_half, 1, "A")
-    in_a, _, _ = overlay_plates(Assets(), (A, B), right_half, 240, 360, changes)
+    in_a, _, _ = overlay_plates(Assets(), (A, B), right_half, (240, 360), (9, 9), changes)
     sail, _ = in_a.callouts[0]
     assert sail.outline[0] == pytest.approx(((0.72 - 0.5) * 480, 0.54 * 360))
 

@@ -8,7 +8,12 @@ from hypothesis import strategies as st
 from forensics_app.records.containment import DirectedCurves
 from forensics_app.records.request import Request, Settings
 from forensics_app.records.suite import Figure, SuiteResult
-from forensics_app.reporting.reliability import cautions, rate_sentences, upper_bound
+from forensics_app.reporting.reliability import (
+    cautions,
+    description_sentence,
+    rate_sentences,
+    upper_bound,
+)
 from tests import builders
 
 
@@ -43,6 +48,13 @@ def test_no_match_is_set_against_how_often_one_is_found():
 def test_rates_of_another_model_or_kind_of_work_are_not_quoted(other):
     sentences = rate_sentences(builders.comparison(), [suite(**other)])
     assert [sentence.endswith("is not validated.") for sentence in sentences] == [True, True]
+
+
+def test_the_truth_of_descriptions_is_quoted_only_for_the_kind_of_work_measured():
+    measured = [suite(rates={"descriptions": "found"})]
+    assert "76 of 80" in description_sentence(builders.comparison(), measured)
+    mixed = builders.comparison(b=builders.story())
+    assert "not validated" in description_sentence(mixed, measured)
 
 
 def test_where_no_model_ran_the_rates_are_those_of_the_model_chosen():

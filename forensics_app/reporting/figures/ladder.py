@@ -56,12 +56,16 @@ class _Layout:
         self.budgets = np.array([level.complexity for level in ladder])
         self.deltas = np.array([(level.delta_b_to_a, level.delta_a_to_b) for level in ladder]).T
         self.peaks = np.maximum(self.deltas.max(axis=1), _LEAST_DELTA)
-        steps = np.diff(self.budgets)
+        # Budgets widen as they rise. Their square roots leave the lowest room for a long word.
+        self.power = 0.5 if descriptions else 1.0
+        places = self.budgets**self.power
+        steps = np.diff(places)
         # The room before each level and after the last. A level alone has its own budget.
-        steps = np.pad(steps, 1, "edge") if len(steps) else self.budgets.repeat(2)
-        self.limits = (self.budgets[0] - steps[0] / 2, self.budgets[-1] + steps[-1] / 2)
-        self._points_a_nat = (width - _LEFT - _RIGHT) / (self.limits[1] - self.limits[0])
-        widths = np.minimum(steps[:-1], steps[1:]) * self._points_a_nat - _GAP
+        steps = np.pad(steps, 1, "edge") if len(steps) else places.repeat(2)
+        ends = np.array([max(places[0] - steps[0] / 2, 0), places[-1] + steps[-1] / 2])
+        self.limits = tuple(ends ** (1 / self.power))
+        self._points_a_unit = (width - _LEFT - _RIGHT) / np.ptp(ends)
+        widths = np.minimum(steps[:-1], steps[1:]) * self._points_a_unit - _GAP
         self.common, *self.labels = (
             _labels(ladder, place, widths, descriptions) for place in range(3)
         )
@@ -69,8 +73,10 @@ class _Layout:
 
     def beneath(self, side: int, label: _Label) -> float:
         """The greatest Δ under any part of a label."""
-        across = label.budget + np.array([-0.5, 0, 0.5]) * label.width / self._points_a_nat
-        return max(float(np.interp(across, self.budgets, self.deltas[side]).max()), 0)
+        across = np.array([-0.5, 0, 0.5]) * label.width / self._points_a_unit
+        places = self.budgets**self.power
+        under = np.interp(label.budget**self.power + across, places, self.deltas[side])
+        return max(float(under.max()), 0)
 
     def reach(self, side: int, scale: float) -> float:
         """From the middle of the band to a side's end of the axes, at `scale` points a nat."""
@@ -108,8 +114,9 @@ def draw_ladder(
 ) -> Axes:
     """Both Δ curves over complexity, laid out for the figure's present size.
 
-    The x axis is in nats. A description is written where it first appears, and its identifier
-    wherever it does. Without `descriptions`, or without room for them, identifiers stand alone.
+    The x axis is in nats, on a square-root scale. A description is written where it first
+    appears, and its identifier wherever it does. Without `descriptions`, or without room for
+    them, identifiers stand alone and the scale is linear.
     """
     x_label = "Complexity allowed to a description (nats): from brief to detailed"
     axes = fresh_axes(figure, palette, x_label, "Δ (nats)")
@@ -127,6 +134,10 @@ def draw_ladder(
     axes.set_position(
         Bbox([(_LEFT / width, _BOTTOM / height), (1 - _RIGHT / width, 1 - _TOP / height)])
     )
+    if (power := layout.power) != 1:
+        axes.set_xscale(
+            "function", functions=(lambda x: abs(x) ** power, lambda x: x ** (1 / power))
+        )
     axes.set(xlim=layout.limits, ylim=(-layout.reach(1, scale), layout.reach(0, scale)))
     axes.set_xticks(layout.budgets, [f"{budget:.0f}" for budget in layout.budgets])
     _tick_outwards(axes, layout, scale)
@@ -154,8 +165,8 @@ def _draw_band(axes: Axes, layout: _Layout, palette: Palette) -> None:
         _write(axes, label, label.height / 2, palette.common)
     if not layout.common:
         words = "No description of both works qualifies"
-        middle = float(np.mean(layout.limits))
-        axes.text(middle, 0, words, ha="center", va="center", **lettering(palette.common))
+        style = lettering(palette.common) | {"transform": axes.get_yaxis_transform()}
+        axes.text(0.5, 0, words, ha="center", va="center", **style)
 
 
 def _draw_side(
