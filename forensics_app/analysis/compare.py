@@ -1,6 +1,7 @@
 """Two works in, a comparison out."""
 
 import platform
+from collections.abc import Sequence
 from importlib import metadata
 
 from forensics_app import __version__
@@ -22,34 +23,47 @@ _FLAT_RANGE = 8  # of 255 levels
 
 
 def compare(
-    a: Work, b: Work, request: Request, toolkit: Toolkit, progress: Progress = silent
+    a: Work,
+    b: Work,
+    request: Request,
+    toolkit: Toolkit,
+    progress: Progress = silent,
+    prior_art: Sequence[Work] = (),
 ) -> Comparison:
-    """A is the claimant's work and B the accused."""
+    """A is the claimant's work and B the accused. Between two texts, wording that a text in
+    `prior_art` has too counts towards no match."""
     settings = request.settings
     _check(settings)
     seen_a, seen_b = seen(a, request.marks.a), seen(b, request.marks.b)
     describer = toolkit.prepare_describer(progress)
-    prompts = {
-        f"Distance, {name}": text
-        for name, text in distance_prompts(seen_a, seen_b, settings).in_words().items()
-    }
-    warnings = [note for work, form in ((a, seen_a), (b, seen_b)) for note in _cautions(work, form)]
+    prompts, warnings = dict[str, str](), list[str]()
     measurement = ladder = containment = None
     if request.only != "containment":
         measurement = measure(seen_a, seen_b, toolkit, settings, progress)
+        asked = distance_prompts(seen_a, seen_b, settings).in_words()
+        prompts = {f"Distance, {name}": text for name, text in asked.items()}
+        warnings = [*_cautions(a, seen_a), *_cautions(b, seen_b)]
     if request.only is None:
         ladder = build_ladder(seen_a, seen_b, toolkit, settings, progress)
         prompts |= ladder_prompts_in_words(seen_a, seen_b, settings)
+    earlier = []
     if request.only != "distance":
         progress(Step("Looking for one work in the other"))
-        containment = _containment(a, b, request, toolkit, progress)
-    return Comparison(
-        Provenance(_ref(a), _ref(b), request, describer.info, prompts, library_versions()),
-        measurement,
-        ladder,
-        containment,
-        tuple(dict.fromkeys(warnings)),
+        if a.kind == b.kind == "text":
+            earlier = [
+                w for w in prior_art if w.kind == "text" and w.digest not in (a.digest, b.digest)
+            ]
+        containment = _containment(a, b, request, toolkit, progress, earlier)
+    provenance = Provenance(
+        _ref(a),
+        _ref(b),
+        request,
+        describer.info,
+        prompts,
+        library_versions(),
+        tuple(map(_ref, earlier)),
     )
+    return Comparison(provenance, measurement, ladder, containment, tuple(dict.fromkeys(warnings)))
 
 
 def seen(work: Work, marks: WorkMarks) -> Work:
@@ -74,7 +88,7 @@ def library_versions() -> dict[str, str]:
 
 
 def _containment(
-    a: Work, b: Work, request: Request, toolkit: Toolkit, progress: Progress
+    a: Work, b: Work, request: Request, toolkit: Toolkit, progress: Progress, earlier: list[Work]
 ) -> Containment:
     if a.kind != b.kind:
         return Containment("not_applicable", "A picture and a text have no parts to align.")
@@ -86,12 +100,13 @@ def _containment(
 
     explain = request.only is None
     return text_containment(
-        a, b, request.marks, toolkit, request.settings, progress, explain=explain
+        a, b, request.marks, toolkit, request.settings, progress, prior_art=earlier, explain=explain
     )
 
 
 def _cautions(work: Work, form: Work) -> list[str]:
-    cautions = [f"{work.name}: {note}" for note in form.notes if note not in work.notes]
+    added = (note for note in form.notes if note not in work.notes)
+    cautions = [note if work.name in note else f"{work.name}: {note}" for note in added]
     if form.picture is not None:
         darkest, lightest = form.picture.convert("L").getextrema()
         if lightest - darkest < _FLAT_RANGE:  # type: ignore[operator]

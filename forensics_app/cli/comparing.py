@@ -12,7 +12,7 @@ from forensics_app.cli.terminal import print_json, say, showing_progress, warn
 from forensics_app.intake.pairs import Pair
 from forensics_app.jobs.add import AddOptions
 from forensics_app.jobs.analyse import analyse
-from forensics_app.jobs.compare import Side, choose_side, keep
+from forensics_app.jobs.compare import Side, choose_side, earlier_texts, keep
 from forensics_app.jobs.output import check_target
 from forensics_app.jobs.report import export_report, export_without_case
 from forensics_app.jobs.shapes import SCHEMA_VERSION, comparison_json
@@ -73,7 +73,8 @@ class Comparing:
 
     def _compare(self, case: Case | None, a: Side, b: Side, progress: Progress) -> CitedComparison:
         marks = Marks(self.marks[0].on(a.work), self.marks[1].on(b.work))
-        result = analyse(a.work, b.work, replace(self.request, marks=marks), progress)
+        earlier = earlier_texts(case, a.work, b.work)
+        result = analyse(a.work, b.work, replace(self.request, marks=marks), progress, earlier)
         cited = keep(case, a, b, result)
         for side in (a, b):
             for note in (*side.work.notes, *side.notes):

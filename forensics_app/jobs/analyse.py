@@ -1,5 +1,6 @@
 """The model's step of a comparison. It knows no case, so it can run in a worker process."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from forensics_app.models.toolkit import Toolkit
@@ -17,7 +18,9 @@ def toolkit_for(settings: Settings) -> Toolkit:
     return _toolkit(settings.model, settings.device)
 
 
-def analyse(a: Work, b: Work, request: Request, progress: Progress = silent) -> Comparison:
+def analyse(
+    a: Work, b: Work, request: Request, progress: Progress = silent, prior_art: Sequence[Work] = ()
+) -> Comparison:
     from forensics_app.analysis.compare import compare
 
-    return compare(a, b, request, toolkit_for(request.settings), progress)
+    return compare(a, b, request, toolkit_for(request.settings), progress, prior_art)

@@ -53,6 +53,14 @@ def choose_side(
     return Side(work, entry)
 
 
+def earlier_texts(case: Case | None, a: Work, b: Work) -> list[Work]:
+    """The case's prior art that bears on this pair. Only wording can be set aside."""
+    if case is None or not a.kind == b.kind == "text":
+        return []
+    entries = case.works.select(role="prior-art")
+    return [load_work(case, entry.id) for entry in entries if entry.kind == "text"]
+
+
 def store_run(case: Case, a_id: int, b_id: int, a: Work, b: Work, result: Comparison) -> Run:
     return case.runs.add(a_id, b_id, a, b, result)
 

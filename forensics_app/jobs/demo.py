@@ -8,7 +8,7 @@ from typing import Any
 
 from forensics_app.jobs.add import AddOptions, add_works
 from forensics_app.jobs.analyse import analyse
-from forensics_app.jobs.compare import Side, keep
+from forensics_app.jobs.compare import Side, earlier_texts, keep
 from forensics_app.jobs.details import edit_work, named_work
 from forensics_app.jobs.load import load_work
 from forensics_app.records.errors import ForensicsError
@@ -55,7 +55,8 @@ def run_planned(
 ) -> Iterator[CitedComparison]:
     for a_id, b_id, request in planned:
         a, b = (Side(load_work(case, i), case.works.get(i)) for i in (a_id, b_id))
-        yield keep(case, a, b, analyse(a.work, b.work, request, progress))
+        earlier = earlier_texts(case, a.work, b.work)
+        yield keep(case, a, b, analyse(a.work, b.work, request, progress, earlier))
 
 
 def _add_works(case: Case, folder: Path, works: list[dict[str, Any]], progress: Progress) -> None:

@@ -29,9 +29,20 @@ def purge(case: Case, work_id: int, reason: str) -> list[str]:
         said.append(f"The cache of model results was not emptied ({error}); delete it yourself.")
     if twins := [twin.label for twin in case.works.with_bytes(work.sha256)]:
         said.append(f"The same bytes are still in the case as {series(twins)}.")
+    if citing := _runs_that_name(case, work.sha256):
+        said.append(f"It is still named as prior art in {series(citing)}.")
     if work.link is not None:
         said.append(f"The linked file is untouched, at {work.link}.")
     if exports:
         said.append(f"{count(exports, 'export')} made since it was added may hold or name it.")
     said += (f"The backup {backup} may still hold it." for backup in case.backups())
     return said
+
+
+def _runs_that_name(case: Case, sha256: str) -> list[str]:
+    texts = (run for run in case.runs.select() if not run.status and run.a.kind == "text")
+    return [
+        run.label
+        for run in texts
+        if any(ref.sha256 == sha256 for ref in case.runs.result(run.id).provenance.prior_art)
+    ]

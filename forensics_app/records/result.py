@@ -95,6 +95,7 @@ class Provenance:
     model: ModelInfo | None  # None where no description model had to run
     prompts: dict[str, str] = field(default_factory=dict)  # by purpose
     versions: dict[str, str] = field(default_factory=dict)  # of the product and its libraries
+    prior_art: tuple[WorkRef, ...] = ()  # earlier texts whose wording was set aside
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 from forensics_app.gui.state.pairing import Pairing
 from forensics_app.gui.state.workbench import Workbench
 from forensics_app.jobs.analyse import analyse
-from forensics_app.jobs.compare import store_run
+from forensics_app.jobs.compare import earlier_texts, store_run
 from forensics_app.jobs.demo import Planned, example_case
 from forensics_app.jobs.load import cited_run, load_work
 from forensics_app.jobs.replay import replay
@@ -25,8 +25,9 @@ def compare(pairing: Pairing, a_id: int, b_id: int, request: Request) -> None:
     def work(progress: Progress) -> Run:
         progress(Step("Reading the works"))
         a, b = load_work(case, a_id), load_work(case, b_id)
+        earlier = earlier_texts(case, a, b)
         try:
-            result = bench.worker.call(analyse, a, b, request, progress=progress)
+            result = bench.worker.call(analyse, a, b, request, progress=progress, prior_art=earlier)
         except (Cancelled, ForensicsError) as fault:
             # A report lists every run that was tried, finished or not.
             stopped = isinstance(fault, Cancelled)
