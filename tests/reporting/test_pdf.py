@@ -173,7 +173,9 @@ def test_contents_and_bookmarks_lead_to_their_headings(report):
 
 def test_every_cross_reference_is_resolved(report, complaints):
     assert [record.getMessage() for record in complaints] == []
-    assert not re.search(r"(paragraph|Figure|Table|page)\s(0|[.,)])", report.body)
+    assert "The evidence is in section 4." in report
+    assert "of those listed in Appendix B." in report
+    assert not re.search(r"(paragraph|Figure|Table|section|Appendix)\s(0|[.,)])", report.body)
     number = re.search(r"set\sout\sfrom\sparagraph\s(\d+)", report.body)[1]
     assert f"{number} These are measurements, not opinions." in report
     figure = re.search(r"Figure\s(\d+)\sshows\sthe\sladder", report.body)[1]

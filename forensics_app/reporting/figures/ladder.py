@@ -165,8 +165,8 @@ def _draw_band(axes: Axes, layout: _Layout, palette: Palette) -> None:
         _write(axes, label, label.height / 2, palette.common)
     if not layout.common:
         words = "No description of both works qualifies"
-        style = lettering(palette.common) | {"transform": axes.get_yaxis_transform()}
-        axes.text(0.5, 0, words, ha="center", va="center", **style)
+        across, style = axes.get_yaxis_transform(), lettering(palette.common)
+        axes.text(0.5, 0, words, ha="center", va="center", transform=across, **style)
 
 
 def _draw_side(
