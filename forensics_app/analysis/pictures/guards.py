@@ -10,7 +10,7 @@ from forensics_app.ccdae import geometry
 
 _LEAST_SIDE = 16  # pixels
 _LEAST_DETAIL = 0.015  # of the area
-_RIM = 0.04  # of each side, where a scan's edge gives even a blank sheet some detail
+_RIM = 0.07  # of each side, where a scan's edge gives even a blank sheet some detail
 _MARK_SHARE = 0.08  # a detail that is smaller than this in both works may be a logo
 _STRIP_SHARE = 0.2  # and so may a strip, such as a caption, up to this share
 _STRIP_LENGTH = 3.5
