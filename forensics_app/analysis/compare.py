@@ -2,6 +2,7 @@
 
 import platform
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib import metadata
 
 from forensics_app import __version__
@@ -15,7 +16,7 @@ from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.regions import WorkMarks
 from forensics_app.records.request import Request, Settings
-from forensics_app.records.result import Comparison, Provenance, WorkRef
+from forensics_app.records.result import Comparison, Measurement, Provenance, WorkRef
 from forensics_app.records.work import Work
 
 _LIBRARIES = ("torch", "transformers", "tokenizers", "numpy", "pillow", "opencv-python-headless")
@@ -36,16 +37,12 @@ def compare(
     _check(settings)
     seen_a, seen_b = seen(a, request.marks.a), seen(b, request.marks.b)
     describer = toolkit.prepare_describer(progress)
-    prompts, warnings = dict[str, str](), list[str]()
-    measurement = ladder = containment = None
+    prompts, measurement, ladder, containment = dict[str, str](), None, None, None
     if request.only != "containment":
         measurement = measure(seen_a, seen_b, toolkit, settings, progress)
-        asked = distance_prompts(seen_a, seen_b, settings).in_words()
-        prompts = {f"Distance, {name}": text for name, text in asked.items()}
-        warnings = [*_cautions(a, seen_a), *_cautions(b, seen_b)]
     if request.only is None:
         ladder = build_ladder(seen_a, seen_b, toolkit, settings, progress)
-        prompts |= ladder_prompts_in_words(seen_a, seen_b, settings)
+        prompts = ladder_prompts_in_words(seen_a, seen_b, settings)
     earlier = []
     if request.only != "distance":
         progress(Step("Looking for one work in the other"))
@@ -63,7 +60,22 @@ def compare(
         library_versions(),
         tuple(map(_ref, earlier)),
     )
-    return Comparison(provenance, measurement, ladder, containment, tuple(dict.fromkeys(warnings)))
+    result = Comparison(provenance, None, ladder, containment)
+    return with_distance(result, measurement, a, b) if measurement else result
+
+
+def with_distance(result: Comparison, measurement: Measurement, a: Work, b: Work) -> Comparison:
+    """Adds a distance, with its prompts and what the reader must know about it."""
+    request = result.provenance.request
+    seen_a, seen_b = seen(a, request.marks.a), seen(b, request.marks.b)
+    asked = distance_prompts(seen_a, seen_b, request.settings).in_words()
+    prompts = {f"Distance, {name}": text for name, text in asked.items()}
+    return replace(
+        result,
+        provenance=replace(result.provenance, prompts=prompts | result.provenance.prompts),
+        measurement=measurement,
+        warnings=tuple(dict.fromkeys([*_cautions(a, seen_a), *_cautions(b, seen_b)])),
+    )
 
 
 def seen(work: Work, marks: WorkMarks) -> Work:

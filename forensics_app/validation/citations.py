@@ -19,6 +19,7 @@ from forensics_app.validation.statistics import rate
 from forensics_app.validation.suites import SuiteOptions
 
 _LABELS = Path(__file__).parent / "labels" / "citations.tsv"
+_TRUE = "Cited descriptions that are true of the works that they are cited for"
 _SHOWN_BY = {"common": (0, 1), "only_a": (0,), "only_b": (1,)}
 
 Names = tuple[str, str]
@@ -46,7 +47,7 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
     alone = [item["false_of_other"] for item in items if item["false_of_other"] is not None]
     common = [[level.common for level in ladders[names]] for names in related]
     outcomes = {
-        "Cited descriptions that are true of the works that they are cited for": judged,
+        _TRUE: judged,
         "Distinguishing descriptions that are indeed false of the other work": alone,
         "Levels of related pairs that have a common description": [
             cited is not None for column in common for cited in column
@@ -65,7 +66,7 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
         f"{len(related)} related and {len(unrelated)} unrelated pairs of paintings and prints.",
         "Truth is model-labelled. A description is true only if every phrase in it is.",
     )
-    conditions = model_conditions(options, "image")
+    conditions = model_conditions(options, "image") | {"rates": {"descriptions": _TRUE}}
     return SuiteResult("citations", tuple(figures), conditions, notes, tuple(items))
 
 

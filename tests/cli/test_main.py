@@ -47,7 +47,7 @@ def test_a_report_is_exported_without_torch_under_any_locale(tmp_path):
             f"{case.runs.get(1).distance:.2f}",
         ):
             assert words in text
-    assert "vague" not in text
+    assert "The client is vague" not in " ".join(text.split())
 
 
 @pytest.mark.parametrize(

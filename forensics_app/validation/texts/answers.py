@@ -56,8 +56,8 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
     notes = (
         "Students' answers, with the condition that each wrote under (Clough and Stevenson 2011), "
         "by the alignment alone.",
-        f"{' and '.join(_MISLABELLED)} are left out: they are marked as copied, but share almost "
-        "no wording with their source.",
+        f"{' and '.join(_MISLABELLED)} are left out: the data set lists them as reused, but "
+        "they share almost no wording with their source.",
         "No threshold was set on these answers, but one rule was changed after a first run on "
         "them: a lone pair of alike sentences, which had covered up to 22% of an independent "
         "answer, no longer counts as paraphrase.",
