@@ -28,7 +28,8 @@ def quoted_suites(
     return [
         suite
         for suite in validation
-        if any(
+        if "portfolio" not in suite.conditions  # of searches, which the report does not cite
+        and any(
             reliability.applies(suite, section.result)
             and suite.conditions.get("kind") in (None, section.a.work.kind, section.b.work.kind)
             for section in sections

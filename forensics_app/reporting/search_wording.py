@@ -113,7 +113,7 @@ def miss_sentences(search: Search, validation: Iterable[SuiteResult]) -> list[st
         if measured := [figure for figure in suite.figures if figure.name in names and figure.n]:
             setting = (
                 f"In testing, the screen passed on {suite.conditions['top']} of "
-                f"{suite.conditions['portfolio']:,} works; it may miss more in a larger portfolio."
+                f"{suite.conditions['portfolio']:,} works; it may miss more among others."
             )
             return [caution, setting, *map(_missed, measured)]
     works = "pictures" if search.query.kind == "image" else "texts"

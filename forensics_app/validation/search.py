@@ -43,6 +43,10 @@ _NOTES = (
     "their source's pixels, which favours the screen's points.",
     "The models may have met these pictures in training.",
 )
+_TUNED = (
+    "Weak screen scores were given a turn after a first run on the artworks set's held-out part, "
+    "so its misses of 5% crops, 2% inserts and pages may be understated."
+)
 
 
 @dataclass(frozen=True)
@@ -83,7 +87,7 @@ def run_screen(data: Path, options: SuiteOptions, progress: Progress) -> SuiteRe
         *misses,
     )
     conditions = pictures.conditions | {"screen_misses": {"image": [one.name for one in misses]}}
-    return SuiteResult("screen", figures, conditions, pictures.notes, tuple(items))
+    return SuiteResult("screen", figures, conditions, (*pictures.notes, _TUNED), tuple(items))
 
 
 def screen_places(

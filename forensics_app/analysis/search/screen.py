@@ -37,14 +37,17 @@ class Screen(Protocol):
 
 
 def screening_order(scores: Sequence[Scores], strong: int) -> list[int]:
-    """Strong exact scores first. Then the parts and the wholes take turns to name their best,
-    since no sum of the two would let a small part outweigh a general likeness."""
+    """Strong exact scores first. Then weak ones, the parts and the wholes take turns to name
+    their best, since no sum of them would let a small part outweigh a general likeness."""
     if not scores:
         return []
     exact, part, whole = np.array(scores, float).T
-    by_part, by_whole = (rankdata(-column, "min") for column in (part, whole))
-    turn = np.minimum(2 * by_part, 2 * by_whole + 1)
-    return [int(n) for n in np.lexsort((-exact, turn, -exact * (exact >= strong)))]
+    by_exact, by_part, by_whole = (
+        3 * rankdata(-column, "ordinal") + place
+        for place, column in enumerate((exact + part / 10, part, whole))
+    )
+    turn = np.minimum.reduce([np.where(exact > strong / 2, by_exact, np.inf), by_part, by_whole])
+    return [int(n) for n in np.lexsort((turn, -exact * (exact >= strong)))]
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

@@ -70,8 +70,10 @@ def test_shared_phrases_are_counted_as_a_plain_loop_counts_them(row, others):
     assert shared_phrases(np.array(row, "u8"), np.array(list(others), "u8")) == len(close)
 
 
-def test_shared_pixels_lead_and_then_parts_and_wholes_take_turns():
+def test_shared_pixels_lead_even_if_few_and_then_parts_and_wholes_take_turns():
     scores = [Scores(4, 0.2, 0.2), Scores(0, 0.1, 0.9), Scores(0, 0.9, 0.1), Scores(30, 0.0, 0.0)]
+    assert screening_order(scores, strong=8) == [3, 2, 1, 0]
+    scores[3] = Scores(5, 0.0, 0.0)
     assert screening_order(scores, strong=8) == [3, 2, 1, 0]
 
 
