@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from forensics_app import __version__, analysis, ccdae
-from forensics_app.analysis.compare import compare, seen
+from forensics_app.analysis.compare import compare, seen, with_distance
 from forensics_app.analysis.distance import Pair, measure_many
 from forensics_app.analysis.search.index import Screened
 from forensics_app.analysis.search.pacing import Pace, read_ahead
@@ -56,7 +56,8 @@ class HitAnalysis:
             measured = self._measure(batch, pace)
             for work, whole, _ in batch:
                 if work in measured and (result := self._compare(work, whole, pace)):
-                    found[work] = replace(result, measurement=measured[work])
+                    pair = self._pair(self._query, whole)
+                    found[work] = with_distance(result, measured[work], *pair)
                     stored = json.dumps(to_plain(found[work])).encode()
                     self._toolkit.cache.put(self._key(work), {"json": np.frombuffer(stored, "u1")})
             pace.advance(len(batch))

@@ -106,6 +106,7 @@ def test_a_hit_has_the_distance_and_the_finding_that_compare_gives(tmp_path, ask
     cold = with_cache(kit, ResultCache())
     alone = compare(QUERY, read_work(paths[2]), Request(asked.settings, "distance"), cold)
     assert found.hits[0].distance == pytest.approx(alone.measurement.distance, abs=1e-3)
+    assert found.hits[0].result.provenance.prompts == alone.provenance.prompts != {}
 
 
 def test_a_second_search_reads_only_what_is_new(tmp_path, asked, kit):
