@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from forensics_app.analysis.ladder_prompts import check_prompt
-from forensics_app.ccdae import lexicon
 from forensics_app.ccdae.phrases import content_words, is_style
 from forensics_app.models.prompt import Tick
 from forensics_app.records.work import Work
@@ -22,8 +21,8 @@ STYLE_SHOWN_IN_FOCUS = 3.0
 # Looking for phrases on which the answers differ finds the model's mistakes too, so a difference
 # must be clearer than a likeness. Of a text the answers are fainter, but its words bear on them.
 DISTINCT = {"image": 4.0, "text": 2.0}
-ABSENT = {"image": -4.0, "text": -1.0}
-_ADJECTIVE_EXTRA = 1.0  # where the other work has the same thing, and only an adjective differs
+ABSENT = {"image": -3.0, "text": -1.0}
+GAP = {"image": 9.0, "text": 3.0}
 
 
 class Checker:
@@ -53,18 +52,14 @@ class Checker:
 
     def tells_apart(self, text: str, side: int) -> bool:
         """A clear yes for `side`, and for the other a clear no that nothing contradicts."""
-        work, other = self._works[side], self._works[1 - side]
-        words, written = content_words(text), content_words(other.text or "")
-        granted = [
+        other, words = self._works[1 - side], content_words(text)
+        granted = (
             content_words(asked)
             for (asked, asked_of), margin in self._margins.items()
             if asked_of != side and margin > 0
-        ]
-        if words <= written or any(words <= some for some in granted):
-            return False
-        same_things = words - lexicon.ADJECTIVES <= written.union(*granted)
-        extra = _ADJECTIVE_EXTRA if same_things else 0
-        return (
-            self._margins[text, side] > DISTINCT[work.kind] + extra
-            and self._margins[text, 1 - side] < ABSENT[other.kind] - extra
         )
+        if any(words <= some for some in (content_words(other.text or ""), *granted)):
+            return False
+        yes, no = self._margins[text, side], self._margins[text, 1 - side]
+        denied = no < ABSENT[other.kind] and yes - no > GAP[other.kind]
+        return denied and yes > DISTINCT[self._works[side].kind]

@@ -16,6 +16,7 @@ from forensics_app.records.request import Settings
 from forensics_app.records.result import Level
 from forensics_app.records.work import Work
 
+_SAME_MEANING = 0.55  # cosine of sentence embeddings
 _SHOWN_BY: dict[Role, tuple[int, ...]] = {
     "common": (0, 1),
     "only_a": (0,),
@@ -46,7 +47,8 @@ def build_ladder(
         role: {atom.text: worth(role, atom, margins[atom.text]) for atom in usable[role]}
         for role in usable
     }
-    lists = {role: [] if brief else compose(usable[role], worths[role]) for role in usable}
+    alike = set() if brief else _near_repeats(sorted(set().union(*worths.values())), toolkit)
+    lists = {role: [] if brief else compose(usable[role], worths[role], alike) for role in usable}
     tick = ticking(progress, "Composing descriptions")
     wholes = score_lists([held for some in lists.values() for held in some], works, toolkit, tick)
     offered = {
@@ -113,6 +115,15 @@ def _checked_atoms(
         ]
         for role, sides in _SHOWN_BY.items()
     }
+
+
+def _near_repeats(texts: Sequence[str], toolkit: Toolkit) -> set[tuple[str, str]]:
+    """Pairs that say one thing in other words, such as "ballet dancers" and "ballerinas"."""
+    if len(texts) < 2:
+        return set()
+    vectors = toolkit.sentences.encode(texts)
+    close = (vectors @ vectors.T > _SAME_MEANING).nonzero()
+    return {(texts[one], texts[other]) for one, other in zip(*close, strict=True)}
 
 
 def _checked_picks(

@@ -1,7 +1,7 @@
 """The ladder (Equation 1, Appendix G): the best descriptions within each budget of complexity."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -60,10 +60,12 @@ def worth(role: Role, atom: Scored, margins: tuple[float, float]) -> float:
     return weight * (fit_for(role, atom) + clearness + _WORD_WORTH * len(content_words(atom.text)))
 
 
-def compose(atoms: Sequence[Scored], worths: Mapping[str, float]) -> list[tuple[str, ...]]:
+def compose(
+    atoms: Sequence[Scored], worths: Mapping[str, float], alike: Set[tuple[str, str]] = frozenset()
+) -> list[tuple[str, ...]]:
     """Promising lists of atoms for every budget, by beam search. The model must score them.
 
-    No list names one thing twice, and content comes before style.
+    No list names one thing twice, or holds a pair that is `alike`. Content comes before style.
     """
     ranked = sorted(atoms, key=lambda a: (aspect_of(a.text) == "style", -worths[a.text], a.text))
     named = {atom.text: topics(atom.text) for atom in atoms}
@@ -80,6 +82,7 @@ def compose(atoms: Sequence[Scored], worths: Mapping[str, float]) -> list[tuple[
                 if draft.cost + cost <= budget + _JOINING_COST
                 and len(draft.atoms) < _MOST_ATOMS
                 and not any(named[atom.text] & named[other] for other in draft.atoms)
+                and not any((atom.text, other) in alike for other in draft.atoms)
             ]
             beam.sort(key=lambda draft: (-draft.worth, draft.atoms))
             # The drafts with the most left to spend stay too: a later atom may suit them.

@@ -1,5 +1,6 @@
 """Records to plain JSON values, and back."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
 
@@ -9,9 +10,7 @@ from pydantic import TypeAdapter
 Record = TypeVar("Record")
 
 
-@cache
-def _adapter(record_type: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(record_type)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def to_plain(record: object) -> Any:

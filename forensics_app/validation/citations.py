@@ -65,6 +65,7 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
     notes = (
         f"{len(related)} related and {len(unrelated)} unrelated pairs of paintings and prints.",
         "Truth is model-labelled. A description is true only if every phrase in it is.",
+        "The bar for a difference was revised after these pairs had been seen.",
     )
     conditions = model_conditions(options, "image") | {"rates": {"descriptions": _TRUE}}
     return SuiteResult("citations", tuple(figures), conditions, notes, tuple(items))

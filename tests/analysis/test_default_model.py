@@ -13,6 +13,7 @@ from forensics_app.analysis.replay import TOLERANCE, ladder_drift
 from forensics_app.intake.read import read_work
 from forensics_app.models.hub import model_folder
 from forensics_app.models.patches import PATCH_MODEL
+from forensics_app.records.alignment import SENTENCE_MODEL
 from forensics_app.records.paths import shipped_folder
 from forensics_app.records.request import DEFAULT_MODEL, Request, Settings
 from forensics_app.records.work import text_work
@@ -26,7 +27,7 @@ def said(ladder, role):
 
 
 def test_two_lighthouses_share_the_lighthouse_and_differ_in_its_setting(toolkit, monkeypatch):
-    for name in (DEFAULT_MODEL, PATCH_MODEL):
+    for name in (DEFAULT_MODEL, PATCH_MODEL, SENTENCE_MODEL):
         model_folder(name)
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("used the network"))
     example = shipped_folder("casefiles") / "example"

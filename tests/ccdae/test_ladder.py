@@ -30,6 +30,13 @@ def test_content_leads_a_medium_that_fits_far_better():
     assert compose([medium, tree], worths) == [("a tree", "a woodblock print")]
 
 
+def test_phrases_that_mean_the_same_are_not_listed_together():
+    atoms = [atom(text, 8, 5, 5) for text in ("ballerinas", "dancers")]
+    worths = {"ballerinas": 2, "dancers": 1}
+    assert compose(atoms, worths) == [("ballerinas", "dancers")]
+    assert compose(atoms, worths, {("dancers", "ballerinas"), ("ballerinas", "dancers")}) == []
+
+
 @given(ATOMS)
 def test_the_beam_finds_the_list_that_a_full_search_does(atoms):
     worths = {one.text: abs(one.fits[0]) + 0.1 for one in atoms}
