@@ -25,7 +25,7 @@ def embed_pictures(baseline: str, pictures: Sequence[Image.Image], device: str) 
         model = transformers.SiglipVisionModel.from_pretrained(folder)
         squares = [picture.resize((_SIDE, _SIDE)) for picture in pictures]
         mean = spread = [0.5, 0.5, 0.5]
-    pixels = torch.from_numpy((np.stack(squares) / 255 - mean) / spread).float().permute(0, 3, 1, 2)
+    pixels = torch.from_numpy((np.array(squares) / 255 - mean) / spread).float().permute(0, 3, 1, 2)
     model.to(device).eval()
     vectors = [model(pixel_values=some.to(device)).pooler_output for some in pixels.split(8)]
     return np.asarray(torch.nn.functional.normalize(torch.cat(vectors), dim=1).cpu())

@@ -1,6 +1,7 @@
 """The searches made in a case. A search is never edited."""
 
 import json
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -86,7 +87,7 @@ class Searches:
             rows = connection.execute(query.where(*conditions).order_by(searches.c.id)).all()
         try:
             return [
-                SearchEntry(**row._asdict() | {"at": datetime.fromisoformat(row.at)})
+                replace(SearchEntry(**row._asdict()), at=datetime.fromisoformat(row.at))
                 for row in rows
             ]
         except (ValueError, TypeError) as error:
