@@ -59,12 +59,12 @@ def _show_containment(containment: Containment, marks: Marks) -> None:
 
 
 def _show_passages(alignment: Alignment) -> None:
-    for covered, sentence in zip(
-        alignment.coverage, wording.coverage_sentences(alignment), strict=True
-    ):
+    sentences = wording.coverage_sentences(alignment)
+    for covered, sentence in zip(alignment.coverage, sentences, strict=False):
         paragraph(sentence)
         for pair in alignment.best(covered.likeness, _PASSAGES_SHOWN):
             paragraph(f"  {pair.id}: A, {pair.a.citation}; B, {pair.b.citation}")
+    paragraph(" ".join(sentences[len(alignment.coverage) :]))
 
 
 def _show_ladder(ladder: tuple[Level, ...]) -> None:
