@@ -3,11 +3,11 @@
 Fit alone is not enough, since rare words fit anything. So the model is also asked outright.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from forensics_app.analysis.ladder_prompts import check_prompt
-from forensics_app.ccdae.phrases import content_words, is_style
+from forensics_app.ccdae.phrases import content_words, is_style, occurs_in
 from forensics_app.models.prompt import Tick
 from forensics_app.records.work import Work
 
@@ -46,11 +46,14 @@ class Checker:
         both = (text for text, side in self._margins if side and (text, 0) in self._margins)
         return {text: (self._margins[text, 0], self._margins[text, 1]) for text in both}
 
-    def shows(self, text: str, side: int, style_bar: bool = True) -> bool:
-        bar = self._style_bar if style_bar and is_style(text) else SHOWN[self._works[side].kind]
-        return self._margins[text, side] > bar
+    def shows(self, text: str, side: int, atoms: Sequence[str] = ()) -> bool:
+        """`atoms` are those of a list, which have each passed already."""
+        work, margin = self._works[side], self._margins[text, side]
+        if self._quotes(atoms or [text], side):
+            return margin > ABSENT[work.kind]
+        return margin > (self._style_bar if is_style(text) and not atoms else SHOWN[work.kind])
 
-    def tells_apart(self, text: str, side: int) -> bool:
+    def tells_apart(self, text: str, side: int, atoms: Sequence[str]) -> bool:
         """A clear yes for `side`, and for the other a clear no that nothing contradicts."""
         other, words = self._works[1 - side], content_words(text)
         granted = (
@@ -61,5 +64,9 @@ class Checker:
         if any(words <= some for some in (content_words(other.text or ""), *granted)):
             return False
         yes, no = self._margins[text, side], self._margins[text, 1 - side]
-        denied = no < ABSENT[other.kind] and yes - no > GAP[other.kind]
-        return denied and yes > DISTINCT[self._works[side].kind]
+        clear = yes > DISTINCT[self._works[side].kind] and yes - no > GAP[other.kind]
+        return no < ABSENT[other.kind] and (clear or self._quotes(atoms, side))
+
+    def _quotes(self, atoms: Sequence[str], side: int) -> bool:
+        """Of a short text the model is sure of nothing, but its own words need no vouching."""
+        return all(occurs_in(atom, self._works[side].text or "") for atom in atoms)

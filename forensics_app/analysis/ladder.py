@@ -141,7 +141,7 @@ def _checked_picks(
         failed = {
             (role, scored)
             for role, scored in wholes
-            if not all(checker.shows(scored.text, side, False) for side in _SHOWN_BY[role])
+            if not all(checker.shows(scored.text, side, scored.atoms) for side in _SHOWN_BY[role])
             or not _apart(role, scored, checker)
         }
         if not failed:
@@ -154,4 +154,6 @@ def _apart(role: Role, scored: Scored, checker: Checker) -> bool:
     if not role.startswith("only"):
         return True
     (side,) = _SHOWN_BY[role]
-    return scored.fits[side] > scored.fits[1 - side] and checker.tells_apart(scored.text, side)
+    return scored.fits[side] > scored.fits[1 - side] and checker.tells_apart(
+        scored.text, side, scored.atoms
+    )

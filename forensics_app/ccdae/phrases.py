@@ -78,6 +78,17 @@ def content_words(text: str) -> frozenset[str]:
     return frozenset(stem(word) for word in words if word not in closed)
 
 
+def occurs_in(phrase: str, text: str) -> bool:
+    """Whether a text has the phrase word for word, articles aside. Capitals count, so that a name
+    is not taken for a thing."""
+
+    def plain(words: str) -> str:
+        kept = (word for word in _WORD.findall(words) if word.lower() not in ("a", "an", "the"))
+        return f" {' '.join(kept)} "
+
+    return plain(phrase) in plain(text)
+
+
 def is_style(text: str) -> bool:
     return bool(content_words(text) & lexicon.STYLE)
 

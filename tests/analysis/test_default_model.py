@@ -52,6 +52,13 @@ def test_a_paraphrase_is_closer_than_another_subject(toolkit):
     assert 0 < near.distance < far.distance / 2
 
 
+def test_two_sentences_share_what_both_name(toolkit):
+    a, b = (
+        text_work(f"So {name} put her shoulder to the brass rail.") for name in ("Ansa", "Polly")
+    )
+    assert "rail" in said(build_ladder(a, b, toolkit, Settings()), "common")
+
+
 def paintings(data, *names):
     return (read_work(data / "artworks" / "images" / f"{name}.jpg") for name in names)
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from forensics_app.ccdae import lexicon
-from forensics_app.ccdae.phrases import aspect_of, listed, noun_phrases, topics
+from forensics_app.ccdae.phrases import aspect_of, listed, noun_phrases, occurs_in, topics
 
 
 def texts(sentence, finished=True):
@@ -65,6 +65,12 @@ def test_near_repeats_share_a_topic():
     assert topics("a river") & topics("water")
     assert topics("a woodblock print") & topics("an oil painting")
     assert not topics("a red boat") & topics("a red sky")
+
+
+def test_a_phrase_occurs_only_word_for_word():
+    text = "At Gannet Head she held the brass rail. Railings, sailors."
+    assert occurs_in("a brass rail", text)
+    assert not any(occurs_in(phrase, text) for phrase in ("a gannet", "a sail", "a rail of brass"))
 
 
 def test_each_phrase_has_an_aspect():
