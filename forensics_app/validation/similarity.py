@@ -32,7 +32,11 @@ def run_stsb(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResu
         "stsb",
         (spearman(_OURS, [-distance for distance in distances], ratings),),
         model_conditions(options, "text"),
-        ("STS-B development pairs, rated by crowd workers (Cer et al. 2017).", _TRAINING_NOTE),
+        (
+            "STS-B development pairs, rated by crowd workers (Cer et al. 2017), "
+            f"with {options.settings.samples} descriptions of each sentence.",
+            _TRAINING_NOTE,
+        ),
         tuple({**row, "distance": d} for row, d in zip(rows, distances, strict=True)),
     )
 
