@@ -103,7 +103,7 @@ def _register_heic() -> None:
     except ImportError as error:
         raise Refusal(
             "is a HEIC picture, which needs the optional decoder; "
-            'run pip install "ccdae-forensics[heic]", or export it as JPEG'
+            'run pip install ".[heic]" in the product’s folder, or export it as JPEG'
         ) from error
     if "HEIF" not in Image.OPEN:
         pillow_heif.register_heif_opener(thumbnails=False)
