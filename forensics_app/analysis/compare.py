@@ -6,7 +6,7 @@ from dataclasses import replace
 from importlib import metadata
 
 from forensics_app import __version__
-from forensics_app.analysis.distance import measure
+from forensics_app.analysis.distance import Pair, measure
 from forensics_app.analysis.ladder import build_ladder
 from forensics_app.analysis.ladder_prompts import ladder_prompts_in_words
 from forensics_app.analysis.prompts import distance_prompts
@@ -61,14 +61,16 @@ def compare(
         tuple(map(_ref, earlier)),
     )
     result = Comparison(provenance, None, ladder, containment)
-    return with_distance(result, measurement, a, b) if measurement else result
+    return with_distance(result, measurement, (a, b), (seen_a, seen_b)) if measurement else result
 
 
-def with_distance(result: Comparison, measurement: Measurement, a: Work, b: Work) -> Comparison:
-    """Adds a distance, with its prompts and what the reader must know about it."""
-    request = result.provenance.request
-    seen_a, seen_b = seen(a, request.marks.a), seen(b, request.marks.b)
-    asked = distance_prompts(seen_a, seen_b, request.settings).in_words()
+def with_distance(
+    result: Comparison, measurement: Measurement, works: Pair, given: Pair
+) -> Comparison:
+    """Adds a distance, with its prompts and what the reader must know about it. `given` holds
+    the `seen` form of each work."""
+    (a, b), (seen_a, seen_b) = works, given
+    asked = distance_prompts(seen_a, seen_b, result.provenance.request.settings).in_words()
     prompts = {f"Distance, {name}": text for name, text in asked.items()}
     return replace(
         result,

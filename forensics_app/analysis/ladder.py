@@ -6,7 +6,16 @@ from forensics_app.analysis.atoms import gather_atoms
 from forensics_app.analysis.checking import Checker
 from forensics_app.analysis.distance import measure, ticking
 from forensics_app.analysis.ladder_prompts import fit_prompts
-from forensics_app.ccdae.ladder import CITED, Role, Scored, best_by_budget, compose, levels, worth
+from forensics_app.ccdae.ladder import (
+    CITED,
+    SHOWN_BY,
+    Role,
+    Scored,
+    best_by_budget,
+    compose,
+    levels,
+    worth,
+)
 from forensics_app.ccdae.phrases import Phrase, listed
 from forensics_app.models.prompt import Tick
 from forensics_app.models.toolkit import Toolkit
@@ -17,13 +26,6 @@ from forensics_app.records.result import Level
 from forensics_app.records.work import Work
 
 _SAME_MEANING = 0.55  # cosine of sentence embeddings
-_SHOWN_BY: dict[Role, tuple[int, ...]] = {
-    "common": (0, 1),
-    "only_a": (0,),
-    "only_b": (1,),
-    "best_a": (0,),
-    "best_b": (1,),
-}
 
 
 def build_ladder(
@@ -113,7 +115,7 @@ def _checked_atoms(
             for text, atom in atoms.items()
             if all((text, side) in shown for side in sides) and _apart(role, atom, checker)
         ]
-        for role, sides in _SHOWN_BY.items()
+        for role, sides in SHOWN_BY.items()
     }
 
 
@@ -141,7 +143,7 @@ def _checked_picks(
         failed = {
             (role, scored)
             for role, scored in wholes
-            if not all(checker.shows(scored.text, side, scored.atoms) for side in _SHOWN_BY[role])
+            if not all(checker.shows(scored.text, side, scored.atoms) for side in SHOWN_BY[role])
             or not _apart(role, scored, checker)
         }
         if not failed:
@@ -153,7 +155,7 @@ def _apart(role: Role, scored: Scored, checker: Checker) -> bool:
     """A description of one work alone must fit the other less, and be denied of it."""
     if not role.startswith("only"):
         return True
-    (side,) = _SHOWN_BY[role]
+    (side,) = SHOWN_BY[role]
     return scored.fits[side] > scored.fits[1 - side] and checker.tells_apart(
         scored.text, side, scored.atoms
     )

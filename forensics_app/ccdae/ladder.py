@@ -13,6 +13,14 @@ BUDGETS = (10.0, 16.0, 24.0, 34.0, 46.0, 60.0)
 
 Role = Literal["common", "only_a", "only_b", "best_a", "best_b"]
 CITED: dict[Role, str] = {"common": "C", "only_a": "A", "only_b": "B"}
+# The works that a description in each role must be true of: 0 is A, and 1 is B.
+SHOWN_BY: dict[Role, tuple[int, ...]] = {
+    "common": (0, 1),
+    "only_a": (0,),
+    "only_b": (1,),
+    "best_a": (0,),
+    "best_b": (1,),
+}
 
 _BEAM = 24
 _MOST_ATOMS = 4  # each is another chance to be wrong

@@ -28,3 +28,8 @@ Progress = Callable[[Step], None]
 
 def silent(step: Step) -> None:
     """The callback for callers that show no progress."""
+
+
+def holding(progress: Progress, step: Step) -> Progress:
+    """For one unit of a longer job: its own steps show as `step`, and can still be cancelled."""
+    return lambda _: progress(step)

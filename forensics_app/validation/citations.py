@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from forensics_app.analysis.ladder import build_ladder
+from forensics_app.ccdae.ladder import CITED, SHOWN_BY
 from forensics_app.intake.read import read_work
-from forensics_app.records.progress import Progress, Step
+from forensics_app.records.progress import Progress, Step, holding
 from forensics_app.records.result import Level
 from forensics_app.records.suite import Figure, SuiteResult
 from forensics_app.validation.datasets import read_table, seeded_part
@@ -20,7 +21,6 @@ from forensics_app.validation.suites import SuiteOptions
 
 _LABELS = Path(__file__).parent / "labels" / "citations.tsv"
 _TRUE = "Cited descriptions that are true of the works that they are cited for"
-_SHOWN_BY = {"common": (0, 1), "only_a": (0,), "only_b": (1,)}
 
 Names = tuple[str, str]
 Labels = dict[tuple[str, str], bool]
@@ -38,7 +38,7 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
             b,
             options.toolkit,
             options.settings,
-            lambda _, step=step: progress(step),  # type: ignore[misc]
+            holding(progress, step),
         )
     table = read_table(_LABELS, ("picture", "phrase", "true"))
     labels = {(row["picture"], row["phrase"]): row["true"] == "yes" for row in table}
@@ -91,7 +91,8 @@ def _judged(names: Names, ladder: Sequence[Level], labels: Labels) -> Iterator[d
         keys = [(Path(names[side]).name, atom) for side in sides for atom in atoms]
         return [labels[key] for key in keys] if all(key in labels for key in keys) else None
 
-    for role, sides in _SHOWN_BY.items():
+    for role in CITED:
+        sides = SHOWN_BY[role]
         for cited in dict.fromkeys(filter(None, (getattr(level, role) for level in ladder))):
             own = true_of(sides, cited.atoms)
             other = None if role == "common" else true_of([1 - sides[0]], cited.atoms)

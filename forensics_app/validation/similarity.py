@@ -10,7 +10,7 @@ from typing import Any
 from forensics_app.analysis.distance import Pair, measure_many
 from forensics_app.intake.read import read_work
 from forensics_app.records.errors import ForensicsError
-from forensics_app.records.progress import Progress, Step
+from forensics_app.records.progress import Progress, Step, holding
 from forensics_app.records.suite import SuiteResult
 from forensics_app.records.work import text_work
 from forensics_app.validation.datasets import numbers, read_table, seeded_part
@@ -111,7 +111,7 @@ def _distances(
             pairs[start : start + at_once],
             options.toolkit,
             options.settings,
-            lambda _, step=step: progress(step),  # type: ignore[misc]
+            holding(progress, step),
         )
         distances += [measurement.distance for measurement in batch]
     return distances

@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 
-from forensics_app.analysis.distance import Pair, measure_many
+from forensics_app.analysis.directed import measure_cases
+from forensics_app.analysis.distance import Pair
 from forensics_app.analysis.pictures.canvas import Canvas, scaled_size, warped
 from forensics_app.analysis.pictures.locate import WHOLE, Location
 from forensics_app.analysis.pictures.located import Part
 from forensics_app.ccdae import geometry
-from forensics_app.ccdae.containment import CurveLimits, directed_curves
+from forensics_app.ccdae.containment import CurveLimits
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.containment import DirectedCurves
 from forensics_app.records.progress import Progress, silent
@@ -45,9 +46,7 @@ def measure_directed(
     progress: Progress = silent,
 ) -> list[DirectedCurves]:
     """The curves for each list of `directed_pairs`, all in one batch."""
-    pairs = [pair for case in cases for pair in case]
-    measured = iter(measure_many(pairs, toolkit, curve_settings(settings), progress))
-    return [directed_curves(*(next(measured).curves for _ in case)) for case in cases]
+    return measure_cases(cases, toolkit, curve_settings(settings), progress)
 
 
 def directed_pairs(location: Location) -> list[Pair]:

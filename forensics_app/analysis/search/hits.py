@@ -54,10 +54,10 @@ class HitAnalysis:
         pace.skip(len(found))
         for batch in self._batches([work for work in works if work not in found], pace):
             measured = self._measure(batch, pace)
-            for work, whole, _ in batch:
+            for work, whole, given in batch:
                 if work in measured and (result := self._compare(work, whole, pace)):
-                    pair = self._pair(self._query, whole)
-                    found[work] = with_distance(result, measured[work], *pair)
+                    pairs = self._pair(self._query, whole), self._pair(self._seen_query, given)
+                    found[work] = with_distance(result, measured[work], *pairs)
                     stored = json.dumps(to_plain(found[work])).encode()
                     self._toolkit.cache.put(self._key(work), {"json": np.frombuffer(stored, "u1")})
             pace.advance(len(batch))

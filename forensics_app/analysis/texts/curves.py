@@ -1,11 +1,10 @@
 """The directed curves of two texts."""
 
 from collections.abc import Sequence
-from itertools import islice
 
-from forensics_app.analysis.distance import measure_many
+from forensics_app.analysis.directed import measure_cases
 from forensics_app.analysis.texts.probes import Probe
-from forensics_app.ccdae.containment import CurveLimits, directed_curves
+from forensics_app.ccdae.containment import CurveLimits
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.containment import DirectedCurves
 from forensics_app.records.progress import Progress, silent
@@ -35,6 +34,4 @@ def measure_curves(
     progress: Progress = silent,
 ) -> list[DirectedCurves]:
     """From the `probes` of each pair of texts. Several pairs together are cheaper than apart."""
-    every = [probe for case in cases for probe in case]
-    measured = iter(measure_many(every, toolkit, curve_settings(settings), progress))
-    return [directed_curves(*(one.curves for one in islice(measured, len(case)))) for case in cases]
+    return measure_cases(cases, toolkit, curve_settings(settings), progress)

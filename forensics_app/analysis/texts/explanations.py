@@ -7,7 +7,7 @@ from forensics_app.analysis.texts.align import Aligned
 from forensics_app.analysis.texts.prepared import PreparedText
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.alignment import Alignment, Likeness, Passage
-from forensics_app.records.progress import Progress, Step
+from forensics_app.records.progress import Progress, Step, holding
 from forensics_app.records.request import Settings
 from forensics_app.records.work import Work, text_work
 
@@ -25,12 +25,8 @@ def explained(
     explanations = {}
     for done, pair in enumerate(best):
         step = Step("Explaining the best pairs of passages", done, len(best))
-
-        def tick(_: Step, step: Step = step) -> None:
-            progress(step)
-
         a, b = _as_read(aligned.a, pair.a), _as_read(aligned.b, pair.b)
-        explanations[pair.id] = explain(a, b, toolkit, settings, tick)
+        explanations[pair.id] = explain(a, b, toolkit, settings, holding(progress, step))
     pairs = (replace(pair, explanation=explanations.get(pair.id)) for pair in alignment.pairs)
     return replace(alignment, pairs=tuple(pairs))
 
