@@ -1,7 +1,7 @@
 """Two works in, a comparison out. `analysis.run` adds prior art, controls and sensitivity."""
 
 import platform
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from importlib import metadata
@@ -12,7 +12,7 @@ from forensics_app.analysis.ladder import build_ladder
 from forensics_app.analysis.ladder_prompts import ladder_prompts_in_words
 from forensics_app.analysis.pictures.close_ups import NO_CLOSE_UPS, close_ups_of
 from forensics_app.analysis.prompts import distance_prompts
-from forensics_app.models.hub import local_folder, weights_digest
+from forensics_app.models.hub import PATCH_MODEL, local_folder, weights_digest
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.alignment import SENTENCE_MODEL
 from forensics_app.records.containment import Containment
@@ -89,10 +89,13 @@ def with_distance(
     )
 
 
+def recorded(toolkit: Toolkit, job: Callable[[], Comparison]) -> Comparison:
+    """The result of `job`, with every model that it used in its provenance."""
+    return with_encoders(job())
+
+
 def with_encoders(result: Comparison) -> Comparison:
     """Names the other models that the result rests on, even where the cache spoke for them."""
-    from forensics_app.models.patches import PATCH_MODEL
-
     made, found, names = result.provenance, result.containment, []
     if found and made.a.kind == made.b.kind == "image":
         sought_earlier = result.filtration is not None and result.filtration.aligned

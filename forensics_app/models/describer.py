@@ -46,7 +46,10 @@ class Describer:
         """
         names = [tuple(sorted(prompt.key for prompt in source)) for source in sources]
         keys = [cache_key("samples", self.traits.identity, n, astuple(recipe)) for n in names]
-        found = {key: stored for key in keys if (stored := self.cache.get(key)) is not None}
+        secrets = [b"".join(sorted(prompt.secret for prompt in source)) for source in sources]
+        found = {
+            k: kept for k, s in zip(keys, secrets, strict=True) if (kept := self.cache.get(k, s))
+        }
         missing = {key: number for number, key in enumerate(keys) if key not in found}
         draws = [
             ([self._prefix(p, recipe.max_tokens) for p in sources[n]], _chances(names[n], recipe))
@@ -61,7 +64,7 @@ class Describer:
                 for row, one in zip(table, drawn, strict=True):
                     row[: len(one.tokens)] = one.tokens
                 found[key] = {"tokens": table}
-                self.cache.put(key, found[key])
+                self.cache.put(key, found[key], secrets[number])
                 # In float32 the sums from sampling are the scores; in bfloat16 they drift.
                 if len(sources[number]) == 1 and recipe.temperature == 1 and self.traits.exact:
                     stem = self._stem(sources[number][0])
@@ -110,7 +113,8 @@ class Describer:
         return self.chat.continuation(opening, words)
 
     def _stem(self, prompt: Prompt) -> str:
-        return cache_key("score", self.traits.identity, prompt.key)
+        """With the secret, so that nobody can guess at a description and find it scored."""
+        return cache_key("score", self.traits.identity, prompt.secret)
 
     def _prefix(self, prompt: Prompt, answer_length: int) -> Prefix:
         if prompt.work and prompt.work.picture and not self.traits.sees_pictures:

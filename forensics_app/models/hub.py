@@ -2,11 +2,32 @@
 
 import hashlib
 import json
+import sys
+import time
+from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
+from forensics_app.models.cache import ResultCache, cache_key
 from forensics_app.models.fetch import download
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, silent
+
+PATCH_MODEL = "facebook/dinov2-small"
+
+_SETTINGS = (".json", ".jinja", ".txt", ".model")
+_CLOCK_STEP_NS = 2_000_000_000  # the coarsest of any file system
+
+
+@dataclass(frozen=True)
+class Fingerprint:
+    """What a model's files held when they were read."""
+
+    weights: str  # SHA-256
+    identity: str  # of the weights, the tokenizer and the settings; it keys the cache
+    revision: str  # empty for a folder of the user's own
+    stamp: str  # `folder_stamp` at the time
 
 
 def model_folder(name: str, progress: Progress = silent) -> Path:
@@ -62,6 +83,48 @@ def weights_digest(folder: Path) -> str:
             while block := file.read(1 << 22):
                 hasher.update(block)
     return hasher.hexdigest()
+
+
+def fingerprint(folder: Path, cache: ResultCache) -> Fingerprint:
+    """Hashing a large model takes a minute, so that digest is kept until a file is written to."""
+    stamp = folder_stamp(folder)
+    key = cache_key("weights digest", stamp)
+    if (stored := cache.get(key)) is not None:
+        weights = str(stored["digest"])
+    else:
+        settled = time.time_ns() - _CLOCK_STEP_NS  # a later write could leave a time unchanged
+        weights = weights_digest(folder)
+        if all(0 < _change_time(path) < settled for path in weights_files(folder)):
+            cache.put(key, {"digest": np.array(weights)})
+    settings = [(p.name, hashlib.sha256(p.read_bytes()).digest()) for p in _settings_files(folder)]
+    revision = folder.name if folder.parent.name == "snapshots" else ""
+    return Fingerprint(weights, cache_key(weights, settings), revision, stamp)
+
+
+def folder_stamp(folder: Path) -> str:
+    """Changes when any of a model's files is written to, even if its size and date are put back."""
+    files = [(path, path.stat()) for path in weights_files(folder) + _settings_files(folder)]
+    return cache_key(
+        *((str(p.resolve()), s.st_ino, s.st_size, s.st_mtime_ns, _change_time(p)) for p, s in files)
+    )
+
+
+def _settings_files(folder: Path) -> list[Path]:
+    return sorted(p for p in folder.iterdir() if p.suffix in _SETTINGS and p.is_file())
+
+
+def _change_time(path: Path) -> int:
+    """The time of change that the system keeps and copying tools leave alone; 0 or less if none."""
+    if sys.platform == "win32":  # where st_ctime is the time of creation
+        import ctypes
+        import msvcrt
+
+        basic_info = (ctypes.c_int64 * 5)()
+        with path.open("rb") as file:
+            handle = ctypes.c_void_p(msvcrt.get_osfhandle(file.fileno()))
+            ctypes.windll.kernel32.GetFileInformationByHandleEx(handle, 0, basic_info, 40)
+        return int(basic_info[3]) * 100 - 11_644_473_600 * 10**9  # it counts from 1601
+    return path.stat().st_ctime_ns
 
 
 def _is_whole(folder: Path) -> bool:

@@ -24,7 +24,7 @@ from forensics_app.models.device import (
 from forensics_app.models.engine import Engine
 from forensics_app.models.features import PictureFeatures
 from forensics_app.models.generic import GenericDecoder
-from forensics_app.models.hub import model_folder, weights_digest, weights_files
+from forensics_app.models.hub import fingerprint, model_folder, weights_files
 from forensics_app.models.llama import LlamaDecoder
 from forensics_app.models.llama_layers import is_plain_llama
 from forensics_app.models.traits import Traits
@@ -138,7 +138,7 @@ class ModelFiles:
 
 def load_describer(name: str, device: str, cache: ResultCache) -> Describer:
     files, dtype = ModelFiles(name, model_folder(name)), best_dtype(device)
-    traits = files.traits(device, dtype, _remembered_digest(files.folder, cache))
+    traits = files.traits(device, dtype, fingerprint(files.folder, cache).weights)
 
     def load() -> Engine:
         return build_engine(files.load(device, dtype), files.vision, traits, cache, consume=True)
@@ -168,16 +168,3 @@ def build_engine(
     if not agrees:
         raise unsupported
     return Engine(decoder)
-
-
-def _remembered_digest(folder: Path, cache: ResultCache) -> str:
-    """Hashing a large model takes a minute, so the digest is kept until a file changes."""
-    stamps = [
-        (str(p.resolve()), p.stat().st_size, p.stat().st_mtime_ns) for p in weights_files(folder)
-    ]
-    key = cache_key("weights digest", tuple(stamps))
-    if (stored := cache.get(key)) is not None:
-        return str(stored["digest"])
-    digest = weights_digest(folder)
-    cache.put(key, {"digest": np.array(digest)})
-    return digest

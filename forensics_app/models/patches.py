@@ -6,9 +6,7 @@ from transformers import AutoModel
 from transformers.utils import logging
 
 from forensics_app.models.device import memory_faults_explained
-from forensics_app.models.hub import model_folder
-
-PATCH_MODEL = "facebook/dinov2-small"
+from forensics_app.models.hub import PATCH_MODEL, model_folder
 
 _MEAN = np.array([0.485, 0.456, 0.406], np.float32)
 _SPREAD = np.array([0.229, 0.224, 0.225], np.float32)

@@ -25,6 +25,11 @@ class Prompt:
     def key(self) -> tuple[str, str, str]:
         return (self.work.digest if self.work else "", self.question, self.opening)
 
+    @property
+    def secret(self) -> bytes:
+        """Seals the answers in the cache. A question may quote a work too."""
+        return (self.work.secret if self.work else b"") + repr(self.key).encode()
+
 
 @dataclass(frozen=True)
 class Recipe:

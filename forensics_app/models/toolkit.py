@@ -3,9 +3,8 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from forensics_app.models.cache import ResultCache
-from forensics_app.models.hub import model_folder
-from forensics_app.records.paths import cache_folder
+from forensics_app.models.cache import ResultCache, shared_cache
+from forensics_app.models.hub import Fingerprint, fingerprint, model_folder
 from forensics_app.records.progress import Progress, Step
 from forensics_app.records.request import DEFAULT_MODEL
 
@@ -19,6 +18,7 @@ class Toolkit:
     def __init__(self, model: str = DEFAULT_MODEL, device: str = "auto") -> None:
         self.model = model
         self.asked_device = device
+        self._fingerprints: dict[str, Fingerprint] = {}
 
     @cached_property
     def device(self) -> str:
@@ -34,7 +34,13 @@ class Toolkit:
 
     @cached_property
     def cache(self) -> ResultCache:
-        return ResultCache(cache_folder() / "results.sqlite")
+        return shared_cache()
+
+    def identity(self, encoder: str) -> str:
+        """For the key of whatever is cached from an encoder. It loads no model."""
+        if encoder not in self._fingerprints:
+            self._fingerprints[encoder] = fingerprint(model_folder(encoder), self.cache)
+        return self._fingerprints[encoder].identity
 
     @cached_property
     def describer(self) -> "Describer":

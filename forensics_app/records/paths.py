@@ -24,6 +24,15 @@ def cache_folder() -> Path:
     return platformdirs.user_cache_path("ccdae-forensics", appauthor=False)
 
 
+def make_cache_folder() -> Path:
+    """Makes it, for its owner alone. A folder that the user made and named keeps its mode."""
+    folder = cache_folder()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not os.environ.get("FORENSICS_CACHE"):
+        folder.chmod(0o700)
+    return folder
+
+
 def reveal_pango() -> None:
     """Lets WeasyPrint find a Pango that came with this Python, or from Homebrew.
 

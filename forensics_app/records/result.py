@@ -18,6 +18,7 @@ class ModelInfo:
     digest: str  # SHA-256 over the weights files
     device: str  # in words, such as "CPU" or "CUDA (NVIDIA H100)"
     dtype: str
+    revision: str = ""  # its commit on the model hub; empty for a folder of the user's own
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Provenance:
     versions: dict[str, str] = field(default_factory=dict)  # of the product and its libraries
     prior_art: tuple[WorkRef, ...] = ()  # every work that was offered as prior art
     encoders: dict[str, str] = field(default_factory=dict)  # other models, with weights digests
+    encoder_revisions: dict[str, str] = field(default_factory=dict)  # their commits on the hub
+    fallback: str = ""  # why the models ran on the CPU of a machine that has a GPU
 
 
 @dataclass(frozen=True)

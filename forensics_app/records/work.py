@@ -43,11 +43,19 @@ class Work:
     @cached_property
     def digest(self) -> str:
         """SHA-256 of what is analysed. It keys caches and seeds the work's random stream."""
+        return self._hash(b"").hex()
+
+    @cached_property
+    def secret(self) -> bytes:
+        """Seals what the cache keeps of the work. It is never stored, and no digest gives it."""
+        return self._hash(b"secret ")
+
+    def _hash(self, purpose: bytes) -> bytes:
         if self.picture is not None:
-            hasher = hashlib.sha256(b"image %d %d\n" % self.picture.size)
+            hasher = hashlib.sha256(purpose + b"image %d %d\n" % self.picture.size)
             hasher.update(self.picture.tobytes())
-            return hasher.hexdigest()
-        return hashlib.sha256(b"text\n" + (self.text or "").encode()).hexdigest()
+            return hasher.digest()
+        return hashlib.sha256(purpose + b"text\n" + (self.text or "").encode()).digest()
 
 
 @dataclass(frozen=True)

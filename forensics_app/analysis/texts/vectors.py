@@ -20,9 +20,9 @@ def sentence_vectors(
 ) -> np.ndarray:
     """A row for each sentence, read without its names. With all of them cached, no model loads."""
     readings = [text.nameless_reading(*sentence).lower() for sentence in text.sentences]
-    keys, groups = [], {}
+    keys, groups, encoder = [], {}, toolkit.identity(SENTENCE_MODEL)
     for group in _groups(readings):
-        keys.append(cache_key("sentences", SENTENCE_MODEL, *group))
+        keys.append(cache_key("sentences", encoder, *group))
         groups[keys[-1]] = group
     known = {key: found["vectors"] for key in groups if (found := toolkit.cache.get(key))}
     missing = [key for key in groups if key not in known]
