@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from forensics_app.cli.groups import expand
-from forensics_app.cli.options import CasePath, Output, Runs, numbered, run_ids
+from forensics_app.cli.options import CasePath, Force, Output, Runs, numbered, run_ids
 from forensics_app.cli.plan import Changes, blocker_line, plan_options
 from forensics_app.cli.terminal import say, showing_progress, warn
 from forensics_app.records.errors import ForensicsError
@@ -23,6 +23,7 @@ def report(
     version: Annotated[
         str | None, typer.Option(metavar="VERSION", help="A final report, such as V1.")
     ] = None,
+    force: Force = False,
 ) -> None:
     """Write a draft of the report, or a final version, as PDF or DOCX. No model is loaded.
 
@@ -41,7 +42,8 @@ def report(
             export_version(case, number, out)
             announce(out, ())
             return
-        announce(out, export_report(case, out, replace(case.review.plan(), **changes), progress))
+        plan = replace(case.review.plan(), **changes)
+        announce(out, export_report(case, out, plan, progress, force))
         if final := case.versions.select():
             warn(f"That is a draft. For the final report, add --version {final[-1].label}.", "Note")
 
@@ -54,16 +56,17 @@ def finalise(
         Path | None,
         typer.Option("--out", "-o", metavar="FILE", help="Export it too.", readable=False),
     ] = None,
+    force: Force = False,
 ) -> None:
     """Verify the case, and freeze the report as a numbered final version."""
     from forensics_app.jobs import finalise as job
-    from forensics_app.jobs.output import check_target
+    from forensics_app.jobs.output import FINAL, check_target
     from forensics_app.jobs.report import is_docx
     from forensics_app.store.case import Case
 
     with Case.open(path) as case, showing_progress() as progress:
         if out is not None:
-            check_target(out, case)
+            check_target(out, case, what=f"{FINAL} V{case.versions.next_id()}", force=force)
             is_docx(out)
         plan = replace(case.review.plan(), **changes)
         if waiting := job.blockers(case, plan):
@@ -81,7 +84,7 @@ def finalise(
             announce(out, ())
 
 
-def bundle(path: CasePath, out: Output, runs: Runs = None) -> None:
+def bundle(path: CasePath, out: Output, runs: Runs = None, force: Force = False) -> None:
     """Write a ZIP file from which an opposing expert can recompute a report."""
     from forensics_app.jobs.bundle import export_bundle
     from forensics_app.store.case import Case

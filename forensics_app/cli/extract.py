@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from forensics_app.cli.groups import expand
-from forensics_app.cli.options import Output, ask_password, read_options
+from forensics_app.cli.options import Force, Output, ask_password, read_options
 from forensics_app.cli.terminal import say, showing_progress, warn
 from forensics_app.records.analysed import SUFFIXES, analysed_bytes
 from forensics_app.records.errors import ForensicsError
@@ -19,10 +19,11 @@ def extract(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The work.", readable=False)],
     out: Output,
     reading: ReadOptions,
+    force: Force = False,
 ) -> None:
     """Write exactly what is analysed: an upright sRGB .png, or a UTF-8 .txt."""
     from forensics_app.intake.read import load_bytes
-    from forensics_app.jobs.output import check_target, replacing
+    from forensics_app.jobs.output import made_from, replacing
     from forensics_app.jobs.read import read_unlocking
 
     kind = {suffix: kind for kind, suffix in SUFFIXES.items()}.get(out.suffix.lower())
@@ -30,11 +31,10 @@ def extract(
         raise ForensicsError(
             f"{out} has the wrong ending; end it in .png for a picture, or .txt for a text."
         )
-    check_target(out, inputs=[file])
-    with showing_progress() as progress:
+    what = made_from(f"extract of page {reading.page or 1}", [file])
+    with replacing(out, [file], what, force) as partial, showing_progress() as progress:
         reading = replace(reading, kind=kind)
         work, _ = read_unlocking(load_bytes(file), file, reading, ask_password, progress)
-    with replacing(out) as partial:
         partial.write_bytes(analysed_bytes(work))
     for note in work.notes:
         warn(note, "Note")

@@ -29,6 +29,9 @@ WorkName = Annotated[str, typer.Argument(metavar="WORK", help="A work's label or
 Output = Annotated[
     Path, typer.Option("--out", "-o", metavar="FILE", help="The file to write.", readable=False)
 ]
+Force = Annotated[
+    bool, typer.Option("--force", help="Replace a file that exists, unless it is evidence.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
 Runs = Annotated[
     list[str] | None,

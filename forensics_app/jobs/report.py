@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from forensics_app.jobs.gather import gather
-from forensics_app.jobs.output import check_target, exporting, replacing
+from forensics_app.jobs.output import DRAFT, exporting, replacing
 from forensics_app.jobs.planning import cited_labels, layout, require_contents, settled
 from forensics_app.jobs.review import cited_descriptions
 from forensics_app.jobs.verify import require_unchanged
@@ -21,12 +21,16 @@ _DEFAULTS = ReportOptions()
 
 
 def export_report(
-    case: Case, path: Path | str, plan: Plan | None = None, progress: Progress = silent
+    case: Case,
+    path: Path | str,
+    plan: Plan | None = None,
+    progress: Progress = silent,
+    force: bool = False,
 ) -> tuple[str, ...]:
     """A draft, by the plan or else by the case's own. Returns warnings for the user."""
     plan, path = settled(case, plan), Path(path)
     require_contents(plan)
-    with exporting(case, path, "a draft report", cited_labels(plan), draft=True) as partial:
+    with exporting(case, path, DRAFT, cited_labels(plan), draft=True, force=force) as partial:
         docx, options = is_docx(path), layout(plan)
         unreachable = require_unchanged(case, progress).unreachable
         content = replace(gather(case, plan, progress), hashes_verified=not unreachable)
@@ -47,11 +51,13 @@ def export_without_case(
     path: Path,
     options: ReportOptions = _DEFAULTS,
     progress: Progress = silent,
+    inputs: Sequence[Path] = (),
+    what: str = "",
+    force: bool = False,
 ) -> tuple[str, ...]:
-    check_target(path)
     flagged = (replace(c, checks=(*cited_descriptions(c.result).values(),)) for c in comparisons)
     content = ReportContent(tuple(flagged), datetime.now(UTC), validation=published_results())
-    with replacing(path) as partial:
+    with replacing(path, inputs, what, force) as partial:
         return write_report(content, partial, options, False, progress)
 
 

@@ -1,5 +1,6 @@
-"""Exporting a bundle, and saying that a file was written."""
+"""Exporting: where to, whether to replace a file, and what a bundle holds."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from forensics_app.gui.widgets.dialogs import Question, choose_target
 from forensics_app.gui.widgets.plain import Choice, Label, column, panel
 from forensics_app.jobs.bundle import export_bundle
 from forensics_app.jobs.disclosure import disclosure
+from forensics_app.jobs.output import check_target
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.plan import Disclosed
 
@@ -57,6 +59,29 @@ def _ask_for_bundle(parent: QWidget, bench: Workbench, disclosed: list[Disclosed
     words = "A bundle lets an opposing expert recompute your results. The case is verified first."
     fields = {"Contents": panel(column(scope, narrower)), "Disclosure": preview}
     Question(parent, "Export a bundle", words, fields, "Export…", choose)
+
+
+def choose_export(
+    parent: QWidget,
+    bench: Workbench,
+    title: str,
+    suggestion: Path,
+    start: Callable[[Path, bool], object],
+) -> None:
+    """Calls `start` with the path, and whether the user agreed to replace a file that is there."""
+
+    def confirm(path: Path, _checked: None) -> None:
+        words = f"{path} exists already. If you replace it, what it holds now is lost."
+        Question(parent, "Replace the file?", words, {}, "Replace", partial(start, path, True))
+
+    def chosen(path: Path) -> None:
+        if path.exists():
+            check = partial(check_target, path, bench.case, force=True)
+            bench.jobs.fetch("target", check, partial(confirm, path))
+        else:
+            start(path, False)
+
+    choose_target(parent, title, suggestion, chosen, ask=False)
 
 
 def announce(
