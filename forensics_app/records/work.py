@@ -35,6 +35,7 @@ class Work:
     format: str = ""  # as found from the content, such as "JPEG"
     notes: tuple[str, ...] = ()  # each conversion and guess, as a sentence
     claims: dict[str, str] = field(default_factory=dict)  # metadata that the file claims
+    in_part: bool = False  # the file has other pages or frames, which were not read
 
     @property
     def kind(self) -> Kind:
