@@ -34,7 +34,11 @@ _UNSAFE_IN_A_NAME = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*]')
 
 
 def export_bundle(
-    case: Case, path: Path | str, run_ids: Sequence[int] | None = None, progress: Progress = silent
+    case: Case,
+    path: Path | str,
+    run_ids: Sequence[int] | None = None,
+    progress: Progress = silent,
+    force: bool = False,
 ) -> tuple[str, ...]:
     """Every run, search and original, or else the chosen runs and their works' originals.
 
@@ -47,7 +51,9 @@ def export_bundle(
     works = case.works.select()
     if not works:
         raise ForensicsError(f"{case.path} holds no works to bundle; add some first.")
-    with exporting(case, Path(path), "a bundle", [run.label for run in runs]) as unfinished:
+    with exporting(
+        case, Path(path), "a bundle", [run.label for run in runs], force=force
+    ) as unfinished:
         unreachable = require_unchanged(case, progress).unreachable
         with zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
             bundle, listed = _Bundle(file), []

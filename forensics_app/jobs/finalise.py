@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from forensics_app.jobs.gather import gather
-from forensics_app.jobs.output import exporting
+from forensics_app.jobs.output import FINAL, exporting
 from forensics_app.jobs.planning import layout, require_contents, settled
 from forensics_app.jobs.report import is_docx, write_report
 from forensics_app.jobs.review import checks
@@ -92,11 +92,11 @@ def finalise(
     return version, tuple(dict.fromkeys(warnings))
 
 
-def export_version(case: Case, version_id: int, path: Path | str) -> None:
+def export_version(case: Case, version_id: int, path: Path | str, force: bool = False) -> None:
     """The same bytes every time. The suffix chooses PDF or DOCX."""
     version, path = case.versions.get(version_id), Path(path)
-    what, is_private = f"the final report {version.label}", version.plan.form == "memo"
-    with exporting(case, path, what, (), draft=is_private) as unfinished:
+    what, is_private = f"{FINAL} {version.label}", version.plan.form == "memo"
+    with exporting(case, path, what, (), draft=is_private, force=force) as unfinished:
         docx = is_docx(path)
         if not case.agrees_with_log():
             raise failed_check(case)

@@ -1,4 +1,4 @@
-"""What a case holds, and what the jobs on it report. The matter itself is a `report.Cover`."""
+"""What a case holds, and what the jobs on it report."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,6 +11,19 @@ from forensics_app.records.work import Kind
 
 Role = Literal["claimant", "accused", "prior-art", "control", "supporting", "unassigned"]
 """A supporting exhibit, such as a registration certificate, is kept and never analysed."""
+
+
+@dataclass(frozen=True)
+class Cover:
+    """The matter, as the cover states it. An empty field is left off the page."""
+
+    title: str = ""
+    claimant: str = ""
+    defendant: str = ""
+    court: str = ""
+    reference: str = ""
+    analyst: str = ""
+    notice: str = ""  # such as a statement that the matter is fictional
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,17 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from forensics_app.records.report import Bates, Paper, ReportForm
+Paper = Literal["letter", "a4"]
+ReportForm = Literal["us", "england-wales", "memo", "portfolio"]
+
+
+@dataclass(frozen=True)
+class Bates:
+    """Page stamps such as ABC000017."""
+
+    prefix: str = ""
+    start: int = 1
+    width: int = 6
 
 
 @dataclass(frozen=True)
@@ -19,6 +29,7 @@ class Plan:
     bates: Bates | None = None
     logo: str = ""  # the absolute path of a picture
     templates: str = ""  # the absolute path of a folder
+    disclose: tuple[int, ...] = ()  # works to give away though nothing has used them
 
 
 @dataclass(frozen=True)

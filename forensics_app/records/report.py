@@ -3,34 +3,19 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from forensics_app.records.asking import Question
+from forensics_app.records.case import Cover
+from forensics_app.records.plan import Bates, Paper, ReportForm, Version
 from forensics_app.records.request import Request
 from forensics_app.records.result import Comparison
 from forensics_app.records.review import Check, Element, HitMark, Opinions, Profile, Proposal
 from forensics_app.records.suite import SuiteResult
 from forensics_app.records.work import Kind, Work
 
-if TYPE_CHECKING:  # both import this module
-    from forensics_app.records.plan import Version
+if TYPE_CHECKING:
     from forensics_app.records.search import SearchContent, SearchEntry
-
-Paper = Literal["letter", "a4"]
-ReportForm = Literal["us", "england-wales", "memo", "portfolio"]
-
-
-@dataclass(frozen=True)
-class Cover:
-    """The matter, as the cover states it. An empty field is left off the page."""
-
-    title: str = ""
-    claimant: str = ""
-    defendant: str = ""
-    court: str = ""
-    reference: str = ""
-    analyst: str = ""
-    notice: str = ""  # such as a statement that the matter is fictional
 
 
 @dataclass(frozen=True)
@@ -133,16 +118,7 @@ class ReportContent:
     opinions: Opinions = field(default_factory=Opinions)
     version: int = 0  # of a final report, from 1
     chain_head: str = ""  # the custody chain's last digest, when the version was made final
-    earlier_versions: tuple["Version", ...] = ()
-
-
-@dataclass(frozen=True)
-class Bates:
-    """Page stamps such as ABC000017."""
-
-    prefix: str = ""
-    start: int = 1
-    width: int = 6
+    earlier_versions: tuple[Version, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""One `.case` file."""
+"""One `.case` file, and the matter that it is about."""
 
 import os
 from collections.abc import Iterator
@@ -7,27 +7,24 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Self
 
+from sqlalchemy import select
+
 from forensics_app import __version__
-from forensics_app.records.case import Verification
+from forensics_app.records.case import Cover, Verification
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, silent
-from forensics_app.records.report import Cover
 from forensics_app.store import changes, log, schema, tables
 from forensics_app.store.arrivals import Arrivals
-from forensics_app.store.audit import audit
-from forensics_app.store.database import Database
-from forensics_app.store.faults import not_a_case, read_only
-from forensics_app.store.lock import WriterLock
-from forensics_app.store.matter import Matter
+from forensics_app.store.database import Database, WriterLock
+from forensics_app.store.faults import damaged, not_a_case, read_only
 from forensics_app.store.notes import Drafts, Notes
 from forensics_app.store.originals import Originals
 from forensics_app.store.portfolios import Portfolios
 from forensics_app.store.purge import dependants, purge_work
-from forensics_app.store.questions import Questions
 from forensics_app.store.review import Review
-from forensics_app.store.runs import Runs
+from forensics_app.store.runs import Questions, Runs
 from forensics_app.store.searches import Searches
-from forensics_app.store.verify import verify
+from forensics_app.store.verify import audit, verify
 from forensics_app.store.versions import Versions
 from forensics_app.store.works import Works
 
@@ -147,6 +144,30 @@ class Case:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+class Matter:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def get(self) -> Cover:
+        fields = (column for column in tables.matter.c if column.name != "id")
+        with self._database.reading() as connection:
+            row = connection.execute(select(*fields)).first()
+        if row is None:
+            raise damaged(self._database.path)
+        return Cover(**row._asdict())
+
+    def edit(self, **fields: str) -> Cover:
+        """Sets the named fields of `Cover`. What does not change is not logged."""
+        with self._database.writing() as connection:
+            before = self.get()
+            new = {name: v for name, v in fields.items() if v != getattr(before, name)}
+            if new:
+                change = changes.update(connection, tables.matter, 1, **new)
+                said = "; ".join(f"{name} to “{value}”" for name, value in new.items())
+                log.append(connection, "edit", "case", f"The matter: set {said}.", [change])
+            return self.get()
 
 
 def _require_absent(path: Path) -> None:

@@ -1,10 +1,19 @@
-"""Writes to the logged tables. Each returns the change, for the log entry that goes with it."""
+"""Values as their columns hold them, and writes to the logged tables.
+
+Each write returns the change, for the log entry that goes with it.
+"""
 
 import hashlib
 import json
-from typing import Any, TypedDict
+from typing import Any, TypedDict, TypeVar
 
 from sqlalchemy import Connection, Table
+
+from forensics_app.records.codec import from_plain, to_plain
+from forensics_app.store.database import Database
+from forensics_app.store.faults import damaged
+
+Record = TypeVar("Record")
 
 
 class Change(TypedDict):
@@ -47,10 +56,27 @@ def to_json(value: object) -> str:
     return storable(json.dumps(value, ensure_ascii=False, separators=(",", ":")))
 
 
-def _storable(values: dict[str, Any]) -> dict[str, Any]:
-    return {key: storable(v) if isinstance(v, str) else v for key, v in values.items()}
-
-
 def _change(table: Table, row_id: int, row: dict[str, Any]) -> Change:
     logged = {column: as_logged(table, column, value) for column, value in row.items()}
     return Change(table=table.name, id=row_id, values=logged)
+
+
+def encoded(record: object) -> str:
+    """Typed words may hold bytes that are not Unicode, which would not load again."""
+    return to_json(_storable(to_plain(record)))
+
+
+def decoded(record_type: type[Record], stored: Any, database: Database, name: str) -> Record:
+    """`name` says what is damaged, if it is: "search S2"."""
+    try:
+        return from_plain(record_type, json.loads(stored))
+    except (ValueError, TypeError) as error:
+        raise damaged(database.path, f"has a damaged {name}") from error
+
+
+def _storable(plain: Any) -> Any:
+    if isinstance(plain, dict):
+        return {key: _storable(value) for key, value in plain.items()}
+    if isinstance(plain, list):
+        return [_storable(value) for value in plain]
+    return storable(plain) if isinstance(plain, str) else plain

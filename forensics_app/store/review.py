@@ -10,8 +10,8 @@ from forensics_app.records.errors import ForensicsError
 from forensics_app.records.plan import Plan
 from forensics_app.records.review import Chart, Check, HitMark, Opinions, Profile, Relevance
 from forensics_app.store import changes, log
+from forensics_app.store.changes import decoded, encoded
 from forensics_app.store.database import Database
-from forensics_app.store.encoding import decoded, encoded
 from forensics_app.store.runs import Runs
 from forensics_app.store.searches import Searches
 from forensics_app.store.tables import review, runs, searches

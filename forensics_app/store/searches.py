@@ -10,9 +10,8 @@ from forensics_app.records.codec import to_plain
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.search import Search, SearchEntry
 from forensics_app.store import changes, log
-from forensics_app.store.changes import to_json
+from forensics_app.store.changes import decoded, to_json
 from forensics_app.store.database import Database
-from forensics_app.store.encoding import decoded
 from forensics_app.store.faults import damaged
 from forensics_app.store.tables import searches, works
 from forensics_app.store.works import Works

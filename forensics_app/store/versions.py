@@ -10,9 +10,8 @@ from sqlalchemy import func, select, text
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.plan import Plan, Version
 from forensics_app.store import blobs, changes, log
-from forensics_app.store.changes import to_json
+from forensics_app.store.changes import decoded, encoded, to_json
 from forensics_app.store.database import Database
-from forensics_app.store.encoding import decoded, encoded
 from forensics_app.store.faults import CaseDamaged
 from forensics_app.store.tables import versions, works
 

@@ -113,7 +113,7 @@ def test_a_failed_export_leaves_the_earlier_file_and_the_case_as_they_were(fille
     (target := tmp_path / "b.zip").write_bytes(b"earlier")
     before = filled.path.read_bytes(), set(tmp_path.iterdir())
     with pytest.raises(Cancelled):
-        export_bundle(filled, target, progress=cancel)
+        export_bundle(filled, target, progress=cancel, force=True)
     assert (filled.path.read_bytes(), set(tmp_path.iterdir())) == before
     assert target.read_bytes() == b"earlier"
 

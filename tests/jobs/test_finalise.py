@@ -129,7 +129,7 @@ def test_the_disclosure_preview_counts_what_is_given_and_withheld(final):
 def test_nothing_is_finalised_or_exported_from_a_changed_case(final, tmp_path):
     (earlier := tmp_path / "report.pdf").write_bytes(b"the earlier file")
     tamper(final.path, "UPDATE runs SET distance = 0 WHERE id = 1")
-    for job in (lambda: finalise(final), lambda: export_version(final, 1, earlier)):
+    for job in (lambda: finalise(final), lambda: export_version(final, 1, earlier, True)):
         with pytest.raises(ForensicsError, match="fails its check"):
             job()
     assert (len(final.versions.select()), earlier.read_bytes()) == (1, b"the earlier file")
