@@ -39,7 +39,7 @@ def report(
 
     with Case.open(path) as case, showing_progress() as progress:
         if number is not None:
-            export_version(case, number, out)
+            export_version(case, number, out, force=force)
             announce(out, ())
             return
         plan = replace(case.review.plan(), **changes)
@@ -80,7 +80,7 @@ def finalise(
             warn(sentence)
         say(f"Finalised {version.label}. Its PDF has the SHA-256 {version.pdf_sha256}.")
         if out is not None:
-            job.export_version(case, version.id, out)
+            job.export_version(case, version.id, out, force=force)
             announce(out, ())
 
 
@@ -90,7 +90,7 @@ def bundle(path: CasePath, out: Output, runs: Runs = None, force: Force = False)
     from forensics_app.store.case import Case
 
     with Case.open(path) as case, showing_progress() as progress:
-        announce(out, export_bundle(case, out, run_ids(runs), progress))
+        announce(out, export_bundle(case, out, run_ids(runs), progress, force=force))
 
 
 def announce(written: Path, warnings: Iterable[str]) -> None:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from forensics_app.cli.options import Force
 from forensics_app.cli.terminal import say, showing_progress
 from forensics_app.records.request import DEFAULT_MODEL
 
@@ -21,6 +22,7 @@ def models(
         Path | None,
         typer.Option("--import", metavar="DIR", help="Install an exported copy.", readable=False),
     ] = None,
+    force: Force = False,
 ) -> None:
     """Download the models ahead of their use, or carry them to a machine with no network."""
     from forensics_app.jobs.models import fetch_models, needed_models
@@ -33,7 +35,7 @@ def models(
         if source is not None:
             names = import_models(source, progress)
         elif target is not None:
-            names = export_models(target, model, progress)
+            names = export_models(target, model, progress, force)
         else:
             fetch_models(model, progress)
             names = needed_models(model)

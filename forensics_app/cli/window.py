@@ -7,7 +7,7 @@ import typer
 
 from forensics_app.cli.export import announce
 from forensics_app.cli.groups import expand
-from forensics_app.cli.options import model_settings
+from forensics_app.cli.options import Force, model_settings
 from forensics_app.cli.terminal import say, showing_progress, warn
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.request import Settings
@@ -36,10 +36,12 @@ def demo(
     no_window: Annotated[
         bool, typer.Option("--no-window", help="Do not open the window at the end.")
     ] = False,
+    force: Force = False,
 ) -> None:
     """Run the example matter, and leave its case file and its report in a folder."""
     from forensics_app.cli.result import show_cautions, show_result
     from forensics_app.jobs.demo import example_case, run_planned
+    from forensics_app.jobs.output import DRAFT, check_target
     from forensics_app.jobs.report import export_report
 
     try:
@@ -52,13 +54,14 @@ def demo(
     with showing_progress() as progress:
         case, planned = example_case(path, progress, settings)
         with case:
+            check_target(pdf, case, what=DRAFT, force=force)
             say(f"{case.matter.get().title}, in {path}")
             for cited in run_planned(case, planned, progress):
                 say()
                 show_result(cited.result, (cited.a.label, cited.b.label), cited.run)
                 show_cautions(cited.result)
             say()
-            announce(pdf, export_report(case, pdf, progress=progress))
+            announce(pdf, export_report(case, pdf, progress=progress, force=force))
     if not no_window:
         try:
             window(path)

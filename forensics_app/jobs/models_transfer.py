@@ -3,20 +3,23 @@
 import hashlib
 import math
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from forensics_app.jobs.models import fetch_models, needed_models
+from forensics_app.jobs.output import check_target, replacing
 from forensics_app.models.hub import model_folder, models_folder, stored_at
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.request import DEFAULT_MODEL
 
 _MANIFEST = "models.json"
+_WHAT = "the models"
 _MEGABYTE = 1_000_000
 # No part begins with a dot, so no name in a manifest leads out of its folder.
 _PART = r"[A-Za-z0-9_][A-Za-z0-9_. +=-]*"
@@ -33,7 +36,7 @@ _LIST = TypeAdapter(Annotated[list[_Carried], Field(min_length=1)])
 
 
 def export_models(
-    folder: Path, model: str = DEFAULT_MODEL, progress: Progress = silent
+    folder: Path, model: str = DEFAULT_MODEL, progress: Progress = silent, force: bool = False
 ) -> list[str]:
     """Copies what an analysis with `model` needs, downloading it first. Returns the names."""
     if Path(model).expanduser().is_dir():
@@ -41,17 +44,21 @@ def export_models(
     manifest = folder / _MANIFEST
     with _faults_explained(folder):
         folder.mkdir(parents=True, exist_ok=True)
+    check_target(manifest, what=_WHAT, force=force)
     fetch_models(model, progress)
-    carried = []
+    carried, held = [], {name: _files_in(model_folder(name)) for name in needed_models(model)}
+    for name, paths in held.items():
+        for copy in filter(Path.exists, (folder / name / path for path in paths)):
+            check_target(copy, what=_WHAT, force=force)
+    writing = partial(replacing, what=_WHAT, force=force)
     with _faults_explained(folder):
         manifest.unlink(missing_ok=True)  # it is written last, and vouches for a whole export
-        for name in needed_models(model):
+        for name, paths in held.items():
             source = model_folder(name)
-            files = [path.relative_to(source) for path in source.glob("**/[!.]*") if path.is_file()]
-            paths = sorted(path.as_posix() for path in files)
-            digests = _copy(name, paths, source, folder / name, progress)
+            digests = _copy(name, paths, source, folder / name, progress, writing)
             carried.append(_Carried(name=name, revision=source.name, files=digests))
-        manifest.write_bytes(_LIST.dump_json(carried, indent=2))
+        with writing(manifest) as file:
+            file.write_bytes(_LIST.dump_json(carried, indent=2))
     return [each.name for each in carried]
 
 
@@ -68,6 +75,11 @@ def import_models(folder: Path, progress: Progress = silent) -> list[str]:
     return [each.name for each in carried]
 
 
+def _files_in(folder: Path) -> list[str]:
+    files = (path for path in folder.glob("**/[!.]*") if path.is_file())
+    return sorted(path.relative_to(folder).as_posix() for path in files)
+
+
 def _read_manifest(folder: Path) -> list[_Carried]:
     try:
         return _LIST.validate_json((folder / _MANIFEST).read_bytes())
@@ -81,7 +93,7 @@ def _read_manifest(folder: Path) -> list[_Carried]:
 def _copy_checked(model: _Carried, folder: Path, waiting: Path, progress: Progress) -> None:
     source = folder / model.name
     present = [path for path in model.files if (source / path).is_file()]
-    digests = _copy(model.name, present, source, waiting / model.name, progress)
+    digests = _copy(model.name, present, source, waiting / model.name, progress, nullcontext)
     for path, digest in model.files.items():
         if digests.get(path) != digest:
             how = "has changed since it was exported" if path in digests else "is missing"
@@ -102,7 +114,12 @@ def _install(model: _Carried, waiting: Path) -> None:
 
 
 def _copy(
-    name: str, paths: list[str], source: Path, target: Path, progress: Progress
+    name: str,
+    paths: list[str],
+    source: Path,
+    target: Path,
+    progress: Progress,
+    writing: Callable[[Path], AbstractContextManager[Path]],
 ) -> dict[str, str]:
     """The digest of each file, from the very bytes that were written."""
     total = math.ceil(sum((source / path).stat().st_size for path in paths) / _MEGABYTE)
@@ -110,7 +127,11 @@ def _copy(
     for path in paths:
         (target / path).parent.mkdir(parents=True, exist_ok=True)
         hasher = hashlib.sha256()
-        with (source / path).open("rb") as original, (target / path).open("wb") as copy:
+        with (
+            writing(target / path) as file,
+            (source / path).open("rb") as original,
+            file.open("wb") as copy,
+        ):
             while block := original.read(8 * _MEGABYTE):
                 hasher.update(block)
                 done += copy.write(block)

@@ -55,6 +55,8 @@ def check_target(
         _spare_evidence(target, case, inputs)
         if not target.exists() or not target.stat().st_size:  # a script may reserve a name
             return
+        if force and case is None:
+            return
         sha256 = _sha256(target)
         if case is not None and case.works.with_bytes(sha256):
             raise _is_a_work(target)

@@ -44,14 +44,19 @@ def check_templates(folder: Path) -> None:
     _checked(folder)
 
 
-def copy_templates(folder: Path) -> list[Path]:
-    """Copies out the built-in templates to start from, and never over a file that is there."""
+def copy_templates(folder: Path, force: bool = False) -> list[Path]:
+    """Copies out the built-in templates to start from. Only `force` replaces a changed one."""
     copies = {folder / name: file for name, file in _templates_in(shipped_folder("templates"))}
     try:
-        if taken := next(filter(Path.exists, copies), None):
-            raise ForensicsError(f"{taken} exists already; choose an empty or new folder.")
+        for copy, file in copies.items():
+            if not force and copy.exists() and copy.read_bytes() != file.read_bytes():
+                raise ForensicsError(
+                    f"{copy} exists already, and is not the built-in template; choose an empty or "
+                    "new folder, or replace it with `forensics templates DIR --force`."
+                )
         for copy, file in copies.items():
             copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.unlink(missing_ok=True)  # a link would carry the writing to another file
             copy.write_bytes(file.read_bytes())
     except OSError as error:
         raise ForensicsError(

@@ -50,11 +50,12 @@ def _ask_for_bundle(parent: QWidget, bench: Workbench, disclosed: list[Disclosed
         if not (scope.value or ids):
             raise ForensicsError("No run is ticked; tick at least one.")
         write = partial(export, None if scope.value else ids)
-        choose_target(parent, "Export a bundle", case.path.with_suffix(".zip"), write)
+        choose_export(parent, bench, "Export a bundle", case.path.with_suffix(".zip"), write)
 
-    def export(ids: list[int] | None, path: Path) -> None:
+    def export(ids: list[int] | None, path: Path, force: bool) -> None:
         then = partial(announce, bench, path, "Open its folder", path.parent)
-        bench.jobs.submit(f"Export {path.name}", partial(export_bundle, case, path, ids), then)
+        write = partial(export_bundle, case, path, ids, force=force)
+        bench.jobs.submit(f"Export {path.name}", write, then)
 
     words = "A bundle lets an opposing expert recompute your results. The case is verified first."
     fields = {"Contents": panel(column(scope, narrower)), "Disclosure": preview}

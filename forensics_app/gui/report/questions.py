@@ -6,11 +6,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from forensics_app.gui.questions.export import announce
+from forensics_app.gui.questions.export import announce, choose_export
 from forensics_app.gui.report.contents import FORMS
 from forensics_app.gui.report.disclosure import DisclosureTable
 from forensics_app.gui.report.state import Writing
-from forensics_app.gui.widgets.dialogs import Question, choose_target
+from forensics_app.gui.widgets.dialogs import Question
 from forensics_app.gui.widgets.plain import Choice
 from forensics_app.jobs.finalise import export_version, finalise
 from forensics_app.jobs.planning import cited_labels, settled
@@ -57,20 +57,22 @@ def export(parent: QWidget, writing: Writing, version: Version | None) -> None:
     which = Choice("Version", {None: "The draft, marked DRAFT", **finals}, version)
     suffix = Choice("Format", _FORMATS)
 
-    def write(chosen: Version | None, path: Path, progress: Progress) -> tuple[str, ...]:
+    def write(
+        chosen: Version | None, path: Path, force: bool, progress: Progress
+    ) -> tuple[str, ...]:
         if chosen is None:
-            return export_report(case, path, None, progress)
-        export_version(case, chosen.id, path)
+            return export_report(case, path, None, progress, force)
+        export_version(case, chosen.id, path, force=force)
         return ()
 
-    def start(chosen: Version | None, path: Path) -> None:
+    def start(chosen: Version | None, path: Path, force: bool) -> None:
         then = partial(announce, bench, path, "Open it", path)
-        bench.jobs.submit(f"Export {path.name}", partial(write, chosen, path), then)
+        bench.jobs.submit(f"Export {path.name}", partial(write, chosen, path, force), then)
 
     def choose() -> None:
         name = f"{case.path.stem}-{which.value.label if which.value else 'draft'}{suffix.value}"
         title = "Export the report"
-        choose_target(parent, title, case.path.with_name(name), partial(start, which.value))
+        choose_export(parent, bench, title, case.path.with_name(name), partial(start, which.value))
 
     words = "A final version gives the same bytes every time. Each export is logged."
     fields = {"Version": which, "Format": suffix}
