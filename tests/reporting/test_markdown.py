@@ -1,8 +1,9 @@
 import re
+from collections import Counter
 from itertools import pairwise
 
 import pytest
-from hypothesis import given
+from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 from lxml import etree
 
@@ -32,7 +33,7 @@ def test_the_simple_forms_are_set():
     root = parsed("# View\n\nA *fair*, **firm** `view`.\n\n- one\n- two\n\n3. three\n\n> said")
     tags = "div h3 p em strong code ul li li ol li blockquote p"
     assert [element.tag for element in root.iter()] == tags.split()
-    assert root.find("ol").get("style") == "counter-reset: list-item 2"
+    assert root.find("ol/li").get("style") == "list-style-type: '3. '"
 
 
 @pytest.mark.parametrize(
@@ -44,10 +45,75 @@ def test_the_simple_forms_are_set():
         "![alt](file:///picture.png) [words](http://example.org) <http://example.org>",
         "[1]: page 12",
         "&amp; &#65; C:\\works\\a_b_c.png",
+        "A plank of 2*6*8 in, or 2 * 6 * 8, or 2**6**8, or (a+b)*c*(d+e)",
+        r"D:\scans\_old\*.tif and \\server\share\#1\ and \*",
+        "scan_*.tif, copy_*.tif, *.png, *draft*.doc, __init__.py and _x_",
+        "2020 WL 123, at *3, *5-*6; at *7, it got 5*",
+        "f**k and s**t, ``so'' and `so' or `so'",
+        *("> 50% of it", ">= 3", ">.5", "> $5", "> -2", ">", "- 5 degrees", "+ 3 more", "-"),
+        *("# of copies: 4", "# 3 is alike", "#", "* Not to scale", "* * *", "___", "***"),
+        *("007. Bond", "1999.", "0. none"),
     ],
 )
 def test_everything_else_prints_as_typed(text):
     assert shown(text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("(*Moby-Dick*’s end)", "<p>(<em>Moby-Dick</em>’s end)</p>"),
+        ("*1984*, ***so***.", "<p><em>1984</em>, <strong><em>so</em></strong>.</p>"),
+        ("**In *Emma* too**", "<p><strong>In <em>Emma</em> too</strong></p>"),
+        ("**In *Emma***", "<p><strong>In <em>Emma</em></strong></p>"),
+        ("**Finding:** `a*b*c`", "<p><strong>Finding:</strong> <code>a*b*c</code></p>"),
+        ("* a\n* > 5%", "<ul><li>a</li><li>&gt; 5%</li></ul>"),
+        ("- 5 cm\n- 6 cm", "<ul><li>5 cm</li><li>6 cm</li></ul>"),
+        ("> A\n>\n> B", "<blockquote><p>A</p><p>B</p></blockquote>"),
+        ("> 5%\n> 6%", "<p>&gt; 5%<br>&gt; 6%</p>"),
+        ("## *Key* of C #", '<h3 style="bookmark-level: none"><em>Key</em> of C #</h3>'),
+    ],
+)
+def test_what_is_plainly_markup_is_set_and_no_more(text, html):
+    assert str(to_html(text)).replace("\n", "") == html
+
+
+def with_numbers(text):
+    """The printed characters, with those of the lists' numbers and without white space."""
+    root = parsed(text)
+    for item in root.iterfind(".//ol/li"):
+        item.text = item.get("style").split("'")[1] + (item.text or "")
+    return "".join("".join(root.itertext()).split())
+
+
+@seed(1)
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from([*MARKS[:-3], *WORDS, "3", "9. ", "50%", "+ "])).map("".join))
+def test_a_character_is_dropped_only_as_the_mark_of_something_that_is_set(text):
+    root, printed, wanted = parsed(text), with_numbers(text), "".join(text.split())
+    rest = iter(wanted)
+    assert all(character in rest for character in printed)
+    lost = Counter(wanted) - Counter(printed)
+    count = lambda path: len(root.xpath(path))  # noqa: E731
+    assert set(lost) <= set("*-`#>")
+    assert lost["`"] == 2 * count("//code")
+    marks = 2 * count("//em") + 4 * count("//strong") + count("//ul/li") + 3 * count("//hr")
+    assert lost["*"] + lost["-"] == marks
+    assert bool(lost["#"]) == bool(count("//h3"))
+    assert bool(lost[">"]) == bool(count("//blockquote"))
+
+
+@seed(2)
+@given(st.lists(st.from_regex(r"[a-c1-3]([*_\\`#>+-]{1,3}[a-c1-3])+", fullmatch=True), max_size=6))
+def test_signs_inside_words_are_never_markup(words):
+    assert shown(" ".join(words)) == " ".join(words)
+
+
+@seed(3)
+@given(st.lists(st.tuples(st.integers(0, 3000), st.sampled_from(".)")), max_size=6))
+def test_each_item_keeps_the_number_that_was_typed(items):
+    text = "\n".join(f"{number}{mark} item" for number, mark in items)
+    assert with_numbers(text) == "".join(text.split())
 
 
 def test_sums_of_money_do_not_stop_emphasis():
@@ -64,7 +130,7 @@ def test_only_plain_tags_come_out_and_none_can_fetch(text):
         assert element.tag in TAGS | {"h3", "h4", "h5", "h6"}
         for name, value in element.items():
             assert name == "style"
-            assert re.fullmatch(r"bookmark-level: none|counter-reset: list-item -?\d+", value)
+            assert re.fullmatch(r"bookmark-level: none|list-style-type: '\d+[.)] '", value)
 
 
 @given(typed)
