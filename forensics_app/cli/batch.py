@@ -9,6 +9,7 @@ from forensics_app.cli.groups import expand
 from forensics_app.cli.options import (
     AsJson,
     CasePath,
+    Force,
     model_settings,
     option,
     read_options,
@@ -66,6 +67,7 @@ def batch(
         ),
     ] = _USUAL.baseline,
     as_json: AsJson = False,
+    force: Force = False,
 ) -> None:
     """Search a portfolio for one work. A search that was stopped goes on where it left off.
 
@@ -74,7 +76,7 @@ def batch(
     from forensics_app.cli.searching import Searching
 
     request = SearchRequest(settings, query_role, top, exhaustive, baseline)
-    Searching(targets, layout, as_json).run(case, work, portfolio, request, reading)
+    Searching(targets, layout, as_json, force).run(case, work, portfolio, request, reading)
 
 
 @expand(targets=exports, layout=report_options)
@@ -86,6 +88,7 @@ def searches(
         str | None, typer.Argument(metavar="[SEARCH]", help="Show this one, such as S2.")
     ] = None,
     as_json: AsJson = False,
+    force: Force = False,
 ) -> None:
     """List the searches made in a case, or show or export one. No model is loaded."""
     if targets and search is None:
@@ -98,7 +101,7 @@ def searches(
 
     with Case.open(path, write=bool(targets)) as case:
         if number is not None:
-            Searching(targets, layout, as_json).present_stored(case, number)
+            Searching(targets, layout, as_json, force).present_stored(case, number)
         elif as_json:
             print_json([entry_json(one) for one in case.searches.select()])
         elif listed := case.searches.select():

@@ -8,7 +8,14 @@ import typer
 
 from forensics_app.cli.groups import expand
 from forensics_app.cli.marks import TypedMarks, typed_marks
-from forensics_app.cli.options import AsJson, model_settings, read_options, report_options, run_id
+from forensics_app.cli.options import (
+    AsJson,
+    Force,
+    model_settings,
+    read_options,
+    report_options,
+    run_id,
+)
 from forensics_app.cli.references import TypedReferences, typed_references
 from forensics_app.records.report import ReportOptions
 from forensics_app.records.request import Only, Request, Settings
@@ -45,6 +52,7 @@ def compare(
         bool, typer.Option("--sensitivity", help="Rerun over seeds and prompts, and say what held.")
     ] = False,
     as_json: AsJson = False,
+    force: Force = False,
 ) -> None:
     """Compare two works: distance, containment and descriptions.
 
@@ -67,7 +75,7 @@ def compare(
     from forensics_app.intake.pairs import Pair, read_pairs
 
     request = Request(settings, only, sensitivity=sensitivity)
-    comparing = Comparing(request, marks, references, reading, as_json, pdf, layout)
+    comparing = Comparing(request, marks, references, reading, as_json, pdf, layout, force)
     if pairs is not None:
         comparing.run(case, read_pairs(pairs), pairs)
     elif a is not None and b is not None:

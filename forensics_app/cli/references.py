@@ -1,6 +1,7 @@
 """The options that choose a comparison's prior art and controls."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -17,6 +18,10 @@ class TypedReferences:
     controls: str | None = None
     no_controls: bool = False
     controls_note: str = ""
+
+    @property
+    def paths(self) -> list[Path]:
+        return [Path(typed) for typed in (self.prior_art, self.controls) if typed]
 
 
 def _option(text: str, *names: str, **more: Any) -> Any:

@@ -11,7 +11,7 @@ from forensics_app.cli.options import ask_password
 from forensics_app.cli.terminal import paragraph, print_json, say, showing_progress, table, warn
 from forensics_app.jobs.add import AddOptions
 from forensics_app.jobs.compare import Side, choose_side, entered
-from forensics_app.jobs.output import check_target
+from forensics_app.jobs.output import RANKING, check_target, made_from
 from forensics_app.jobs.search import (
     Selection,
     opposite_role,
@@ -39,6 +39,7 @@ class Searching:
     targets: Mapping[Form, Path]
     layout: ReportOptions
     as_json: bool
+    force: bool
 
     def run(
         self,
@@ -50,9 +51,11 @@ class Searching:
     ) -> None:
         options = AddOptions(request.query_role, reading=reading, ask_password=ask_password)
         with opened_case(case_path) as case, showing_progress() as progress:
+            inputs = [Path(work), Path(portfolio)]
+            what = RANKING if case else made_from("ranking", inputs)
             for target in self.targets.values():
-                check_target(target, case, [Path(work)])
-                _keep_out_of(Path(portfolio), target)
+                check_target(target, case, inputs, what, self.force)
+                _warn_if_inside(Path(portfolio), target)
             query = choose_side(case, work, Path(work), options, progress)
             for note in (*query.work.notes, *query.notes):
                 warn(f"{query.work.name}: {note}", "Note")
@@ -66,11 +69,18 @@ class Searching:
             )
             found = _with_hits(replace(found, query=replace(found.query, path=work)))
             self._show(found, "")
-            self._export(partial(export_unstored, found, reading=reading, options=self.layout))
+            self._export(
+                lambda path, form: export_unstored(
+                    found, path, form, reading, self.layout, inputs, what, self.force
+                )
+            )
 
     def present_stored(self, case: Case, search_id: int) -> None:
-        self._show(case.searches.result(search_id), case.searches.get(search_id).label)
-        self._export(partial(export_search, case, search_id, options=self.layout))
+        label = case.searches.get(search_id).label
+        for target in self.targets.values():
+            check_target(target, case, (), RANKING, self.force, [label])
+        self._show(case.searches.result(search_id), label)
+        self._export(partial(export_search, case, search_id, options=self.layout, force=self.force))
 
     def _show(self, search: Search, label: str) -> None:
         _name_failures(search)
@@ -92,11 +102,8 @@ class Searching:
             warn(str(path), "Wrote")
 
 
-def _keep_out_of(folder: Path, target: Path) -> None:
-    """It would replace a work, or be searched as one the next time."""
+def _warn_if_inside(folder: Path, target: Path) -> None:
     if os.path.isdir(folder) and target.resolve().is_relative_to(folder.resolve()):  # noqa: PTH112
-        if target.exists():
-            raise ForensicsError(f"{target} is one of the portfolio’s files; choose another name.")
         warn(f"{target} is inside the portfolio, so a later search will find it there.")
 
 

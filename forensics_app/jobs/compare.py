@@ -84,16 +84,23 @@ def store_run(
 def keep(
     case: Case | None, a: Side, b: Side, result: Comparison, references: References = NO_REFERENCES
 ) -> CitedComparison:
-    """With a case, stores both works and the run, or none of the three."""
-    if case is None:
-        pair = Exhibit.of(a.work, role="claimant"), Exhibit.of(b.work, role="accused")
-        loaders = {one.ref: one.load for one in references.works()}
-        works = (deferred(loaders[ref]) for ref in shown_beside(result))
-        earlier = [Exhibit.of(work, role="prior-art") for work in works]
-        return cite(*pair, result, earlier=earlier)
+    """Cites the result, and stores it if there is a case."""
+    if case is not None:
+        return cite_run(keep_run(case, a, b, result, references), a, b, result)
+    pair = Exhibit.of(a.work, role="claimant"), Exhibit.of(b.work, role="accused")
+    loaders = {one.ref: one.load for one in references.works()}
+    works = (deferred(loaders[ref]) for ref in shown_beside(result))
+    return cite(*pair, result, earlier=[Exhibit.of(work, role="prior-art") for work in works])
+
+
+def keep_run(case: Case, a: Side, b: Side, result: Comparison, references: References) -> Run:
+    """Stores both works and the run, or none of the three."""
     others = _kept_forms(case, result, references)
     with case.transaction():
-        run = case.runs.add(entered(case, a), entered(case, b), a.work, b.work, result, others)
+        return case.runs.add(entered(case, a), entered(case, b), a.work, b.work, result, others)
+
+
+def cite_run(run: Run, a: Side, b: Side, result: Comparison) -> CitedComparison:
     return cite(exhibit(run.a, a.work), exhibit(run.b, b.work), result, run.label)
 
 

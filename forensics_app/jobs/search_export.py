@@ -1,7 +1,7 @@
 """A search as JSON, as a spreadsheet and as a PDF. Nothing here loads a model."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any
 from PIL import Image
 
 from forensics_app.intake.read import read_work
-from forensics_app.jobs.output import check_target, exporting, replacing
+from forensics_app.jobs.output import RANKING, exporting, replacing
 from forensics_app.jobs.shapes import SCHEMA_VERSION
 from forensics_app.jobs.verify import require_unchanged
 from forensics_app.records.codec import to_plain
@@ -67,10 +67,11 @@ def export_search(
     form: Form,
     options: ReportOptions = _DEFAULTS,
     progress: Progress = silent,
+    force: bool = False,
 ) -> tuple[str, ...]:
     """The case is verified first, and the export is logged. Returns warnings for the user."""
     label, search = case.searches.get(search_id).label, case.searches.result(search_id)
-    with exporting(case, path, "the ranking", [label]) as file:
+    with exporting(case, path, RANKING, [label], force=force) as file:
         unreachable = require_unchanged(case, progress).unreachable
         content = _content(search, partial(stored_preview, case), label, case.matter.get())
         return (*unreachable, *_write(content, file, form, options, progress))
@@ -81,14 +82,15 @@ def export_unstored(
     path: Path,
     form: Form,
     reading: ReadOptions,
-    options: ReportOptions = _DEFAULTS,
-    progress: Progress = silent,
+    options: ReportOptions,
+    inputs: Sequence[Path],
+    what: str,
+    force: bool,
 ) -> tuple[str, ...]:
-    members = (search.query, *(one.work for one in search.left_out), *(h.work for h in search.hits))
-    check_target(path, inputs=(Path(member.path) for member in members if member.kind))
-    with replacing(path) as file:
+    """Exports a search that has no case. The last three arguments are those of `replacing`."""
+    with replacing(path, inputs, what, force) as file:
         content = _content(search, partial(_file_preview, reading), "", Cover())
-        return _write(content, file, form, options, progress)
+        return _write(content, file, form, options, silent)
 
 
 def stored_preview(case: Case, member: Member) -> Preview:

@@ -87,7 +87,7 @@ def test_slips_are_refused_before_any_work(batch, query, folder, tmp_path):
         ([tmp_path / "absent"], "is not a folder"),
         ([tmp_path / "none"], "holds no files"),
         (["absent", "--case", tmp_path / "new.case"], "neither a folder nor a portfolio"),
-        ([folder, "--csv", folder / "tale-00.txt"], "one of the portfolio’s files"),
+        ([folder, "--csv", folder / "tale-00.txt"], "one of the works"),
         ([folder, "--csv", query], "one of the works"),
     ):
         outcome = batch(query, *words)

@@ -7,9 +7,9 @@ from PySide6.QtCore import QSortFilterProxyModel
 from PySide6.QtWidgets import QCheckBox, QComboBox, QListView, QWidget
 
 from forensics_app.gui.portfolio.state import Searches
-from forensics_app.gui.questions.export import announce
+from forensics_app.gui.questions.export import announce, choose_export
 from forensics_app.gui.state import catalogue
-from forensics_app.gui.widgets.dialogs import Question, choose_folder, choose_target
+from forensics_app.gui.widgets.dialogs import Question, choose_folder
 from forensics_app.gui.widgets.plain import Choice, number
 from forensics_app.jobs.bundle import export_bundle
 from forensics_app.jobs.search_export import export_search
@@ -94,17 +94,17 @@ def export_ranking(parent: QWidget, searches: Searches) -> None:
     def choose() -> None:
         chosen, options = form.value, ReportOptions(paper.value)
 
-        def write(path: Path, progress: Progress) -> tuple[str, ...]:
+        def write(path: Path, force: bool, progress: Progress) -> tuple[str, ...]:
             if chosen == "zip":
                 return export_bundle(case, path, None, progress)
-            return export_search(case, entry.id, path, chosen, options, progress)
+            return export_search(case, entry.id, path, chosen, options, progress, force)
 
-        def export(path: Path) -> None:
+        def export(path: Path, force: bool) -> None:
             then = partial(announce, bench, path, "Open it", path)
-            bench.jobs.submit(f"Export {path.name}", partial(write, path), then)
+            bench.jobs.submit(f"Export {path.name}", partial(write, path, force), then)
 
         suggestion = case.path.with_name(f"{case.path.stem}-{entry.label}.{chosen}")
-        choose_target(parent, "Export the ranking", suggestion, export)
+        choose_export(parent, bench, "Export the ranking", suggestion, export)
 
     fields = {"Format": form, "Paper of a PDF": paper}
     Question(parent, "Export the ranking", "The case is verified first.", fields, "Export…", choose)
