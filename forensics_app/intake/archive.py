@@ -1,12 +1,23 @@
-"""The parts of a ZIP-based file, read from memory and only so far as the limits allow."""
+"""Documents as ZIP archives of XML, read within the limits. The XML can name no other file."""
 
 import io
 import zipfile
+from collections.abc import Mapping
+from typing import Any
+
+from lxml import etree
 
 from forensics_app.intake.faults import Refusal, damaged, decoding, past_limit
-from forensics_app.intake.limits import MAX_ARCHIVE_MEMBERS, MAX_MARKUP_BYTES
-from forensics_app.intake.safe_xml import Element, parse_xml
+from forensics_app.intake.limits import (
+    MAX_ARCHIVE_MEMBERS,
+    MAX_MARKUP_BYTES,
+    MAX_MARKUP_TAGS,
+    MAX_NESTING,
+)
 
+Element = Any  # lxml ships no types
+
+_MAX_ANCESTORS = 30
 _DIRECTORY_ENTRY = b"PK\x01\x02"
 
 
@@ -53,3 +64,68 @@ def encrypted() -> Refusal:
 
 def _key(name: str) -> str:
     return name.replace("\\", "/").lstrip("/").lower()
+
+
+def too_deep(limit: int = MAX_NESTING) -> Refusal:
+    return past_limit(
+        "nests its markup too deeply", f"{limit:,} levels", "save it again or print it to PDF"
+    )
+
+
+def check_tag_count(count: int) -> None:
+    if count > MAX_MARKUP_TAGS:
+        raise past_limit(f"holds {count:,} markup tags", f"{MAX_MARKUP_TAGS:,}")
+
+
+def parse_xml(data: bytes, format_name: str, encoding: str | None = None) -> Element:
+    """`encoding` overrides the declaration, for text that has been decoded already."""
+    check_tag_count(data.count(b"<") - data.count(b"</"))
+    parser = etree.XMLParser(
+        encoding=encoding,
+        resolve_entities="internal",  # Illustrator's SVG needs these; libxml2 bounds their growth
+        load_dtd=False,
+        no_network=True,
+        huge_tree=b"<!ENTITY" not in data.replace(b"\0", b""),  # embedded pictures pass 10 MB
+        remove_comments=True,
+        remove_pis=True,
+    )
+    try:
+        root = etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        message = str(error).lower()
+        if "depth" in message:
+            raise too_deep() from error
+        if "entity" in message and b"<!ENTITY" in data:
+            raise Refusal(
+                "uses XML entities that name other files or expand past the limit; "
+                "save it again from the program that made it"
+            ) from error
+        raise damaged(format_name) from error
+    if root.xpath(f"boolean({'/*' * (MAX_NESTING + 1)})"):
+        raise too_deep()
+    return root
+
+
+def local_name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def attribute(element: Element, name: str) -> str:
+    """By local name, since strict and transitional files differ in namespace. Empty if absent."""
+    for key, value in element.attrib.items():
+        if key.rpartition("}")[2] == name:
+            return str(value)
+    return ""
+
+
+def inherited(own: Mapping[str, bool | None], parents: Mapping[str, str]) -> set[str]:
+    """The names of the styles that turn a property on, themselves or through an ancestor."""
+
+    def is_on(name: str) -> bool:
+        for _ in range(_MAX_ANCESTORS):
+            if name not in own or own[name] is not None:
+                break
+            name = parents[name]
+        return bool(own.get(name))
+
+    return set(filter(is_on, filter(None, own)))

@@ -6,6 +6,8 @@ from typing import Any, cast
 
 from PIL import ExifTags, Image
 
+from forensics_app.intake.faults import Refusal
+
 _MAX_CLAIMS, _MAX_LENGTH = 200, 1000
 _EXIF_FIELDS = {
     *("Artist", "Copyright", "ImageDescription", "DocumentName", "Make", "Model", "Software"),
@@ -44,6 +46,21 @@ def exif_of(image: Image.Image) -> Image.Exif:
         return image.getexif()
     except Exception:  # damaged metadata is no reason to refuse a sound picture
         return Image.Exif()
+
+
+def container_exif(data: bytes) -> Image.Exif:
+    """The first directory of a TIFF or camera RAW file."""
+    if data[4:8] == b"ftyp":  # Canon's CR3 keeps a small TIFF in a box
+        data = data[data.find(b"CMT1") + 4 :][:65536]
+    elif data[:4] in (b"IIRO", b"IIRS", b"IIU\0", b"MMOR"):  # TIFF under a maker's signature
+        data = (b"II*\0" if data[:2] == b"II" else b"MM\0*") + data[4:]
+    exif = Image.Exif()
+    try:
+        exif.load(data)
+        dict(exif)  # tags are parsed when first asked for
+    except Exception:  # the picture's own reader will say whether the file is damaged
+        return Image.Exif()
+    return exif
 
 
 def picture_claims(image: Image.Image) -> dict[str, str]:
@@ -101,8 +118,7 @@ def _exif_fields(exif: Image.Exif) -> Iterator[tuple[str, Any]]:
 def add_xmp(claims: dict[str, str], packet: object) -> None:
     if not isinstance(packet, bytes | str) or not packet:
         return
-    from forensics_app.intake.faults import Refusal
-    from forensics_app.intake.safe_xml import parse_xml
+    from forensics_app.intake.archive import parse_xml
 
     with suppress(Refusal):
         data = packet.encode(errors="replace") if isinstance(packet, str) else packet

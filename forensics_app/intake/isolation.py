@@ -12,12 +12,14 @@ from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from forensics_app.intake import limits
 from forensics_app.intake.faults import Refusal, damaged, decoding
-from forensics_app.intake.reading import RECOGNISING, Source
+from forensics_app.intake.reading import RECOGNISING, Reading, Source
 from forensics_app.records.progress import Step, silent
+
+_SHORT_BYTES = 50_000
 
 
 def isolated(module: str, source: Source) -> Any:
@@ -42,6 +44,13 @@ def isolated(module: str, source: Source) -> Any:
     if isinstance(answer, Exception):
         raise answer
     return answer
+
+
+def isolated_if_long(module: str, source: Source) -> Reading:
+    """For parsers that can take a thousand times the room of a long file."""
+    if len(source.data) > _SHORT_BYTES:
+        return cast(Reading, isolated(module, source))
+    return cast(Reading, import_module(f"forensics_app.intake.{module}").read(source))
 
 
 def _receive(answers: Any, format_name: str) -> object:

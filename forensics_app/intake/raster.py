@@ -2,15 +2,17 @@
 
 import io
 import re
+import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from threading import Lock
 
-from PIL import Image
+from PIL import Image, ImageFile
 
-from forensics_app.intake.claims import exif_of, picture_claims
+from forensics_app.intake.claims import container_exif, exif_of, picture_claims
 from forensics_app.intake.colour import depth_note, to_srgb
 from forensics_app.intake.faults import Refusal, check_pixels, decoding, past_limit, too_many_pixels
-from forensics_app.intake.limits import MAX_ANIMATION_PIXELS, MAX_JPEG_SCANS, MAX_PAGES
+from forensics_app.intake.limits import MAX_ANIMATION_PIXELS, MAX_JPEG_SCANS, MAX_PAGES, MAX_PIXELS
 from forensics_app.intake.reading import (
     PAGE_BREAK,
     RECOGNISING,
@@ -19,7 +21,6 @@ from forensics_app.intake.reading import (
     check_page,
     choice_note,
 )
-from forensics_app.intake.strictness import strict_pillow
 from forensics_app.records.progress import Step
 
 ORIENTATION = 0x0112
@@ -36,6 +37,11 @@ _TURNS = {
     8: (Image.Transpose.ROTATE_90, "Turned 90° anticlockwise"),
 }
 _JPEG_SCAN = re.compile(rb"\xff\xda\0[\x08\x0a\x0c\x0e][\x01-\x04]")
+_NEW_SUBFILE_TYPE, _WIDTH, _COMPRESSION, _SUB_DIRECTORIES, _DNG_VERSION = 254, 256, 259, 330, 50706
+_SENSOR_DATA, _MAKERS_COMPRESSIONS = (32803, 34892), (32767, 32770, 32772, 34713, 65535)
+
+_lock, _undo = Lock(), ExitStack()
+_readers = 0
 
 
 def read(source: Source) -> Reading:
@@ -52,6 +58,19 @@ def read(source: Source) -> Reading:
             reading.picture = upright_srgb(image, source.data, reading.notes)
         reading.claims = picture_claims(image)
     return reading
+
+
+def holds_sensor_data(tiff: bytes) -> bool:
+    """Whether a TIFF is a camera RAW file, whose first picture is no more than a thumbnail."""
+    with strict_pillow():
+        tags = container_exif(tiff)
+    thumbnail_first = tags.get(_NEW_SUBFILE_TYPE) == 1 or _WIDTH not in tags
+    return (
+        _DNG_VERSION in tags
+        or tags.get(_PHOTOMETRIC) in _SENSOR_DATA
+        or tags.get(_COMPRESSION) in _MAKERS_COMPRESSIONS
+        or (_SUB_DIRECTORIES in tags and thumbnail_first)
+    )
 
 
 @contextmanager
@@ -133,7 +152,7 @@ def _choose_frame(image: Image.Image, count: int, source: Source, reading: Readi
         limit = f"{MAX_ANIMATION_PIXELS // 10**6:,} megapixels"
         raise past_limit(f"has too much to decode before frame {page}", limit, "export that frame")
     image.seek(page - 1)
-    reading.first_page, reading.page_chosen = page, True
+    reading.first_page, reading.page_chosen, reading.in_part = page, True, True
     reading.notes.append(choice_note(page, count, noun))
 
 
@@ -154,3 +173,30 @@ def _recognise_pages(image: Image.Image, count: int, source: Source, reading: Re
         pages.append(recogniser.read(picture))
     reading.text, reading.paged = PAGE_BREAK.join(pages), True
     recogniser.conclude(reading)
+
+
+@contextmanager
+def strict_pillow() -> Iterator[None]:
+    """Undoes WeasyPrint's global setting, by which Pillow accepts cut-short files.
+
+    It holds until the last reader leaves, so that threads decode side by side.
+    """
+    global _readers
+    with _lock:
+        if not _readers:
+            _undo.enter_context(warnings.catch_warnings())
+            warnings.filterwarnings("ignore", module=r"PIL\.")
+            _undo.callback(_apply, ImageFile.LOAD_TRUNCATED_IMAGES, Image.MAX_IMAGE_PIXELS)
+        _apply(False, MAX_PIXELS)
+        _readers += 1
+    try:
+        yield
+    finally:
+        with _lock:
+            _readers -= 1
+            if not _readers:
+                _undo.close()
+
+
+def _apply(accept_truncated: bool, max_pixels: int | None) -> None:
+    ImageFile.LOAD_TRUNCATED_IMAGES, Image.MAX_IMAGE_PIXELS = accept_truncated, max_pixels

@@ -1,6 +1,7 @@
 """A file's bytes to a work."""
 
 import hashlib
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path, PurePath
 
@@ -14,6 +15,7 @@ from forensics_app.intake.faults import (
 )
 from forensics_app.intake.isolation import isolated
 from forensics_app.intake.pages import finish_text
+from forensics_app.intake.raster import holds_sensor_data
 from forensics_app.intake.reading import Reading, Source
 from forensics_app.intake.sniff import sniff
 from forensics_app.records.progress import Progress, silent
@@ -33,15 +35,19 @@ _READERS = {
     "JPEG 2000": ("raster", ".jp2 .j2k .jpf .jpx"),
     "AVIF": ("raster", ".avif"),
     "HEIC": ("raster", ".heic .heif .hif"),
-    "TIFF": ("camera", ".tif .tiff .dng .nef .nrw .arw .sr2 .pef .srw"),
+    "TIFF": ("raster", ".tif .tiff .dng .nef .nrw .arw .sr2 .pef .srw"),
     "camera RAW": ("camera", ".cr2 .cr3 .raf .orf .rw2"),
     "PSD": ("photoshop", ".psd .psb"),
-    "SVGZ": ("textual", ".svgz"),
+    "SVGZ": ("documents.kinds", ".svgz"),
     "PDF": ("pdf.document", ".pdf .ai"),
-    "ZIP": ("documents.packages", ".docx .docm .dotx .odt .ott .epub"),
+    "ZIP": ("documents.kinds", ".docx .docm .dotx .odt .ott .epub"),
     "DOC": ("documents.old_word", ".doc .dot"),
     "RTF": ("documents.rtf", ".rtf"),
-    "text": ("textual", ".txt .text .md .markdown .html .htm .xhtml .svg .fountain .fdx .fodt"),
+    "text": (
+        "documents.kinds",
+        ".txt .text .md .markdown .html .htm .xhtml .svg .fountain .fdx .fodt .eml .mht .mhtml "
+        ".srt .vtt",
+    ),
 }
 _FORMAT_OF_SUFFIX = {s: name for name, (_, suffixes) in _READERS.items() for s in suffixes.split()}
 
@@ -76,6 +82,7 @@ def read_bytes(
         text=text,
         page_starts=page_starts,
         first_page=reading.first_page,
+        in_part=reading.in_part,
         format=reading.format,
         notes=tuple(dict.fromkeys(reading.notes)),
         claims=reading.claims,
@@ -88,7 +95,9 @@ def _read(data: bytes, suffix: str, options: ReadOptions, progress: Progress) ->
     check_file_size(len(data))
     format_name = sniff(data)
     module, source = _READERS[format_name][0], Source(data, format_name, options, suffix, progress)
-    if format_name == "PDF":
+    if format_name == "TIFF" and holds_sensor_data(data):
+        module, source = "camera", replace(source, format="camera RAW")
+    if source.format in ("PDF", "camera RAW"):
         reading: Reading = isolated(module, source)
     else:
         reading = import_module(f"forensics_app.intake.{module}").read(source)

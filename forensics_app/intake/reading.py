@@ -4,12 +4,21 @@ from dataclasses import dataclass, field
 
 from PIL import Image
 
-from forensics_app.intake.faults import Refusal
+from forensics_app.intake.faults import Refusal, check_file_size
+from forensics_app.intake.limits import MAX_MARKUP_BYTES
 from forensics_app.records.progress import Progress, silent
 from forensics_app.records.work import ReadOptions
 
 PAGE_BREAK = "\f"
 RECOGNISING = "Recognising text"
+# Short Western text is mistaken for the rarer ones, such as DOS's, so those must be named.
+_DETECTED_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le"),
+    *("utf-32-be", "cp874", "cp866", "koi8-r", "koi8-u", "mac-roman", "mac-cyrillic"),
+    *("cp932", "cp949", "gb18030", "big5hkscs", "euc_jis_2004", "iso2022_jp_2"),
+    *(f"cp{number}" for number in range(1250, 1259)),
+    *(f"iso8859-{number}" for number in (2, 5, 6, 7, 8)),
+)
 
 
 @dataclass(frozen=True)
@@ -31,8 +40,50 @@ class Reading:
     paged: bool = False  # true also for a single page of a format that has pages
     first_page: int = 1
     page_chosen: bool = False  # the reader has dealt with `ReadOptions.page`
+    in_part: bool = False  # the file has other pages or frames, which were not read
     notes: list[str] = field(default_factory=list)
     claims: dict[str, str] = field(default_factory=dict)
+
+
+def decode(data: bytes, chosen: str | None, notes: list[str]) -> str:
+    """Bytes to text, in the chosen encoding or else a detected one. Refuses binary data."""
+    import chardet
+
+    check_file_size(len(data), MAX_MARKUP_BYTES)
+    encoding = (
+        chosen
+        or chardet.detect(
+            data.replace(b"\r", b"\n"),  # or line ends alone would suggest a Mac's encoding
+            max_bytes=len(data) + 1,
+            prefer_superset=True,
+            compat_names=False,
+            include_encodings=_DETECTED_ENCODINGS,
+        )["encoding"]
+    )
+    if encoding is None:
+        raise Refusal(
+            "is not a picture or text in any supported format, or is damaged; "
+            "export it as PDF, PNG, DOCX or UTF-8 text"
+        )
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        raise Refusal(
+            f"is not valid {encoding} at byte {error.start:,}, or is cut short; "
+            "choose another encoding, or obtain a complete copy"
+        ) from error
+    except (LookupError, ValueError) as error:
+        raise Refusal(
+            f"cannot be decoded as {encoding!r}, which is no known encoding; "
+            "use a name such as utf-8 or cp1252"
+        ) from error
+    if chosen:
+        notes.append(f"Decoded as {chosen}, as asked.")
+    elif not encoding.startswith("utf-8") and text.encode(errors="replace") != data:
+        notes.append(
+            f"The encoding was guessed to be {encoding}; if letters look wrong, name the encoding."
+        )
+    return text.removeprefix("\ufeff")
 
 
 def counted(count: int, noun: str) -> str:

@@ -10,11 +10,11 @@ import resvg_py
 from lxml import etree
 from PIL import Image
 
+from forensics_app.intake.archive import Element, local_name, parse_xml
 from forensics_app.intake.claims import add_claim, add_xmp
 from forensics_app.intake.colour import to_srgb
 from forensics_app.intake.faults import Refusal
 from forensics_app.intake.reading import Reading, Source, counted
-from forensics_app.intake.safe_xml import Element, local_name, parse_xml
 
 _LONG_SIDE = 2048
 _NAMESPACE = "http://www.w3.org/2000/svg"

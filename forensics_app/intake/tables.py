@@ -8,12 +8,11 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from forensics_app.intake.charsets import decode
 from forensics_app.intake.faults import Refusal, empty, past_limit
 from forensics_app.intake.isolation import isolated
 from forensics_app.intake.limits import MAX_SHEET_CELLS, MAX_SHEET_ROWS
 from forensics_app.intake.pages import unify_line_ends
-from forensics_app.intake.reading import Source
+from forensics_app.intake.reading import Source, decode
 from forensics_app.intake.sniff import sniff
 
 Row = tuple[int, list[str]]

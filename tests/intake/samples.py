@@ -19,6 +19,7 @@ LINES = (
     "In winter the lamp burned for sixteen hours",
     "and he mended nets until the morning came.",
 )
+_ODT_PREFIXES = ("office", "text", "style", "fo", "dc", "table", "draw")
 needs_tesseract = pytest.mark.skipif(not find_program("tesseract"), reason="needs Tesseract")
 
 
@@ -85,23 +86,32 @@ def psd(planes, colour=3, depth=8, layer_count=0, resources=(), version=1):
         for key, value in resources
     )
     length = "I" if version == 1 else "Q"
-    layers = struct.pack(f">{length}{length}h", 4 * version + 2, 2, layer_count)
+    layer = bytes(18) + b"8BIMnorm\xff\0\0\0" + struct.pack(">I12x", 12)
+    info = struct.pack(">h", layer_count) + layer * abs(layer_count)
+    layers = struct.pack(f">{length}{length}", 4 * version + len(info), len(info)) + info
     width, height = planes[0].size
     header = struct.pack(">4sH6xHIIHH", b"8BPS", version, len(planes), height, width, depth, colour)
     samples = bytes(v for plane in planes for v in plane.tobytes() for _ in range(depth // 8))
     return header + struct.pack(">II", 0, len(block)) + block + layers + b"\0\0" + samples
 
 
-def camera_raw(preview, orientation=1, signature=b"II*\0"):
-    """As a DNG is laid out: a directory of sensor data, a thumbnail and a larger preview."""
-    tags = ((256, 4000), (257, 3000), (262, 32803), (274, orientation))
-    entries = b"".join(struct.pack("<HHIHH", tag, 3, 1, value, 0) for tag, value in tags)
-    directory = signature + struct.pack("<IH", 8, len(tags)) + entries + bytes(4)
-    sensor = b"\xff\xd8\xff\xc4\0\2\xff\xc3\0\x0b\x0e\x0b\xb8\x0f\xa0\1" + bytes(200)
-    previews = (
-        [saved(p, "JPEG", quality=95) for p in (preview.reduce(4), preview)] if preview else []
-    )
-    return directory + b"".join(previews) + sensor
+def camera_raw(preview, orientation=1):
+    """A DNG: a JPEG preview, and sensor data that is bright on the left and dark on the right."""
+
+    def directory(tags):
+        fields = {t: v if isinstance(v, tuple) else (4, 1, v) for t, v in sorted(tags.items())}
+        entries = b"".join(struct.pack("<HHII", tag, *field) for tag, field in fields.items())
+        return (struct.pack("<H", len(tags)) + entries).ljust(300, b"\0")
+
+    sensor = (struct.pack("<H", 40_000) * 48 + struct.pack("<H", 1_000) * 48) * 64
+    jpeg = saved(preview, "JPEG", quality=95)
+    first = {254: 1, 256: preview.width, 257: preview.height, 258: (3, 1, 8), 259: (3, 1, 7)}
+    first |= {262: (3, 1, 6), 271: (2, 4, 0x6D6143), 273: 608, 274: (3, 1, orientation)}
+    first |= {277: (3, 1, 3), 279: len(jpeg), 330: 308, 50706: (1, 4, 0x0401)}
+    raw = {254: 0, 256: 96, 257: 64, 258: (3, 1, 16), 259: (3, 1, 1), 262: (3, 1, 32803)}
+    raw |= {273: 608 + len(jpeg), 277: (3, 1, 1), 279: len(sensor)}
+    raw |= {33421: (3, 2, 0x20002), 33422: (1, 4, 0x02010100)}
+    return b"II*\0\x08\0\0\0" + directory(first) + directory(raw) + jpeg + sensor
 
 
 def svg(body, attributes='viewBox="0 0 40 30"'):
@@ -173,7 +183,7 @@ def run(text, properties=""):
 
 
 def flat_odt(body, styles=""):
-    spaces = " ".join(f'xmlns:{name}="{name}"' for name in ("office", "text", "style", "fo", "dc"))
+    spaces = " ".join(f'xmlns:{name}="{name}"' for name in _ODT_PREFIXES)
     return (
         f"<office:document {spaces}><office:meta><dc:creator>The Keeper</dc:creator></office:meta>"
         f"<office:automatic-styles>{styles}</office:automatic-styles>"

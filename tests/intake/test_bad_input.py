@@ -97,6 +97,6 @@ def test_a_renderer_is_stopped_at_the_time_limit(monkeypatch):
 
 
 def test_importing_the_reader_loads_no_format_library():
-    heavy = {"numpy", "lxml", "pypdfium2", "resvg_py", "openpyxl", "charset_normalizer", "psutil"}
+    heavy = {"numpy", "lxml", "pypdfium2", "resvg_py", "openpyxl", "chardet", "rawpy", "psutil"}
     code = f"import sys, forensics_app.intake.read; print(sorted({heavy} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

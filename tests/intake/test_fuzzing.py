@@ -49,6 +49,9 @@ SEEDS = {
     b"<Text>Light</Text></Paragraph></Content></FinalDraft>",
     "a.rtf": rb"{\rtf1\ansicpg1252{\fonttbl{\f0\fcharset128 A;}}{\info{\title T}}\uc1\u945?"
     rb"\'e9 a\par{\*\footnote b}\page{\pict\bin2 xx}c}",
+    "a.eml": b"Subject: =?utf-8?q?A?=\nContent-Type: multipart/mixed; boundary=b\n\n--b\n"
+    b"Content-Type: text/html; charset=utf-8\n\n<style>.a{display:none}</style>Light\n--b--\n",
+    "a.srt": f"1\n00:00:01,000 --> 00:00:02,000\n<i>{PROSE}</i>\n".encode(),
     "DOCX": samples.docx_parts(f'<w:p>{run(PROSE)}<w:r><w:br w:type="page"/></w:r></w:p>'),
     "ODT": samples.odt_parts(f'<text:p>{PROSE}<text:s text:c="3"/></text:p>'),
     "EPUB": samples.epub_parts(f"<p>{PROSE}</p>"),
@@ -86,7 +89,9 @@ def assert_clear(error, name):
 @pytest.mark.parametrize("name", SEEDS)
 def test_a_damaged_work_is_read_or_refused(name, no_programs):
     chance = random.Random(name)
-    for _ in range(ROUNDS // 20 if name in ("PDF", "SVG") else ROUNDS):  # these start a process
+    for _ in range(
+        ROUNDS // 20 if name in ("PDF", "SVG", "RAW") else ROUNDS
+    ):  # these start a process
         try:
             work = read(mutated(SEEDS[name], chance), name, page=chance.choice((None, None, 2)))
         except ForensicsError as error:

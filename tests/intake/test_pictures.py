@@ -84,7 +84,7 @@ def test_line_art_on_a_transparent_ground_stays_visible(mode, inks):
 def test_the_user_picks_a_page_and_hears_of_the_others(format_name, noun):
     frames = [Image.new("RGB", (8, 8), name) for name in ("red", "lime", "blue")]
     data = saved(frames[0], format_name, save_all=True, append_images=frames[1:])
-    assert noted(read(data), f"3 {noun}s; only {noun} 1")
+    assert noted(read(data), f"3 {noun}s; only {noun} 1") and read(data).in_part
     assert read(data, page=3).picture.getpixel((0, 0)) == (0, 0, 255)
     assert "choose one from 1 to 3" in refusal(data, page=4)
 
@@ -145,16 +145,32 @@ def test_an_extra_psd_channel_is_transparency_only_if_the_file_says_so():
 
 
 def test_a_psd_without_a_whole_composite_is_refused():
-    assert "Maximize" in refusal(psd(flag().split(), resources=[(1057, b"\0\0\0\1\0")]))
+    assert "Maximize" in refusal(psd(flag().split(), resources=[(1057, b"\0\0\0\1" + bytes(13))]))
     assert "cut-short" in refusal(psd(flag().split())[:-10])
 
 
-@pytest.mark.parametrize("signature", [b"II*\0", b"IIRO", b"IIU\0"])
-def test_camera_raw_is_read_by_its_largest_preview(signature):
-    work = read(camera_raw(flag(), orientation=6, signature=signature))
+def test_a_psd_with_damaged_rows_is_not_painted_black():
+    header = psd(flag().split())[: -3 * 64 * 48 - 2]
+    rows = b"\0\1" + b"\0\2" * 3 * 48 + b"\xc1\x80" * 3 * 48
+    assert read(header + rows).picture.getcolors() == [(64 * 48, (128, 128, 128))]
+    assert "cut-short" in refusal(header + rows[:-40])
+
+
+def test_camera_raw_is_read_by_its_preview():
+    work = read(camera_raw(flag((1024, 768)), orientation=6), "a.dng")
     assert work.format == "camera RAW" and noted(work, "preview")
-    assert difference(work.picture, flag().rotate(-90, expand=True)) < 6
+    assert difference(work.picture, flag((1024, 768)).rotate(-90, expand=True)) < 6
+    assert work.claims["EXIF Make"] == "Cam"
 
 
-def test_camera_raw_without_a_preview_says_so():
-    assert "no preview" in refusal(camera_raw(None))
+def test_camera_raw_with_only_a_thumbnail_is_developed():
+    work = read(camera_raw(flag(), orientation=6))
+    grey = work.picture.convert("L")
+    assert grey.size == (32, 48) and noted(work, "developed")
+    assert grey.getpixel((16, 5)) > grey.getpixel((16, 42)) + 100
+    assert "cut-short" in refusal(camera_raw(flag())[:-4000])
+
+
+@pytest.mark.parametrize("signature", [b"IIRO", b"IIU\0"])
+def test_a_makers_signature_is_camera_raw(signature):
+    assert "camera RAW" in refusal(signature + b"\x08\0\0\0" + bytes(100))

@@ -1,78 +1,96 @@
-"""Collects a document's text: a line for each paragraph, with a blank line between."""
+"""Lays out a document's text: a line for each paragraph, with a blank line between.
+
+Readers mark what they find with control characters, which XML cannot hold.
+"""
 
 import re
+from collections.abc import Iterable
+from itertools import zip_longest
 
 from forensics_app.intake.pages import check_length
 from forensics_app.intake.reading import PAGE_BREAK, Reading
 
-_FULL_PAGE_CHARACTERS = 4000
-_FORCED, _RECORDED = "\x01", "\x02"  # no document's text holds these: `add` removes them
-_MARKS = re.compile(f"[{_FORCED}{_RECORDED}{PAGE_BREAK}]")
+PARAGRAPH_END = "\n\n"
+MANUAL_BREAK = "\x01"
+BREAK_BEFORE = "\x02"  # starts a page, unless one has just started
+RECORDED_BREAK = "\x03"  # where a page began when the file was last saved
+PAGES_UNKNOWN = "\x04"  # something whose page, or whose effect on pages, the file does not give
+
+_BREAK = re.compile("[\x01-\x03]")
+_FOOTNOTE = re.compile("\x05([^\x05\x06]*)\x06")
+_BOX = re.compile("\x07([^\x07\x08]*)\x08")
+_MARKS = dict.fromkeys([*range(1, 9), ord(PAGE_BREAK)])
 
 
-class Flow:
-    def __init__(self) -> None:
-        self._pieces: list[str] = []
-        self._length = 0
-        self._left_out: dict[str, None] = {}
-
-    def add(self, text: str | None) -> None:
-        if text:
-            self._length += len(text)
-            check_length(self._length)
-            self._pieces.append(_MARKS.sub("", text))
-
-    def end_paragraph(self) -> None:
-        if self._pieces and self._pieces[-1] != "\n\n":
-            self._pieces.append("\n\n")
-
-    def force_page(self) -> None:
-        """A break that the author asked for."""
-        self._pieces.append(_FORCED)
-
-    def record_page(self) -> None:
-        """Where a page began when the file was last saved."""
-        self._pieces.append(_RECORDED)
-
-    def leave_out(self, what: str) -> None:
-        self._left_out[what] = None
-
-    def _append_notes(self, notes: "Flow") -> bool:
-        """Footnotes go to the end, so that they break no sentence. Returns whether any exist."""
-        text = _MARKS.sub("", "".join(notes._pieces))
-        self.end_paragraph()
-        self.add(text)
-        self._left_out |= notes._left_out
-        return bool(text.strip())
-
-    def finish(self, reading: Reading, footnotes: "Flow | None" = None) -> Reading:
-        if footnotes and self._append_notes(footnotes):
-            reading.notes.append("Footnotes and endnotes follow the main text.")
-        if self._left_out:
-            reading.notes.append(f"Left out: {', '.join(self._left_out)}.")
-        pages = _pages("".join(self._pieces), reading.notes)
-        reading.text = PAGE_BREAK.join(map(_tidy, pages))
-        return reading
+def unmarked(text: str) -> str:
+    return text.translate(_MARKS)
 
 
-def _pages(text: str, notes: list[str]) -> list[str]:
-    # Word records a page start after a forced break, and once in each cell of a split row.
-    text = re.sub(rf"([{_FORCED}{_RECORDED}]\s*+){_RECORDED}", r"\1", text)
-    pages = re.split(f"[{_FORCED}{_RECORDED}]", text)
-    if len(pages) == 1:
-        return pages
-    if _RECORDED in text:
-        notes.append(
-            "Pages are those recorded when the file was last saved; a printout may differ."
-        )
-    elif max(map(len, pages)) <= _FULL_PAGE_CHARACTERS:
-        notes.append("Pages are counted by manual page breaks; a printout may have more.")
-    else:
-        notes.append("The file does not record its pages, so only lines are cited.")
-        return ["\n\n".join(pages)]
-    return pages
+def joined(pieces: Iterable[str]) -> str:
+    """Refuses as soon as the text passes the limit."""
+    kept, length = [], 0
+    for piece in pieces:
+        length += len(piece)
+        check_length(length)
+        kept.append(piece)
+    return "".join(kept)
+
+
+def footnote(text: str) -> str:
+    """Marks a note, which goes to the foot of its page, or to the end where there are no pages."""
+    runs_over = PAGES_UNKNOWN if _BREAK.search(text) else ""
+    return f"{runs_over}\x05{unmarked(text)}\x06" if text.strip() else ""
+
+
+def box(text: str) -> str:
+    """Marks a text box, which goes after its paragraph so that it splits no sentence."""
+    return f"\x07{unmarked(text)}\x08" if text.strip() else ""
+
+
+def paragraph(text: str) -> str:
+    return PARAGRAPH_END.join([_BOX.sub("", text), *_BOX.findall(text), ""])
+
+
+def table_row(cells: list[str]) -> str:
+    """A row that runs over a page records the break in each cell; it is read page by page."""
+    parts = [cell.split(RECORDED_BREAK) for cell in cells]
+    lead = ""
+    if parts and len(parts[0]) > 1 and not unmarked(parts[0][0]).strip():  # the row starts a page
+        lead = parts[0][0] + RECORDED_BREAK
+        parts = [cell if unmarked(cell[0]).strip() else cell[1:] for cell in parts]
+    check_length(len(parts) * max(map(len, parts), default=0))
+    pages = zip_longest(*parts, fillvalue="")
+    return lead + RECORDED_BREAK.join(PARAGRAPH_END.join([*page, ""]) for page in pages)
+
+
+def finish(reading: Reading, text: str, left_out: Iterable[str], stated_pages: str = "") -> Reading:
+    """Sets the reading's text. `stated_pages` is the count in the file's properties."""
+    check_length(len(text))
+    if _FOOTNOTE.search(text):
+        reading.notes.append("Footnotes follow the text of their page, or the whole text.")
+    if kinds := ", ".join(dict.fromkeys(left_out)):
+        reading.notes.append(f"Left out: {kinds}.")
+    reading.text = PAGE_BREAK.join(map(_tidy, _pages(text, stated_pages, reading.notes)))
+    return reading
+
+
+def _pages(text: str, stated: str, notes: list[str]) -> list[str]:
+    """Pages where the file recorded them, or its own count bears its manual breaks out."""
+    single = re.sub(rf"(\A|{MANUAL_BREAK})\s*+{BREAK_BEFORE}", r"\1", text)
+    # Word records a page start after a manual break too.
+    single = re.sub(rf"(\A|[{MANUAL_BREAK}{BREAK_BEFORE}])\s*+{RECORDED_BREAK}", r"\1", single)
+    pages = _BREAK.split(single)
+    if len(pages) > 1:
+        # Programs that do not lay out pages leave their template's count of 1.
+        known = RECORDED_BREAK in text if stated in ("", "0", "1") else stated == str(len(pages))
+        if known and PAGES_UNKNOWN not in text:
+            notes.append("Pages are those of the file's last save; a printout may differ.")
+            return pages
+        notes.append("The file does not record all its pages, so only lines are cited.")
+    return [_BREAK.sub(PARAGRAPH_END, text.replace(RECORDED_BREAK, ""))]
 
 
 def _tidy(page: str) -> str:
+    page = unmarked(PARAGRAPH_END.join([_FOOTNOTE.sub("", page), *_FOOTNOTE.findall(page)]))
     lines = "\n".join(line.strip() for line in page.split("\n"))
-    return re.sub(r"\n{3,}", "\n\n", lines).strip()
+    return re.sub(r"\n{3,}", PARAGRAPH_END, lines).strip()

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from forensics_app.intake.archive import too_deep
 from forensics_app.intake.claims import add_claim
 from forensics_app.intake.limits import MAX_NESTING
 from forensics_app.intake.pages import blanked
 from forensics_app.intake.reading import Reading, Source
-from forensics_app.intake.safe_xml import too_deep
 
 _FRONT_MATTER = re.compile(r"\A---\n(?=\w+:)(.{0,5000}?\n)(?:---|\.\.\.)\n", re.DOTALL)
 _MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.DOTALL)

@@ -6,11 +6,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from forensics_app.intake.archive import Archive, encrypted
-from forensics_app.intake.documents import word
-from forensics_app.intake.documents.flow import Flow
+from forensics_app.intake.documents import flow, word
 from forensics_app.intake.faults import Refusal
 from forensics_app.intake.programs import find_program, run_program
-from forensics_app.intake.reading import PAGE_BREAK, Reading, Source
+from forensics_app.intake.reading import Reading, Source
 
 _CONVERT = "open it in Word or LibreOffice and save it as DOCX"
 _HEADER, _ENCRYPTED_FLAG = b"\xec\xa5", 1
@@ -71,13 +70,11 @@ def _by_antiword(program: str, copy: Path) -> Reading | None:
     output = run_program([program, "-w", "0", "-m", "UTF-8.txt", str(copy)])
     if output is None:
         return None
-    flow = Flow()
-    for line in output.decode(errors="replace").replace(PAGE_BREAK, "\n").splitlines():
-        if "[pic]" in line:
-            flow.leave_out("pictures")
-        flow.add(line.replace("[pic]", ""))
-        flow.end_paragraph()
-    return flow.finish(Reading("DOC", notes=["The text was extracted by antiword."]))
+    text = output.decode(errors="replace")
+    left_out = ["pictures"] if "[pic]" in text else []
+    paragraphs = flow.PARAGRAPH_END.join(text.replace("[pic]", "").splitlines())
+    reading = Reading("DOC", notes=["The text was extracted by antiword."])
+    return flow.finish(reading, flow.unmarked(paragraphs), left_out)
 
 
 def _by_libreoffice(program: str, copy: Path) -> Reading | None:

@@ -1,23 +1,27 @@
-"""ODT files, packed or flat."""
+"""ODT files, packed or flat. odfdo keeps comments and hidden text, and gives no pages."""
 
 import re
 from contextlib import suppress
 
-from forensics_app.intake.archive import Archive, encrypted
+from forensics_app.intake.archive import (
+    Archive,
+    Element,
+    attribute,
+    encrypted,
+    inherited,
+    local_name,
+)
 from forensics_app.intake.claims import add_claim
-from forensics_app.intake.documents.flow import Flow
+from forensics_app.intake.documents import flow
 from forensics_app.intake.faults import Refusal
 from forensics_app.intake.reading import Reading
-from forensics_app.intake.safe_xml import Element, attribute, local_name
 
-_CHARACTERS = {"tab": "\t", "line-break": "\n"}
+_CHARACTERS = {"tab": "\t", "line-break": "\n", "soft-page-break": flow.RECORDED_BREAK}
 _LEFT_OUT = {
-    "deletion": "tracked deletions",
-    "annotation": "comments",
-    "image": "pictures",
-    "hidden-text": "hidden text",
+    **{"deletion": "tracked deletions", "annotation": "comments", "image": "pictures"},
+    **{"object": "embedded documents", "object-ole": "embedded documents"},
 }
-_NOT_TEXT = ("note-citation", "change-info", "binary-data", "desc", "ruby-text", "forms")
+_NOT_TEXT = ("note-citation", "change-info", "binary-data", "ruby-text", "forms", "number")
 _MANIFEST = "META-INF/manifest.xml"
 _MAX_SPACES = 200
 
@@ -26,75 +30,93 @@ def read(archive: Archive) -> Reading:
     archive.format = "ODT"
     if _MANIFEST in archive and b"encryption-data" in archive.read(_MANIFEST):
         raise encrypted()
-    reading = read_flat(archive.xml("content.xml"))
+    parts = [archive.xml("styles.xml")] if "styles.xml" in archive else []
     with suppress(Refusal):
-        _add_claims(archive.xml("meta.xml"), reading)
-    return reading
+        parts.append(archive.xml("meta.xml"))
+    return read_parts(*parts, archive.xml("content.xml"))
 
 
-def read_flat(root: Element) -> Reading:
-    text = root.find("{*}body/{*}text")
-    if text is None:
+def read_parts(*parts: Element) -> Reading:
+    """The last part holds the body. A flat file is that part alone."""
+    body = parts[-1].find("{*}body/{*}text")
+    if body is None:
         raise Refusal("is an OpenDocument file but not a text document; export it as PDF")
-    reading, walker = Reading("ODT"), _Walker(root)
-    _add_claims(root, reading)
-    walker.walk(text, walker.body, in_paragraph=False)
-    return walker.body.finish(reading, walker.footnotes)
-
-
-def _add_claims(root: Element, reading: Reading) -> None:
-    for field in root.iterfind("{*}meta/*"):
+    reading, pages = Reading("ODT"), ""
+    for field in (field for part in parts for field in part.iterfind("{*}meta/*")):
         add_claim(reading.claims, f"ODT {local_name(field)}", field.text)
+        pages = attribute(field, "page-count") or pages
+    document = _Document([style for part in parts for style in part.iterfind("*/{*}style")])
+    text = document.inside(body) + flow.footnote("".join(document.endnotes))
+    return flow.finish(reading, text, document.left_out, pages)
 
 
-class _Walker:
-    def __init__(self, root: Element) -> None:
-        self.body, self.footnotes = Flow(), Flow()
-        self._before, self._after = (
-            _styles(root, "paragraph", f"break-{side}", "page") for side in ("before", "after")
-        )
-        self._hidden = _styles(root, "text", "display", "none")
+class _Document:
+    def __init__(self, styles: list[Element]) -> None:
+        self.left_out: list[str] = []
+        self.endnotes: list[str] = []
+        named = {attribute(style, "name"): style for style in styles}
+        parents = {name: attribute(style, "parent-style-name") for name, style in named.items()}
 
-    def walk(self, parent: Element, flow: Flow, in_paragraph: bool) -> None:
-        if in_paragraph:
-            flow.add(_collapsed(parent.text))
-        for element in parent:
-            self._element(element, flow, in_paragraph)
-            if in_paragraph:
-                flow.add(_collapsed(element.tail))
+        def giving(key: str, value: str) -> set[str]:
+            own = {name: _gives(style, key, value) for name, style in named.items()}
+            return inherited(own, parents)
 
-    def _element(self, element: Element, flow: Flow, in_paragraph: bool) -> None:
+        self._hidden, self._after = giving("display", "none"), giving("break-after", "page")
+        self._before = giving("break-before", "page")
+        self._before |= {name for name, s in named.items() if attribute(s, "master-page-name")}
+
+    def inside(self, parent: Element, in_paragraph: bool = False) -> str:
+        """White space outside a paragraph only lays the XML out."""
+        if not in_paragraph:
+            return flow.joined(self._element(child, False) for child in parent)
+        rest = (self._element(child, True) + _collapsed(child.tail) for child in parent)
+        return _collapsed(parent.text) + flow.joined(rest)
+
+    def _element(self, element: Element, in_paragraph: bool) -> str:
         name, style = local_name(element), attribute(element, "style-name")
-        if style in self._hidden:
-            flow.leave_out("hidden text")
-        elif name in ("p", "h"):
-            flow.end_paragraph()
-            if style in self._before:
-                flow.force_page()
-            self.walk(element, flow, True)
-            flow.end_paragraph()
-            if style in self._after:
-                flow.force_page()
-        elif name == "s":
-            count = (attribute(element, "c") or "1")[:9]
-            flow.add(" " * min(int(count) if count.isdecimal() else 1, _MAX_SPACES))
-        elif name == "soft-page-break":
-            flow.record_page()
-        elif name == "note":
-            self.walk(element, self.footnotes, False)
-        elif name in _CHARACTERS:
-            flow.add(_CHARACTERS[name])
-        elif name in _LEFT_OUT:
-            flow.leave_out(_LEFT_OUT[name])
-        elif name not in _NOT_TEXT:
-            self.walk(element, flow, in_paragraph and name != "frame")
+        if (style and style in self._hidden) or _is_hidden(element):
+            self.left_out.append("hidden text")
+            return ""
+        if name in _LEFT_OUT:
+            self.left_out.append(_LEFT_OUT[name])
+            return ""
+        match name:
+            case "p" | "h" | "table":
+                before = flow.BREAK_BEFORE if style in self._before else ""
+                after = flow.MANUAL_BREAK if style in self._after else ""
+                return before + flow.paragraph(self.inside(element, name != "table")) + after
+            case "table-row":
+                return flow.table_row([self._element(cell, False) for cell in element])
+            case "s":
+                count = attribute(element, "c")[:9]
+                return " " * min(int(count) if count.isdecimal() else 1, _MAX_SPACES)
+            case "note" if attribute(element, "note-class") == "endnote":
+                self.endnotes.append(self.inside(element))
+                return ""
+            case "note":
+                return flow.footnote(self.inside(element))
+        if "draw" in element.tag.partition("}")[0]:
+            text = self.inside(element)
+            if text.strip() and attribute(element, "anchor-type") == "page":  # listed at the start
+                return text + flow.PAGES_UNKNOWN
+            return flow.box(text) if in_paragraph else text
+        if name in _NOT_TEXT:
+            return ""
+        return _CHARACTERS.get(name) or self.inside(element, in_paragraph)
 
 
-def _styles(root: Element, family: str, key: str, value: str) -> set[str]:
-    """The names of the document's own styles that give a property that value."""
-    settings = root.iterfind(f"*/{{*}}style/{{*}}{family}-properties")
-    chosen = (setting.getparent() for setting in settings if attribute(setting, key) == value)
-    return {attribute(style, "name") or "" for style in chosen}
+def _gives(style: Element, key: str, value: str) -> bool | None:
+    """None where the style leaves that property to its parent."""
+    stated = next(filter(None, (attribute(settings, key) for settings in style)), None)
+    return None if stated is None else stated == value
+
+
+def _is_hidden(element: Element) -> bool:
+    if local_name(element) in ("p", "h"):
+        return any(map(_is_hidden, element.iterfind("{*}hidden-paragraph")))
+    if local_name(element) == "hidden-text":
+        return attribute(element, "is-hidden") != "false"
+    return attribute(element, "is-hidden") == "true" or attribute(element, "display") == "none"
 
 
 def _collapsed(text: str | None) -> str:

@@ -1,7 +1,7 @@
 """RTF files.
 
-striprtf supplies the tables. Its parser keeps deleted and hidden text, drops footnotes and page
-breaks, and accepts half a file, so the walk is done here.
+striprtf supplies the tables. Its parser keeps deleted and hidden text, drops footnotes and Unicode
+alternatives, and accepts half a file, so the walk is done here. RTF does not record its pages.
 """
 
 import codecs
@@ -10,22 +10,23 @@ from dataclasses import dataclass, replace
 
 from striprtf.striprtf import charset_map, destinations, specialchars
 
+from forensics_app.intake.archive import too_deep
 from forensics_app.intake.claims import add_claim
-from forensics_app.intake.documents.flow import Flow
+from forensics_app.intake.documents import flow
 from forensics_app.intake.faults import damaged, past_limit
 from forensics_app.intake.limits import MAX_MARKUP_TAGS, MAX_NESTING
 from forensics_app.intake.reading import Reading, Source
-from forensics_app.intake.safe_xml import too_deep
 
 _TOKEN = re.compile(
     rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|([^\\{}]+)", re.DOTALL
 )
-_PARAGRAPH_ENDS = ("par", "sect", "cell", "nestcell", "row", "\n", "\r")
-_TRANSPARENT = ("field", "fldrslt", "shp", "shpinst", "shptxt", "result", "ud")
+_PARAGRAPH_ENDS = ("par", "sect", "page", "column", "cell", "nestcell", "row", "\n", "\r")
+_TRANSPARENT = ("field", "fldrslt", "shp", "shpgrp", "shpinst", "do", "result")
+_SET_APART = {"footnote": "footnote", "shptxt": "box", "dptxbxtext": "box"}
 _CLAIMED = ("title", "subject", "author", "operator", "company", "keywords", "doccomm")
 _LEFT_OUT = {
     **dict.fromkeys(("header", "headerr", "footer", "footerr"), "page headers and footers"),
-    **{"annotation": "comments", "pict": "pictures"},
+    **{"annotation": "comments", "pict": "pictures", "mmath": "equations"},
 }
 _DEFAULT_PAGES = {"mac": "mac_roman", "pc": "cp437", "pca": "cp850"}
 _MAX_CONTROLS = 5 * MAX_MARKUP_TAGS
@@ -33,11 +34,13 @@ _MAX_CONTROLS = 5 * MAX_MARKUP_TAGS
 
 @dataclass
 class _Group:
-    target: str = "body"  # "footnote", "fonttbl", a claim's name, or "" for none
+    target: str = "body"  # "footnote", "box", "fonttbl", a claim's name, or "" for none
+    unicode_target: str = ""  # the target outside \upr, whose second half alone is read
     font: int | None = None
     fallback_length: int = 1  # characters after \u that older readers would show instead
     deleted: bool = False
     hidden: bool = False
+    drop_capital: bool = False
 
 
 def read(source: Source) -> Reading:
@@ -48,9 +51,8 @@ def read(source: Source) -> Reading:
 
 class _Parser:
     def __init__(self) -> None:
-        self._reading = Reading("RTF")
-        self._flows = {"body": Flow(), "footnote": Flow()}
-        self._claims = dict.fromkeys(_CLAIMED, "")
+        self._texts: dict[str, list[str]] = {t: [] for t in ("body", "footnote", "box", *_CLAIMED)}
+        self._left_out: list[str] = []
         self._groups = [_Group()]
         self._encoding, self._default_font = "cp1252", 0
         self._font_encodings: dict[int | None, str] = {}
@@ -78,12 +80,23 @@ class _Parser:
         raise damaged("RTF")
 
     def _finish(self) -> Reading:
-        for name, value in self._claims.items():
-            add_claim(self._reading.claims, f"RTF {name}", value)
-        reading = self._flows["body"].finish(self._reading, self._flows["footnote"])
+        self._end_paragraph("body")
         # Characters beyond the basic plane come as two escapes.
-        reading.text = reading.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        return reading
+        texts = {
+            target: "".join(pieces).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            for target, pieces in self._texts.items()
+        }
+        reading = Reading("RTF")
+        for name in _CLAIMED:
+            add_claim(reading.claims, f"RTF {name}", texts[name])
+        text = flow.unmarked(texts["body"]) + flow.footnote(texts["footnote"])
+        return flow.finish(reading, text, self._left_out)
+
+    def _end_paragraph(self, target: str) -> None:
+        self._texts[target].append(flow.PARAGRAPH_END)
+        if target == "body":  # its text boxes follow it, so that they split no sentence
+            self._texts[target] += (*self._texts["box"], flow.PARAGRAPH_END)
+            self._texts["box"].clear()
 
     def _brace(self, brace: bytes) -> None:
         self._flush()
@@ -110,39 +123,39 @@ class _Parser:
 
     def _emit(self, text: str) -> None:
         group = self._groups[-1]
-        if group.target in self._claims:
-            self._claims[group.target] = (self._claims[group.target] + text)[:4000]
-        elif flow := self._flows.get(group.target):
+        if group.target in self._texts:
             if group.deleted or group.hidden:
-                flow.leave_out("tracked deletions" if group.deleted else "hidden text")
+                self._left_out.append("tracked deletions" if group.deleted else "hidden text")
             else:
-                flow.add(text)
+                self._texts[group.target].append(text)
 
     def _control(self, word: str, number: int | None) -> None:
         self._flush()
         group, optional, self._optional = self._groups[-1], self._optional, None
-        flow = self._flows.get(group.target)
+        outer = group.target if optional is None else optional
         if word == "*":
             self._optional, group.target = group.target, ""
         elif word in _TRANSPARENT:
-            group.target = group.target if optional is None else optional
-        elif word == "footnote":
-            group.target = word if optional or flow else ""
-            self._flows[word].end_paragraph()
+            group.target = outer
+        elif word == "upr":
+            group.unicode_target, group.target = outer, ""
+        elif word == "ud":
+            group.target = group.unicode_target or outer
+        elif word in _SET_APART:
+            group.target = _SET_APART[word] if outer else ""
+            self._end_paragraph(_SET_APART[word])
         elif word == "fonttbl" or word in _CLAIMED:
             group.target = word
-        elif word in destinations:
+        elif word in destinations or word in _LEFT_OUT:
             group.target = ""
             if word in _LEFT_OUT:
-                self._flows["body"].leave_out(_LEFT_OUT[word])
+                self._left_out.append(_LEFT_OUT[word])
         elif word == "u" and number is not None:
             self._emit(chr(number % 0x10000))
             self._to_skip = group.fallback_length
-        elif word == "page" and flow:
-            flow.force_page()
         elif word in _PARAGRAPH_ENDS:
-            if flow and not group.deleted:
-                flow.end_paragraph()
+            if group.target in self._texts and not (group.deleted or group.drop_capital):
+                self._end_paragraph(group.target)
         elif word in specialchars:
             self._emit("" if word == "-" else specialchars[word])
         else:
@@ -165,6 +178,8 @@ class _Parser:
             group.hidden = number != 0
         elif word == "plain":
             group.font, group.deleted, group.hidden = None, False, False
+        elif word in ("dropcapt", "pard"):
+            group.drop_capital = bool(number)
 
     def _known(self, encoding: str) -> str:
         try:

@@ -2,11 +2,11 @@
 
 import re
 
+from forensics_app.intake.archive import Element
 from forensics_app.intake.claims import add_claim
 from forensics_app.intake.faults import damaged
 from forensics_app.intake.pages import blanked, check_length
-from forensics_app.intake.reading import PAGE_BREAK, Reading
-from forensics_app.intake.safe_xml import Element
+from forensics_app.intake.reading import Reading
 
 _TITLE_PAGE = re.compile(r"\A\s*((?:title|credit|authors?):.*?)(?:\n\n|\Z)", re.I | re.DOTALL)
 _TITLE_FIELD = re.compile(r"^(\w[\w ]*):(.*(?:\n[ \t].*)*)", re.MULTILINE)
@@ -34,24 +34,21 @@ def read_fountain(text: str) -> Reading:
 
 
 def read_final_draft(root: Element) -> Reading:
-    """Laid out as a script: a speech directly under its speaker, a blank line before the rest."""
+    """Laid out as a script: a speech directly under its speaker, a blank line before the rest.
+
+    The file gives the page on which a scene starts, but not that of a line, so none is cited.
+    """
     content = root.find("Content")
     if content is None:
         raise damaged("Final Draft")
-    reading, pieces, page = Reading("Final Draft"), [], 1
+    reading, pieces = Reading("Final Draft"), list[str]()
     for paragraph in content.xpath("Paragraph | Paragraph/DualDialogue/Paragraph"):
         kind, words = paragraph.get("Type"), _words(paragraph)
-        stated = paragraph.xpath("string(SceneProperties/@Page)")[:4]
-        if stated.isdecimal() and int(stated) > page:
-            pieces.append(PAGE_BREAK * (int(stated) - page))
-            page = int(stated)
-        elif words and pieces:
+        if words and pieces:
             pieces.append("\n" if kind in _SPOKEN else "\n\n")
         pieces.append(words.upper() if kind in _CAPITALS else words)
     reading.text = "".join(pieces)
     check_length(len(reading.text))
-    if page > 1:
-        reading.notes.append("Each scene is cited by the page on which the file says it starts.")
     for paragraph in root.iterfind("TitlePage/Content/Paragraph"):
         add_claim(reading.claims, "Final Draft title page", _words(paragraph))
     return reading
