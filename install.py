@@ -15,7 +15,7 @@ from pathlib import Path
 if sys.version_info < (3, 11):  # noqa: UP036 (this script may meet any Python)
     sys.exit("This needs Python 3.11 or 3.12; install one, and run this script with it.")
 
-from forensics_app.jobs.doctor.mends import DEBIAN, TORCH_CUDA, TORCH_CUDA_INDEX
+from forensics_app.jobs.doctor.fixes import CARD_QUERY, DEBIAN, torch_arguments, torch_build
 
 HERE = Path(__file__).resolve().parent
 VENV = HERE / ".venv"
@@ -35,9 +35,17 @@ def succeeds(*command: str | Path) -> bool:
     return subprocess.run(command, capture_output=True, check=False).returncode == 0
 
 
+def output_of(*command: str | Path) -> str:
+    """Empty if the program is missing or fails."""
+    if shutil.which(command[0]) is None:
+        return ""
+    ran = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    return "" if ran.returncode else ran.stdout.strip()
+
+
 def is_installed(package: str) -> bool:
     asked = ("dpkg-query", "--show", "--showformat=${db:Status-Status}", package)
-    return subprocess.run(asked, capture_output=True, check=False).stdout.startswith(b"installed")
+    return output_of(*asked).startswith("installed")
 
 
 def may_use_sudo() -> bool:
@@ -50,7 +58,7 @@ def may_use_sudo() -> bool:
 
 
 def install_system_libraries() -> None:
-    """With apt alone. Elsewhere the check that follows says what is missing, and its mend."""
+    """With apt alone. Elsewhere the check that follows says what is missing, and its fix."""
     if shutil.which("apt-get") is None:
         return
     wanted = " ".join(DEBIAN.values()).split()
@@ -63,7 +71,7 @@ def install_system_libraries() -> None:
     if os.geteuid() != 0 and not may_use_sudo():
         print(f"You lack the rights to install system libraries. Please run:\n\n  {by_hand}\n")
         return
-    as_root = ["sudo"] * (os.geteuid() != 0) + ["env", "DEBIAN_FRONTEND=noninteractive"]
+    as_root = [*(["sudo"] if os.geteuid() else []), "env", "DEBIAN_FRONTEND=noninteractive"]
     subprocess.run([*as_root, "apt-get", "update", "-qq"], check=False)
     run(*as_root, *install, fault=f"The system libraries could not be installed; run: {by_hand}")
 
@@ -77,16 +85,19 @@ def install_packages(heic: bool) -> None:
     pip = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-c", PINS)
     fault = "The Python packages could not be installed; check the network and the disk space."
     run(*pip, "--editable", ".[dev,heic]" if heic else ".[dev]", fault=fault)
-    has_cuda = "import sys, torch; sys.exit(torch.version.cuda is None)"
-    if succeeds("nvidia-smi", "--list-gpus") and not succeeds(PYTHON, "-c", has_cuda):
-        print("There is an NVIDIA card, so torch's CUDA build replaces the CPU build.")
-        from_torch = ("--extra-index-url", TORCH_CUDA_INDEX)
-        run(*pip, *from_torch, f"{pinned('torch')}+{TORCH_CUDA}", fault=fault)
+    install_cuda_build(pip)
 
 
-def pinned(package: str) -> str:
-    lines = PINS.read_text(encoding="utf-8").splitlines()
-    return next(line for line in lines if line.startswith(f"{package}=="))
+def install_cuda_build(pip: tuple[str | Path, ...]) -> None:
+    """Takes the build of torch that suits an NVIDIA card. Without it the CPU serves."""
+    card = output_of("nvidia-smi", *CARD_QUERY).partition("\n")[0]
+    installed = output_of(PYTHON, "-c", "import torch; print(torch.version.cuda)") if card else ""
+    if (build := torch_build(card)) in (None, f"cu{installed}".replace(".", "")):
+        return
+    print(f"There is an NVIDIA card, so torch's {build} build replaces this one.", flush=True)
+    pins = dict(line.partition("==")[::2] for line in PINS.read_text("utf-8").splitlines())
+    if subprocess.run([*pip, *torch_arguments(pins["torch"], str(build))], check=False).returncode:
+        print("That build could not be installed, so models will run on the CPU.", flush=True)
 
 
 def main() -> None:
@@ -107,10 +118,10 @@ def main() -> None:
     carried = ["--import", given.models.resolve()] if given.models else []
     run(*FORENSICS, "models", *carried, fault="Set-up stopped; run it again.")
     print("4. A check of all that", flush=True)
-    run(*FORENSICS, "doctor", fault="Set-up stopped; run it again once that is mended.")
+    run(*FORENSICS, "doctor", fault="Set-up stopped; run it again once that is fixed.")
     if not given.no_demo:
         print("5. The example matter (some minutes on a CPU)", flush=True)
-        window = ["--no-window"] * given.no_window
+        window = ["--no-window"] if given.no_window else []
         run(*FORENSICS, "demo", *window, fault="The example did not finish.")
 
 

@@ -14,6 +14,8 @@ from __future__ import annotations
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
+from forensics_app.records.paths import reveal_programs
+
 if TYPE_CHECKING:
     from forensics_app.api import compare, read_work
     from forensics_app.records.errors import ForensicsError
@@ -30,6 +32,8 @@ _HOMES = {
     "compare": "api",
     "read_work": "api",
 }
+
+reveal_programs()  # every way in passes here: the command, the menu entry, workers and the API
 
 
 def __getattr__(name: str) -> Any:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ import safetensors.numpy
 from huggingface_hub import constants
 
 from forensics_app.jobs.models import needed_models
-from forensics_app.models.hub import stored_at
+from forensics_app.models.hub import PUBLISHED, stored_at
 
 REVISION = "a" * 40
 
@@ -18,6 +19,7 @@ def give_models(folder, monkeypatch):
     """Makes `folder` the store of models, with a few numbers under each default model's name."""
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(folder))
     for number, name in enumerate(needed_models()):
+        monkeypatch.setitem(PUBLISHED, name, replace(PUBLISHED[name], revision=REVISION))
         snapshot = stored_at(name) / "snapshots" / REVISION
         (snapshot / "1_Pooling").mkdir(parents=True)
         for path in ("config.json", "1_Pooling/config.json"):

@@ -13,7 +13,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 import install
-from forensics_app.jobs.models import PUBLISHED
+from forensics_app.models.hub import PUBLISHED
 from forensics_app.records import paths
 from tests.machines import give_program
 
@@ -96,3 +96,45 @@ def test_pango_is_sought_beside_python_unless_the_user_names_its_place(
         paths.reveal_pango()
     assert unset[variable].startswith(str(tmp_path / folder))
     assert chosen == {variable: "mine"}
+
+
+def test_on_windows_a_conda_environment_is_on_path_without_being_activated(tmp_path):
+    """Simulated. cffi and `find_program` both search PATH, which child processes inherit."""
+    for folder in ("Library/bin", "share/tessdata"):
+        (tmp_path / folder).mkdir(parents=True)
+    code = (
+        "import os, pathlib, pkgutil, subprocess, sys, typing\n"
+        "real, sys.platform, sys.base_prefix = sys.platform, 'win32', sys.argv[1]\n"
+        "import forensics_app\n"
+        "sys.platform = real\n"
+        'child = \'import os; print(os.environ["PATH"]); print(os.environ["TESSDATA_PREFIX"])\'\n'
+        "subprocess.run([sys.executable, '-c', child])"
+    )
+    environment = {key: value for key, value in os.environ.items() if key != "TESSDATA_PREFIX"}
+    command = [sys.executable, "-c", code, tmp_path]
+    said = subprocess.check_output(command, env=environment | {"PATH": "other"}, text=True)
+    path = f"{tmp_path / 'Library' / 'bin'}{os.pathsep}other"
+    assert said.splitlines() == [path, str(tmp_path / "share" / "tessdata")]
+
+
+@pytest.mark.parametrize(
+    ("card", "installed", "wanted"),
+    [
+        ("RTX 4090, 8.9, 580.65", "None", "cu130"),
+        ("RTX 4090, 8.9, 580.65", "13.0", None),
+        ("RTX 4090, 8.9, 550.54", "13.0", "cu126"),
+        ("GTX 1080, 6.1, 580.65", "13.0", "cu126"),
+        ("Tesla K80, 3.7, 470.82", "13.0", None),
+        ("A card, [N/A], 470.82", "None", None),
+    ],
+)
+def test_torchs_build_suits_the_card_and_failing_to_get_it_stops_nothing(
+    card, installed, wanted, tmp_path, monkeypatch, capfd
+):
+    give_program(tmp_path / "nvidia-smi", f"print({card!r})")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(install, "PYTHON", give_program(tmp_path / "py", f"print({installed!r})"))
+    pip = give_program(tmp_path / "pip", "import sys; print(*sys.argv); sys.exit(1)")
+    install.install_cuda_build((pip,))
+    said = capfd.readouterr().out
+    assert (f"+{wanted} --extra" in said and "run on the CPU" in said) if wanted else not said

@@ -3,7 +3,6 @@
 import platform
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
 from importlib import metadata
 
 from forensics_app import __version__
@@ -12,9 +11,7 @@ from forensics_app.analysis.ladder import build_ladder
 from forensics_app.analysis.ladder_prompts import ladder_prompts_in_words
 from forensics_app.analysis.pictures.close_ups import NO_CLOSE_UPS, close_ups_of
 from forensics_app.analysis.prompts import distance_prompts
-from forensics_app.models.hub import PATCH_MODEL, local_folder, weights_digest
 from forensics_app.models.toolkit import Toolkit
-from forensics_app.records.alignment import SENTENCE_MODEL
 from forensics_app.records.containment import Containment
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.measurement import Measurement
@@ -32,8 +29,6 @@ _PART_NOT_DESCRIBED = (
     "marked as a region describes it."
 )
 
-_digest = cache(weights_digest)
-
 
 def compare(
     a: Work,
@@ -45,8 +40,19 @@ def compare(
 ) -> Comparison:
     """A is the claimant's work and B the accused. Between two texts, wording that one of
     the `earlier` texts has too counts towards no match."""
+    _check(request.settings)
+    return recorded(toolkit, lambda: _compare(a, b, request, toolkit, progress, earlier))
+
+
+def _compare(
+    a: Work,
+    b: Work,
+    request: Request,
+    toolkit: Toolkit,
+    progress: Progress,
+    earlier: Sequence[Work],
+) -> Comparison:
     settings = request.settings
-    _check(settings)
     seen_a, seen_b = seen(a, request.marks.a), seen(b, request.marks.b)
     describer = toolkit.prepare_describer(progress)
     prompts, measurement, ladder, containment = dict[str, str](), None, None, None
@@ -65,7 +71,7 @@ def compare(
     provenance = Provenance(
         WorkRef.of(a), WorkRef.of(b), request, describer.info, prompts, library_versions()
     )
-    result = with_encoders(Comparison(provenance, None, ladder, containment))
+    result = Comparison(provenance, None, ladder, containment)
     if measurement:
         result = with_distance(result, measurement, (a, b), (seen_a, seen_b))
     if ladder and any(close_ups) and not any(level.common for level in ladder):
@@ -81,29 +87,37 @@ def with_distance(
     (a, b), (seen_a, seen_b) = works, given
     asked = distance_prompts(seen_a, seen_b, result.provenance.request.settings).in_words()
     prompts = {f"Distance, {name}": text for name, text in asked.items()}
+    cautions = _cautions(a, seen_a) + _cautions(b, seen_b)
     return replace(
         result,
         provenance=replace(result.provenance, prompts=prompts | result.provenance.prompts),
         measurement=measurement,
-        warnings=tuple(dict.fromkeys([*_cautions(a, seen_a), *_cautions(b, seen_b)])),
+        warnings=tuple(dict.fromkeys([*cautions, *result.warnings])),
     )
 
 
 def recorded(toolkit: Toolkit, job: Callable[[], Comparison]) -> Comparison:
-    """The result of `job`, with every model that it used in its provenance."""
-    return with_encoders(job())
+    """The result of `job`, with every model that it used, or whose cached answers it used.
+
+    If the GPU fails half-way the job is run again, so that all its numbers are one device's.
+    """
+    device = toolkit.device
+    with toolkit.recording() as used:
+        result = job()
+    if toolkit.device != device:
+        return recorded(toolkit, job)
+    known = {name: toolkit.fingerprint(name) for name in sorted(used)}
+    made = replace(
+        result.provenance,
+        encoders={name: each.weights for name, each in known.items()},
+        encoder_revisions={name: each.revision for name, each in known.items()},
+    )
+    warnings = dict.fromkeys(filter(None, (*result.warnings, toolkit.fallback)))
+    return replace(result, provenance=made, warnings=tuple(warnings))
 
 
 def with_encoders(result: Comparison) -> Comparison:
-    """Names the other models that the result rests on, even where the cache spoke for them."""
-    made, found, names = result.provenance, result.containment, []
-    if found and made.a.kind == made.b.kind == "image":
-        sought_earlier = result.filtration is not None and result.filtration.aligned
-        names += [PATCH_MODEL] if found.match != "reproduction" or sought_earlier else []
-    if result.ladder or (found and found.alignment and found.alignment.encoder):
-        names.append(SENTENCE_MODEL)
-    digests = {name: _digest(folder) for name in names if (folder := local_folder(name))}
-    return replace(result, provenance=replace(made, encoders=digests))
+    return result
 
 
 def seen(work: Work, marks: WorkMarks) -> Work:

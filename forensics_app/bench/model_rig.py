@@ -17,7 +17,7 @@ from forensics_app.bench.architectures import ARCHITECTURES, random_model, write
 from forensics_app.bench.plain_loop import PlainLoop
 from forensics_app.models.cache import ResultCache
 from forensics_app.models.describer import Describer
-from forensics_app.models.device import best_dtype, describe_device, memory_faults_explained
+from forensics_app.models.device import best_dtype, describe_device, device_faults_explained
 from forensics_app.models.hub import model_folder
 from forensics_app.models.llama_layers import is_plain_llama
 from forensics_app.models.loading import ModelFiles, build_engine
@@ -33,10 +33,11 @@ class Rig:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.toolkit = Toolkit(settings.model, settings.device)
+        self.toolkit.cache = cache = ResultCache()
         self.device = device = self.toolkit.device
-        dtype, cache = best_dtype(device), ResultCache()
+        dtype = best_dtype(device)
         self._random = settings.model in ARCHITECTURES
-        with tempfile.TemporaryDirectory() as scratch, memory_faults_explained(device):
+        with tempfile.TemporaryDirectory() as scratch, device_faults_explained(device):
             if self._random:
                 write_layout(settings.model, Path(scratch))
             folder = Path(scratch) if self._random else model_folder(settings.model)
@@ -45,14 +46,14 @@ class Rig:
                 raise ForensicsError(
                     f"The plain loop cannot run {settings.model}; choose a SmolVLM or LLaVA model."
                 )
-            traits = files.traits(device, dtype, "not computed")
+            traits = files.traits(device, dtype)
             self._model = (
                 random_model(files.config, device, dtype)
                 if self._random
                 else files.load(device, dtype)
             )
             self.engine = build_engine(self._model, files.vision, traits, cache)
-        self.toolkit.describer = Describer(traits, files.chat, lambda: self.engine, cache)
+        self.toolkit.describer = Describer(traits, files.chat, lambda _: self.engine, cache)
         self.plain = PlainLoop(self._model, files, traits.stops)
         self._seeds = itertools.count()
 
@@ -94,7 +95,7 @@ class Rig:
     def conditions(self) -> dict[str, Any]:
         threads = {"threads": torch.get_num_threads()} if self.device == "cpu" else {}
         return {
-            "model": self.settings.model + " (random weights)" * self._random,
+            "model": self.settings.model + (" (random weights)" if self._random else ""),
             "device": describe_device(self.device),
             **threads,
             "dtype": self.toolkit.describer.info.dtype,

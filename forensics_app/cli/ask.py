@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from forensics_app.cli.options import AsJson, CasePath, Device, RunsModel, run_id
-from forensics_app.cli.terminal import heading, print_json, say, showing_progress, table
+from forensics_app.cli.terminal import heading, print_json, say, showing_progress, table, warn
 from forensics_app.records.asking import Question
 
 
@@ -49,6 +49,8 @@ def ask(
         questions = []
         for question in found:  # each is shown once it is kept, whatever becomes of the next
             questions.append(question)
+            if descriptions and len(questions) == 1 and question.answer.model.fallback:
+                warn(question.answer.model.fallback)
             if not as_json:
                 _show(question)
     if as_json:

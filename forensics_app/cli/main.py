@@ -15,6 +15,7 @@ from forensics_app.cli import (
     ask,
     batch,
     bench,
+    cache,
     check,
     compare,
     custody,
@@ -53,7 +54,7 @@ _PANELS: dict[str, tuple[Command, ...]] = {
         *(edit.edit, edit.sheet, notes.notes, custody.relink),
     ),
     "Custody": (custody.log, check.verify, check.replay, export.bundle, custody.purge),
-    "Set up": (doctor.doctor, models.models, shortcut.shortcut, templates.templates),
+    "Set up": (doctor.doctor, models.models, cache.cache, shortcut.shortcut, templates.templates),
     "Measure the product": (validate.validate, bench.bench),
 }
 

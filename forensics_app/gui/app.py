@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QStandardPaths
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -17,7 +16,7 @@ from forensics_app.gui.state.worker import explained
 from forensics_app.gui.theme import apply_theme
 from forensics_app.gui.window import MainWindow
 from forensics_app.records.errors import ForensicsError
-from forensics_app.records.paths import ICON
+from forensics_app.records.paths import ICON, preferences_folder
 
 
 def make_application(platform: str = "") -> QApplication:
@@ -41,8 +40,7 @@ def make_window(preferences: Preferences) -> MainWindow:
 def run(case: Path | None = None) -> int:
     """Returns the exit status once the window is closed."""
     application = _application_on_screen()
-    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
-    preferences = Preferences(Path(folder))
+    preferences = Preferences(preferences_folder())
     apply_theme(preferences.word("theme"))
     application.styleHints().colorSchemeChanged.connect(
         lambda: apply_theme(preferences.word("theme"))

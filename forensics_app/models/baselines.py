@@ -7,9 +7,10 @@ import torch
 import transformers
 from PIL import Image, ImageOps
 
-from forensics_app.models.hub import model_folder
+from forensics_app.models.device import device_faults_explained
+from forensics_app.models.hub import PATCH_MODEL, model_folder
 
-BASELINES = {"DINOv2": "facebook/dinov2-small", "SigLIP": "google/siglip-base-patch16-224"}
+BASELINES = {"DINOv2": PATCH_MODEL, "SigLIP": "google/siglip-base-patch16-224"}
 _SIDE, _CAPTION_TOKENS, _AT_ONCE = 224, 64, 8
 
 
@@ -45,6 +46,7 @@ def embed_captions(captions: Sequence[str], device: str) -> np.ndarray:
 
 
 def _pooled(model: torch.nn.Module, inputs: torch.Tensor, device: str) -> np.ndarray:
-    model.to(device).eval()
-    vectors = [model(some.to(device)).pooler_output for some in inputs.split(_AT_ONCE)]
+    with device_faults_explained(device):
+        model.to(device).eval()
+        vectors = [model(some.to(device)).pooler_output for some in inputs.split(_AT_ONCE)]
     return np.asarray(torch.nn.functional.normalize(torch.cat(vectors), dim=1).cpu())

@@ -9,34 +9,74 @@ Both take batches, and both keep their results in the cache, by content.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import astuple
-from functools import cached_property
+from dataclasses import astuple, dataclass, replace
 
 import numpy as np
 
 from forensics_app.models.cache import ResultCache, cache_key
 from forensics_app.models.chat import ChatFormat, Prefix
-from forensics_app.models.device import memory_faults_explained
+from forensics_app.models.device import Placement
 from forensics_app.models.engine import Engine
 from forensics_app.models.prompt import Prompt, Recipe, Tick, Tokens, no_tick
-from forensics_app.models.traits import Traits
 from forensics_app.records.errors import ForensicsError
+from forensics_app.records.result import ModelInfo
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What is known about a description model before its weights are loaded."""
+
+    info: ModelInfo
+    device: str
+    files: str  # the identity of its weights, tokenizer and settings
+    stops: Tokens  # tokens that end an answer
+    context: int  # the most tokens that it can read
+    sees_pictures: bool
+
+    @property
+    def identity(self) -> str:
+        """Keys the cache: the files, the kind of device and the number format."""
+        return cache_key(self.files, self.device.partition(":")[0], self.info.dtype)
+
+    @property
+    def exact(self) -> bool:
+        """Whether rounding is too small to show in any figure that is reported."""
+        return self.info.dtype == "float32"
 
 
 class Describer:
     def __init__(
-        self, traits: Traits, chat: ChatFormat, load: Callable[[], Engine], cache: ResultCache
+        self,
+        traits: Traits,
+        chat: ChatFormat,
+        load: Callable[[Traits], Engine],
+        cache: ResultCache,
+        placement: Placement | None = None,
     ) -> None:
         """The weights are loaded when the cache first lacks something."""
-        self.traits = traits
-        self.info = traits.info
         self.chat = chat
         self.cache = cache
-        self._load = load
+        self._traits, self._load = traits, load
+        self._placement = placement or Placement(traits.device)
+        self._engine: Engine | None = None
 
-    @cached_property
+    @property
+    def traits(self) -> Traits:
+        """They change if the GPU fails and the placement moves to the CPU."""
+        if (fallback := self._placement.fallback) != self._traits.info.fallback:
+            info = replace(self._traits.info, device="CPU", dtype="float32", fallback=fallback)
+            self._traits, self._engine = replace(self._traits, info=info, device="cpu"), None
+        return self._traits
+
+    @property
+    def info(self) -> ModelInfo:
+        return self.traits.info
+
+    @property
     def engine(self) -> Engine:
-        return self._load()
+        traits = self.traits  # first, since it drops an engine that is on the wrong device
+        self._engine = self._engine or self._load(traits)
+        return self._engine
 
     def describe(
         self, sources: Sequence[Sequence[Prompt]], recipe: Recipe, tick: Tick = no_tick
@@ -44,6 +84,26 @@ class Describer:
         """Descriptions drawn from each source: one prompt, or two at once (the mean of their
         log-probabilities at each step). A source's random stream depends on it and the seed alone.
         """
+        return self._placement.run(lambda: self._describe(sources, recipe, tick))
+
+    def score(
+        self,
+        asked: Sequence[tuple[Prompt, Sequence[Tokens]]],
+        tick: Tick = no_tick,
+        afresh: bool = False,
+    ) -> list[np.ndarray]:
+        """log p(continuation | prompt) in nats, summed over tokens. `afresh` ignores the cache."""
+        return self._placement.run(lambda: self._score(asked, tick, afresh))
+
+    def text(self, tokens: Tokens) -> str:
+        return self.chat.text(tokens)
+
+    def tokens(self, opening: str, words: str) -> Tokens:
+        return self.chat.continuation(opening, words)
+
+    def _describe(
+        self, sources: Sequence[Sequence[Prompt]], recipe: Recipe, tick: Tick
+    ) -> list[list[Tokens]]:
         names = [tuple(sorted(prompt.key for prompt in source)) for source in sources]
         keys = [cache_key("samples", self.traits.identity, n, astuple(recipe)) for n in names]
         secrets = [b"".join(sorted(prompt.secret for prompt in source)) for source in sources]
@@ -57,8 +117,7 @@ class Describer:
         ]
         if draws:
             stops = self.traits.stops + (self.chat.sentence_ends if recipe.one_sentence else ())
-            with memory_faults_explained(self.traits.device):
-                results = self.engine.sample(draws, stops, recipe.temperature, tick)
+            results = self.engine.sample(draws, stops, recipe.temperature, tick)
             for (key, number), drawn in zip(missing.items(), results, strict=True):
                 table = np.full((recipe.count, recipe.max_tokens), -1, np.int32)
                 for row, one in zip(table, drawn, strict=True):
@@ -68,21 +127,21 @@ class Describer:
                 # In float32 the sums from sampling are the scores; in bfloat16 they drift.
                 if len(sources[number]) == 1 and recipe.temperature == 1 and self.traits.exact:
                     stem = self._stem(sources[number][0])
-                    self.cache.put_numbers({_key(stem, d.tokens): d.log_probability for d in drawn})
+                    self.cache.put_numbers(
+                        {cache_key(stem, d.tokens): d.log_probability for d in drawn}
+                    )
         return [
             [tuple(token for token in row if token >= 0) for row in found[key]["tokens"].tolist()]
             for key in keys
         ]
 
-    def score(
-        self,
-        asked: Sequence[tuple[Prompt, Sequence[Tokens]]],
-        tick: Tick = no_tick,
-        afresh: bool = False,
+    def _score(
+        self, asked: Sequence[tuple[Prompt, Sequence[Tokens]]], tick: Tick, afresh: bool
     ) -> list[np.ndarray]:
-        """log p(continuation | prompt) in nats, summed over tokens. `afresh` ignores the cache."""
         stems = [self._stem(prompt) for prompt, _ in asked]
-        keys = [[_key(s, t) for t in lines] for s, (_, lines) in zip(stems, asked, strict=True)]
+        keys = [
+            [cache_key(s, t) for t in lines] for s, (_, lines) in zip(stems, asked, strict=True)
+        ]
         found = {} if afresh else self.cache.get_numbers([key for row in keys for key in row])
         missing: dict[str, tuple[Prefix, Tokens]] = {}
         prefixes: dict[str, Prefix] = {}
@@ -93,8 +152,7 @@ class Describer:
                         prefixes[stem] = self._prefix(prompt, max(map(len, lines)))
                     missing[key] = (prefixes[stem], tokens)
         if missing:
-            with memory_faults_explained(self.traits.device):
-                values = self.engine.score(list(missing.values()), tick)
+            values = self.engine.score(list(missing.values()), tick)
             if not np.isfinite(values).all():
                 raise ForensicsError(
                     f"The model {self.info.name} gave scores that are not numbers; "
@@ -105,12 +163,6 @@ class Describer:
                 self.cache.put_numbers(fresh)
             found |= fresh
         return [np.array([found[key] for key in row]) for row in keys]
-
-    def text(self, tokens: Tokens) -> str:
-        return self.chat.text(tokens)
-
-    def tokens(self, opening: str, words: str) -> Tokens:
-        return self.chat.continuation(opening, words)
 
     def _stem(self, prompt: Prompt) -> str:
         """With the secret, so that nobody can guess at a description and find it scored."""
@@ -131,10 +183,6 @@ class Describer:
                 "choose a model with a longer context, or a shorter passage or prompt."
             )
         return prefix
-
-
-def _key(stem: str, tokens: Tokens) -> str:
-    return cache_key(stem, tokens)
 
 
 def _chances(name: object, recipe: Recipe) -> np.ndarray:

@@ -1,17 +1,78 @@
 """Chooses where models run, and in which number format."""
 
 import platform
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 import psutil
 import torch
 
 from forensics_app.records.errors import ForensicsError
 
+Result = TypeVar("Result")
 
-def pick_device(asked: str = "auto") -> str:
-    """CUDA or MPS where there is one, else the CPU."""
+# Only CUDA's own allocator has an exception class. The rest say it in words, here in lower case.
+_MEMORY_SIGNS = (
+    *("out of memory", "out_of_memory", "not enough memory", "insufficient memory"),
+    *("allocate memory", "memory allocation", "bad_alloc", "bad allocation"),
+    *("alloc_failed", "allocation_failed"),  # cuBLAS and cuDNN
+    "invalid buffer size",  # MPS
+    "paging file is too small",  # Windows
+)
+_GPU_SIGNS = ("cuda", "cublas", "cudnn", "no kernel", "unable to find an engine", "mps", "metal")
+
+
+class DeviceFault(ForensicsError):
+    """The device cannot do the work. `cause` is the message's first clause, without the fix."""
+
+    def __init__(self, cause: str, fix: str) -> None:
+        super().__init__(f"{cause}; {fix}.")
+        self.cause = cause
+
+
+class Placement:
+    """The device of one toolkit. Under "auto" it moves to the CPU, for good, if the GPU fails."""
+
+    def __init__(self, asked: str = "auto") -> None:
+        # TF32 keeps 10 bits of each number, so a GPU's float32 would not match a CPU's.
+        torch.backends.cudnn.allow_tf32 = torch.backends.cuda.matmul.allow_tf32 = False
+        self._is_auto = asked.lower() == "auto"
+        self.fallback = ""  # a sentence on why it is on the CPU although there is a GPU
+        with warnings.catch_warnings(record=True) as said:  # torch's advice on old cards is long
+            warnings.simplefilter("always")
+            self.device = _pick_device(asked.lower())
+            self.run(self._try_device)
+        no_driver = [w.message for w in said if str(w.message).startswith("CUDA initialization")]
+        if no_driver and self._is_auto and self.device == "cpu" and not self.fallback:
+            self._move_to_cpu(f"The GPU cannot be used ({first_clause(no_driver[0])})")
+
+    def run(self, action: Callable[[], Result]) -> Result:
+        """Calls `action`, which reads `device` itself, and calls it again if the device changes."""
+        try:
+            with device_faults_explained(self.device):
+                return action()
+        except DeviceFault as fault:
+            if not self._is_auto or self.device == "cpu":
+                raise
+            self._move_to_cpu(fault.cause)
+        return self.run(action)
+
+    def _move_to_cpu(self, cause: str) -> None:
+        self.device, self.fallback = "cpu", f"{cause}, so the models ran on the CPU."
+
+    def _try_device(self) -> None:
+        """A card that is too old for this build of torch is listed, and fails at first use."""
+        if self.device != "cpu":
+            try:
+                square = torch.ones(8, 8, device=self.device)
+                (square @ square).sum().item()
+            except Exception as fault:  # starting CUDA raises several classes
+                raise _unusable(self.device, fault) from fault
+
+
+def _pick_device(asked: str) -> str:
     present = ["cpu"]
     if torch.backends.mps.is_available():
         present.insert(0, "mps")
@@ -19,17 +80,20 @@ def pick_device(asked: str = "auto") -> str:
         present = ["cuda", *(f"cuda:{n}" for n in range(torch.cuda.device_count())), *present]
     if asked == "auto":
         return present[0]
-    if asked.lower() not in present:
+    if asked not in present:
         raise ForensicsError(
             f"The device {asked} is not available here; choose auto or {' or '.join(present)}."
         )
-    return asked.lower()
+    return asked
 
 
 def describe_device(device: str) -> str:
-    if device.startswith("cuda"):
+    if not device.startswith("cuda"):
+        return "MPS (Apple GPU)" if device == "mps" else "CPU"
+    try:
         return f"CUDA ({torch.cuda.get_device_name(device)})"
-    return "MPS (Apple GPU)" if device == "mps" else "CPU"
+    except Exception:  # it is named in the sentence that says that it has failed
+        return "CUDA device"
 
 
 def best_dtype(device: str) -> torch.dtype:
@@ -52,23 +116,47 @@ def free_bytes(device: str) -> int:
     return int(psutil.virtual_memory().available)
 
 
-def is_out_of_memory(fault: BaseException) -> bool:
-    """Only CUDA has an exception class for it; the other allocators say it in words."""
-    if isinstance(fault, MemoryError | torch.OutOfMemoryError):
-        return True
-    signs = ("out of memory", "can't allocate memory", "not enough memory", "bad_alloc")
-    return isinstance(fault, RuntimeError) and any(sign in str(fault) for sign in signs)
+def is_out_of_memory(fault: BaseException | None) -> bool:
+    """Whether `fault`, or one that a library has wrapped in it, is a failure to get memory."""
+    if fault is None or isinstance(fault, ForensicsError):
+        return False
+    return (
+        isinstance(fault, MemoryError | torch.OutOfMemoryError)
+        or any(sign in str(fault).lower() for sign in _MEMORY_SIGNS)
+        or is_out_of_memory(fault.__cause__)
+    )
+
+
+def is_gpu_fault(fault: BaseException, device: str) -> bool:
+    said = str(fault).lower() if isinstance(fault, RuntimeError) and device != "cpu" else ""
+    return any(sign in said for sign in _GPU_SIGNS)
+
+
+def memory_fault(cause: str, device: str) -> DeviceFault:
+    other = "" if device == "cpu" else " or --device cpu"
+    return DeviceFault(cause, f"close other programs, or choose a smaller --model{other}")
 
 
 @contextmanager
-def memory_faults_explained(device: str) -> Iterator[None]:
+def device_faults_explained(device: str) -> Iterator[None]:
     try:
         yield
-    except (MemoryError, RuntimeError) as fault:
-        if not is_out_of_memory(fault):
-            raise
-        other = "" if device == "cpu" else " or --device cpu"
-        raise ForensicsError(
-            f"The model ran out of memory on the {describe_device(device)}; "
-            f"close other programs, or choose a smaller --model{other}."
-        ) from fault
+    except Exception as fault:
+        if is_out_of_memory(fault):
+            cause = f"The model ran out of memory on the {describe_device(device)}"
+            raise memory_fault(cause, device) from fault
+        if is_gpu_fault(fault, device):
+            raise _unusable(device, fault) from fault
+        raise
+
+
+def first_clause(fault: object) -> str:
+    """What a library said, short enough to stand in brackets."""
+    return str(fault).strip().partition("\n")[0].partition(". ")[0].rstrip(".")
+
+
+def _unusable(device: str, fault: Exception) -> DeviceFault:
+    return DeviceFault(
+        f"The {describe_device(device)} cannot run the models ({first_clause(fault)})",
+        "choose --device cpu, or run `forensics doctor`",
+    )

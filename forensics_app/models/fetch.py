@@ -5,7 +5,7 @@ import io
 import math
 import os
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -23,19 +23,21 @@ _POLL_SECONDS = 0.25
 @dataclass(frozen=True)
 class _File:
     model: str
+    revision: str
     path: str
     size: int
 
 
-def download(names: Sequence[str], progress: Progress) -> None:
-    """Its steps count megabytes of all the models together, and come on the caller's thread.
+def download(revisions: Mapping[str, str], progress: Progress) -> None:
+    """Downloads each named model at the given revision.
 
+    Its steps count megabytes of all the models together, and come on the caller's thread.
     After a fault or a cancellation, files that had arrived whole are kept.
     """
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    what = names[0] if len(names) == 1 else f"{len(names)} models"
+    what = next(iter(revisions)) if len(revisions) == 1 else f"{len(revisions)} models"
     progress(Step(f"Asking the model hub for {what}"))
-    transfer = _Transfer([file for name in names for file in _listing(name)])
+    transfer = _Transfer([file for model in revisions.items() for file in _listing(*model)])
     total = math.ceil(sum(file.size for file in transfer.files) / _MEGABYTE)
     stage = f"Downloading {total:,} MB for {what}, needed only once"
     progress(Step(stage, 0, total))
@@ -49,17 +51,24 @@ def download(names: Sequence[str], progress: Progress) -> None:
     progress(Step(stage, total, total))
 
 
-def _listing(name: str) -> list[_File]:
+def _listing(name: str, revision: str) -> list[_File]:
     from huggingface_hub import list_repo_tree
     from huggingface_hub.utils import filter_repo_objects
 
     with _faults_explained(name):
-        entries = list_repo_tree(name, recursive=True)
+        try:
+            entries = list(list_repo_tree(name, recursive=True, revision=revision))
+        except Exception as fault:
+            if revision == "main" or _status(fault) not in (403, 404):
+                raise
+            # A mirror may hold only the latest commit, which serves if its weights are the same.
+            revision = "main"
+            entries = list(list_repo_tree(name, recursive=True))
         sizes = {entry.path: entry.size for entry in entries if hasattr(entry, "size")}
     paths = filter_repo_objects(sizes, allow_patterns=_WANTED, ignore_patterns=_UNWANTED)
     # Weights come last, so that a folder which has them has everything.
     in_order = sorted(paths, key=lambda path: (path.endswith(".safetensors"), path))
-    return [_File(name, path, sizes[path]) for path in in_order]
+    return [_File(name, revision, path, sizes[path]) for path in in_order]
 
 
 class _Transfer:
@@ -100,7 +109,7 @@ class _Transfer:
                 count(before + min(int(self.n), file.size))
 
         with _faults_explained(file.model):
-            hf_hub_download(file.model, file.path, tqdm_class=Counter)
+            hf_hub_download(file.model, file.path, revision=file.revision, tqdm_class=Counter)
 
     def _count(self, arrived: int) -> None:
         if self.abandoned:

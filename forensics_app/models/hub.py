@@ -4,15 +4,18 @@ import hashlib
 import json
 import sys
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from forensics_app.models.cache import ResultCache, cache_key
+from forensics_app.models.cache import ResultCache, cache_key, shared_cache
 from forensics_app.models.fetch import download
+from forensics_app.records.alignment import SENTENCE_MODEL
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, silent
+from forensics_app.records.request import DEFAULT_MODEL
 
 PATCH_MODEL = "facebook/dinov2-small"
 
@@ -21,25 +24,74 @@ _CLOCK_STEP_NS = 2_000_000_000  # the coarsest of any file system
 
 
 @dataclass(frozen=True)
+class Published:
+    """A model as it was when the product's published figures were measured."""
+
+    megabytes: int
+    revision: str
+    weights_sha256: str
+
+
+PUBLISHED = {
+    DEFAULT_MODEL: Published(
+        1020,
+        "753c1752602b5e739af7a7fa6947a635051897a3",
+        "d05b567eeaf534e83d375551f068ed57b5f52d37c657197f644af5ef9db091a2",
+    ),
+    PATCH_MODEL: Published(
+        88,
+        "ed25f3a31f01632728cabb09d1542f84ab7b0056",
+        "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
+    ),
+    SENTENCE_MODEL: Published(
+        92,
+        "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+        "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+    ),
+}
+
+
+@dataclass(frozen=True)
 class Fingerprint:
     """What a model's files held when they were read."""
 
+    folder: Path
     weights: str  # SHA-256
     identity: str  # of the weights, the tokenizer and the settings; it keys the cache
-    revision: str  # empty for a folder of the user's own
-    stamp: str  # `folder_stamp` at the time
+    stamp: str
+
+    @property
+    def revision(self) -> str:
+        """Its commit on the hub. Empty for a folder of the user's own."""
+        return self.folder.name if self.folder.parent.name == "snapshots" else ""
+
+    def is_current(self) -> bool:
+        return _is_whole(self.folder) and _stamp(self.folder) == self.stamp
 
 
 def model_folder(name: str, progress: Progress = silent) -> Path:
     """The folder of a model given by hub name or by path. It is downloaded if need be."""
     if (folder := local_folder(name)) is None:
-        download([name], progress)
-        if (folder := local_folder(name)) is None:
-            raise ForensicsError(
-                f"The model {name} arrived without whole safetensors weights; "
-                "try again, or choose a model that has them."
-            )
+        download_models([name], progress)
+        return model_folder(name)
     return folder
+
+
+def download_models(names: Sequence[str], progress: Progress) -> None:
+    """Each default model comes at its pinned commit, and any other at its latest."""
+    download({n: PUBLISHED[n].revision if n in PUBLISHED else "main" for n in names}, progress)
+    for name in names:
+        if local_folder(name) is not None:
+            continue
+        if name in PUBLISHED:
+            raise ForensicsError(
+                f"The hub no longer has the weights of {name} that the product was measured with; "
+                "carry them from another machine with `forensics models --export` and `--import`."
+            )
+        raise ForensicsError(
+            f"The model {name} arrived without whole safetensors weights; "
+            "try again, or choose a model that has them."
+        )
 
 
 def local_folder(name: str) -> Path | None:
@@ -87,7 +139,7 @@ def weights_digest(folder: Path) -> str:
 
 def fingerprint(folder: Path, cache: ResultCache) -> Fingerprint:
     """Hashing a large model takes a minute, so that digest is kept until a file is written to."""
-    stamp = folder_stamp(folder)
+    stamp = _stamp(folder)
     key = cache_key("weights digest", stamp)
     if (stored := cache.get(key)) is not None:
         weights = str(stored["digest"])
@@ -97,11 +149,10 @@ def fingerprint(folder: Path, cache: ResultCache) -> Fingerprint:
         if all(0 < _change_time(path) < settled for path in weights_files(folder)):
             cache.put(key, {"digest": np.array(weights)})
     settings = [(p.name, hashlib.sha256(p.read_bytes()).digest()) for p in _settings_files(folder)]
-    revision = folder.name if folder.parent.name == "snapshots" else ""
-    return Fingerprint(weights, cache_key(weights, settings), revision, stamp)
+    return Fingerprint(folder, weights, cache_key(weights, settings), stamp)
 
 
-def folder_stamp(folder: Path) -> str:
+def _stamp(folder: Path) -> str:
     """Changes when any of a model's files is written to, even if its size and date are put back."""
     files = [(path, path.stat()) for path in weights_files(folder) + _settings_files(folder)]
     return cache_key(
@@ -136,13 +187,16 @@ def _is_whole(folder: Path) -> bool:
 
 
 def _downloaded(name: str) -> Path | None:
-    from huggingface_hub import try_to_load_from_cache
-
-    try:
-        config = try_to_load_from_cache(name, "config.json")
-    except ValueError:
-        return None
-    if not isinstance(config, str):
-        return None
-    folder = Path(config).parent
-    return folder if _is_whole(folder) else None
+    """The hub's client keeps many revisions, and any program may move the one called "main"."""
+    home = stored_at(name)
+    whole = sorted(filter(_is_whole, home.glob("snapshots/*")), key=lambda f: -f.stat().st_mtime)
+    main = home / "refs" / "main"
+    if pin := PUBLISHED.get(name):
+        wanted = pin.revision
+    else:
+        wanted = main.read_text("ascii", "replace").strip() if main.is_file() else ""
+    if (folder := home / "snapshots" / wanted) in whole:
+        return folder
+    if pin:  # another commit serves only if it has the very same weights
+        whole = [f for f in whole if fingerprint(f, shared_cache()).weights == pin.weights_sha256]
+    return whole[0] if whole else None

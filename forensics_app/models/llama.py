@@ -8,9 +8,8 @@ import torch
 
 from forensics_app.models.chat import Prefix
 from forensics_app.models.decoder import Head, HeadLayout, padded
-from forensics_app.models.features import PictureFeatures
-from forensics_app.models.graphs import captured
 from forensics_app.models.llama_layers import LlamaLayers, linear
+from forensics_app.models.vision import PictureFeatures
 
 _GRAPHS_KEPT = 16
 
@@ -78,7 +77,7 @@ class LlamaDecoder:
         if shape not in self._graphs:
             if len(self._graphs) == _GRAPHS_KEPT:
                 del self._graphs[next(iter(self._graphs))]
-            self._graphs[shape] = captured(
+            self._graphs[shape] = _captured(
                 lambda h, p, m, s: self._layers.run(h, p, m, cache, s),
                 (hidden, positions, mask, slots),
             )
@@ -103,3 +102,31 @@ class LlamaDecoder:
             self._arena = self._batch = self._arena.new_zeros(0)  # free the old block first
             self._arena = self._arena.new_zeros(size)
         return self._arena[:size].view(shape)
+
+
+def _captured(
+    function: Callable[..., torch.Tensor], examples: Sequence[torch.Tensor]
+) -> Callable[..., torch.Tensor]:
+    """`function` as a CUDA graph, for inputs shaped like `examples`: one launch, not hundreds.
+
+    Each call overwrites the last one's result.
+    It is run on the examples first, so running it twice must do no harm.
+    """
+    inputs = [example.clone() for example in examples]
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.device(inputs[0].device):
+        stream = torch.cuda.Stream()
+        stream.wait_stream(torch.cuda.current_stream())
+        with torch.cuda.stream(stream):
+            function(*inputs)  # libraries set themselves up on first use, which cannot be captured
+        torch.cuda.current_stream().wait_stream(stream)
+        with torch.cuda.graph(graph, stream=stream):
+            result = function(*inputs)
+
+    def replay(*values: torch.Tensor) -> torch.Tensor:
+        for held, value in zip(inputs, values, strict=True):
+            held.copy_(value)
+        graph.replay()
+        return result
+
+    return replay

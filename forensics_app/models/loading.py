@@ -1,6 +1,5 @@
 """From a model's name to a `Describer`."""
 
-import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,24 +10,26 @@ import numpy as np
 import torch
 import transformers
 
-from forensics_app.models.cache import ResultCache, cache_key
+from forensics_app.models.cache import ResultCache
 from forensics_app.models.chat import ChatFormat, read_template
-from forensics_app.models.describer import Describer
+from forensics_app.models.describer import Describer, Traits
 from forensics_app.models.device import (
+    Placement,
     best_dtype,
     describe_device,
+    device_faults_explained,
+    first_clause,
     free_bytes,
+    is_gpu_fault,
     is_out_of_memory,
-    memory_faults_explained,
+    memory_fault,
 )
 from forensics_app.models.engine import Engine
-from forensics_app.models.features import PictureFeatures
 from forensics_app.models.generic import GenericDecoder
-from forensics_app.models.hub import fingerprint, model_folder, weights_files
+from forensics_app.models.hub import Fingerprint, weights_files
 from forensics_app.models.llama import LlamaDecoder
 from forensics_app.models.llama_layers import is_plain_llama
-from forensics_app.models.traits import Traits
-from forensics_app.models.vision import FAMILIES, Vision
+from forensics_app.models.vision import FAMILIES, PictureFeatures, Vision
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.result import ModelInfo
 
@@ -41,9 +42,7 @@ class ModelFiles:
     def __init__(self, name: str, folder: Path) -> None:
         self.name = name
         self.folder = folder
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        with self._faults_explained():
+        with reading_model(folder):
             local = {"local_files_only": True, "trust_remote_code": False}
             self.config = transformers.AutoConfig.from_pretrained(self.folder, **local)
             self.vision = self._vision()
@@ -51,21 +50,21 @@ class ModelFiles:
             template = read_template(self.folder, self.tokenizer)
             self.chat = ChatFormat(self.tokenizer, template, self.vision)
 
-    def traits(self, device: str, dtype: torch.dtype, digest: str) -> Traits:
+    def traits(self, device: str, dtype: torch.dtype, known: Fingerprint | None = None) -> Traits:
+        """Without a fingerprint, they suit only a cache that no other model shares."""
+        known = known or Fingerprint(self.folder, "not computed", "", "")
         dtype_name = str(dtype).removeprefix("torch.")
-        settings = hashlib.sha256()
-        for path in sorted(self.folder.iterdir()):
-            if path.suffix in (".json", ".jinja"):
-                settings.update(path.read_bytes())
         text = self.config.get_text_config()
         context = getattr(text, "max_position_embeddings", 2048)
         added = self.tokenizer.get_added_vocab()
         ends = self._json("generation_config.json").get("eos_token_id")
         stops = {self.tokenizer.eos_token_id, *map(added.get, _END_OF_TURN), *np.ravel([ends])}
         return Traits(
-            ModelInfo(self.name, digest, describe_device(device), dtype_name),
+            ModelInfo(
+                self.name, known.weights, describe_device(device), dtype_name, known.revision
+            ),
             device,
-            cache_key(digest, settings.hexdigest(), device.split(":")[0], dtype_name),
+            known.identity,
             tuple(sorted(int(token) for token in stops if token is not None)),
             # A packed mask cannot slide, so a window is a limit too.
             min(context, getattr(text, "sliding_window", None) or context),
@@ -79,30 +78,26 @@ class ModelFiles:
         return transformers.AutoModelForCausalLM
 
     def load(self, device: str, dtype: torch.dtype) -> Any:
-        with self._faults_explained(), memory_faults_explained(device):
-            self._check_room(device, dtype)
-            model, report = self.model_class.from_pretrained(
-                self.folder, dtype=dtype, local_files_only=True, output_loading_info=True
-            )
-            if report["missing_keys"]:  # transformers would fill the gaps with random numbers
-                raise ValueError("some of its weights are missing")
-            return model.to(device).eval().requires_grad_(False)
+        self.check_room(device, dtype)
+        with reading_model(self.folder):
+            model = load_weights(self.model_class, self.folder, dtype)
+        return model.to(device)
 
-    def _check_room(self, device: str, dtype: torch.dtype) -> None:
+    def check_room(self, device: str, dtype: torch.dtype) -> None:
         from safetensors import safe_open
 
         count = 0
         for path in weights_files(self.folder):
-            with safe_open(path, "pt") as file:
+            with reading_model(self.folder), safe_open(path, "pt") as file:
                 names = file.keys()
                 count += sum(int(np.prod(file.get_slice(name).get_shape())) for name in names)
         needed, free = 1.15 * count * dtype.itemsize, free_bytes(device)
         if needed > free:
-            raise ForensicsError(
+            cause = (
                 f"The model {self.name} needs about {needed / 1e9:.1f} GB of memory, and the "
-                f"{describe_device(device)} has {free / 1e9:.1f} GB free; "
-                "close other programs, or choose a smaller --model."
+                f"{describe_device(device)} has {free / 1e9:.1f} GB free"
             )
+            raise memory_fault(cause, device)
 
     def _vision(self) -> Vision | None:
         kind = self.config.model_type
@@ -122,28 +117,50 @@ class ModelFiles:
         path = self.folder / name
         return dict(json.loads(path.read_text(encoding="utf-8"))) if path.is_file() else {}
 
-    @contextmanager
-    def _faults_explained(self) -> Iterator[None]:
-        try:
+
+@contextmanager
+def reading_model(folder: Path) -> Iterator[None]:
+    """Keeps transformers quiet, and explains a damaged file or a lack of memory."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        with device_faults_explained("cpu"):
             yield
-        except Exception as fault:  # each library has its own classes for a damaged file
-            if isinstance(fault, ForensicsError) or is_out_of_memory(fault):
-                raise
-            cause = str(fault).strip().partition("\n")[0].partition(". ")[0].rstrip(".")
-            raise ForensicsError(
-                f"The model {self.name} cannot be read ({cause}); "
-                f"delete {self.folder} and fetch it again, or choose another model."
-            ) from fault
+    except ForensicsError:
+        raise
+    except Exception as fault:  # each library has its own classes for a damaged file
+        raise ForensicsError(
+            f"The model in {folder} cannot be read ({first_clause(fault)}); "
+            "delete that folder and fetch the model again."
+        ) from fault
 
 
-def load_describer(name: str, device: str, cache: ResultCache) -> Describer:
-    files, dtype = ModelFiles(name, model_folder(name)), best_dtype(device)
-    traits = files.traits(device, dtype, fingerprint(files.folder, cache).weights)
+def load_weights(model_class: Any, folder: Path, dtype: torch.dtype) -> Any:
+    """The model, on the CPU and ready to run."""
+    model, report = model_class.from_pretrained(
+        folder, dtype=dtype, local_files_only=True, output_loading_info=True
+    )
+    if report["missing_keys"]:  # transformers would fill the gaps with random numbers
+        raise ValueError("some of its weights are missing")
+    return model.eval().requires_grad_(False)
 
-    def load() -> Engine:
-        return build_engine(files.load(device, dtype), files.vision, traits, cache, consume=True)
 
-    return Describer(traits, files.chat, load, cache)
+def load_describer(
+    name: str, known: Fingerprint, placement: Placement, cache: ResultCache
+) -> Describer:
+    files = ModelFiles(name, known.folder)
+
+    def placed() -> Traits:
+        device, dtype = placement.device, best_dtype(placement.device)
+        if device != "cpu":  # a small card is left now, before any result is keyed by it
+            files.check_room(device, dtype)
+        return files.traits(device, dtype, known)
+
+    def load(traits: Traits) -> Engine:
+        model = files.load(traits.device, best_dtype(traits.device))
+        return build_engine(model, files.vision, traits, cache, consume=True)
+
+    return Describer(placement.run(placed), files.chat, load, cache, placement)
 
 
 @torch.inference_mode()
@@ -162,7 +179,7 @@ def build_engine(
         decoder = GenericDecoder(model, vision)
         agrees = decoder.agrees_with_model()
     except (TypeError, ValueError, AttributeError, IndexError, RuntimeError) as fault:
-        if is_out_of_memory(fault):
+        if is_out_of_memory(fault) or is_gpu_fault(fault, traits.device):
             raise
         raise unsupported from fault
     if not agrees:

@@ -1,17 +1,20 @@
 """The models of one process. Each is loaded, and torch imported, on first use."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from forensics_app.models.cache import ResultCache, shared_cache
-from forensics_app.models.hub import Fingerprint, fingerprint, model_folder
+from forensics_app.models.hub import PATCH_MODEL, Fingerprint, fingerprint, model_folder
+from forensics_app.records.alignment import SENTENCE_MODEL
 from forensics_app.records.progress import Progress, Step
 from forensics_app.records.request import DEFAULT_MODEL
 
 if TYPE_CHECKING:
     from forensics_app.models.describer import Describer
-    from forensics_app.models.patches import PatchEncoder
-    from forensics_app.models.sentences import SentenceEncoder
+    from forensics_app.models.device import Placement
+    from forensics_app.models.encoders import PatchEncoder, SentenceEncoder
 
 
 class Toolkit:
@@ -19,50 +22,100 @@ class Toolkit:
         self.model = model
         self.asked_device = device
         self._fingerprints: dict[str, Fingerprint] = {}
+        self._recordings: list[set[str]] = []
 
     @cached_property
+    def placement(self) -> "Placement":
+        from forensics_app.models.device import Placement
+
+        return Placement(self.asked_device)
+
+    @property
     def device(self) -> str:
-        from forensics_app.models.device import pick_device
+        return self.placement.device
 
-        return pick_device(self.asked_device)
-
-    @cached_property
+    @property
     def device_name(self) -> str:
         from forensics_app.models.device import describe_device
 
         return describe_device(self.device)
 
+    @property
+    def fallback(self) -> str:
+        """A sentence on why "auto" has left the GPU for the CPU. Empty unless it has."""
+        return self.placement.fallback
+
     @cached_property
     def cache(self) -> ResultCache:
         return shared_cache()
-
-    def identity(self, encoder: str) -> str:
-        """For the key of whatever is cached from an encoder. It loads no model."""
-        if encoder not in self._fingerprints:
-            self._fingerprints[encoder] = fingerprint(model_folder(encoder), self.cache)
-        return self._fingerprints[encoder].identity
 
     @cached_property
     def describer(self) -> "Describer":
         from forensics_app.models.loading import load_describer
 
-        return load_describer(self.model, self.device, self.cache)
+        placement = self.placement  # a wrong device must not wait for a download
+        return load_describer(self.model, self.fingerprint(self.model), placement, self.cache)
 
     def prepare_describer(self, progress: Progress) -> "Describer":
-        """The describer, with word of what the first use of it is waiting for."""
+        """The describer, with word of what the first use of it is waiting for.
+
+        A job starts with this, so here models whose files have changed are forgotten.
+        """
+        holders = {self.model: "describer", PATCH_MODEL: "_patches", SENTENCE_MODEL: "_sentences"}
+        for name, known in list(self._fingerprints.items()):
+            if not known.is_current():
+                del self._fingerprints[name]
+                vars(self).pop(holders[name], None)
         if "describer" not in vars(self):
             model_folder(self.model, progress)
             progress(Step("Loading the model"))
         return self.describer
 
-    @cached_property
+    @property
     def patches(self) -> "PatchEncoder":
-        from forensics_app.models.patches import PatchEncoder
+        self._note(PATCH_MODEL)
+        return self._patches
 
-        return PatchEncoder(self.device)
+    @property
+    def sentences(self) -> "SentenceEncoder":
+        self._note(SENTENCE_MODEL)
+        return self._sentences
+
+    @sentences.setter
+    def sentences(self, encoder: "SentenceEncoder") -> None:
+        self._sentences = encoder
+
+    def identity(self, encoder: str) -> str:
+        """For the key of what is cached from an encoder. It counts as a use, but loads nothing."""
+        self._note(encoder)
+        return self.fingerprint(encoder).identity
+
+    def fingerprint(self, name: str) -> Fingerprint:
+        if name not in self._fingerprints:
+            self._fingerprints[name] = fingerprint(model_folder(name), self.cache)
+        return self._fingerprints[name]
+
+    @contextmanager
+    def recording(self) -> Iterator[set[str]]:
+        """Collects the name of each encoder that is used, or that the cache speaks for."""
+        self._recordings.append(used := set[str]())
+        try:
+            yield used
+        finally:
+            self._recordings = [other for other in self._recordings if other is not used]
+
+    def _note(self, encoder: str) -> None:
+        for used in self._recordings:
+            used.add(encoder)
 
     @cached_property
-    def sentences(self) -> "SentenceEncoder":
-        from forensics_app.models.sentences import SentenceEncoder
+    def _patches(self) -> "PatchEncoder":
+        from forensics_app.models.encoders import PatchEncoder
 
-        return SentenceEncoder(self.device)
+        return PatchEncoder(self.fingerprint(PATCH_MODEL).folder, self.placement)
+
+    @cached_property
+    def _sentences(self) -> "SentenceEncoder":
+        from forensics_app.models.encoders import SentenceEncoder
+
+        return SentenceEncoder(self.fingerprint(SENTENCE_MODEL).folder, self.placement)

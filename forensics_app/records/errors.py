@@ -1,8 +1,8 @@
-"""Faults that a user can mend."""
+"""Faults that a user can fix."""
 
 
 class ForensicsError(Exception):
-    """An expected fault. Its message is one sentence that gives the cause and the mend."""
+    """An expected fault. Its message is one sentence that gives the cause and the fix."""
 
 
 class Cancelled(Exception):

@@ -19,6 +19,7 @@ class ModelInfo:
     device: str  # in words, such as "CPU" or "CUDA (NVIDIA H100)"
     dtype: str
     revision: str = ""  # its commit on the model hub; empty for a folder of the user's own
+    fallback: str = ""  # a sentence on why it ran on the CPU of a machine that has a GPU
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,6 @@ class Provenance:
     prior_art: tuple[WorkRef, ...] = ()  # every work that was offered as prior art
     encoders: dict[str, str] = field(default_factory=dict)  # other models, with weights digests
     encoder_revisions: dict[str, str] = field(default_factory=dict)  # their commits on the hub
-    fallback: str = ""  # why the models ran on the CPU of a machine that has a GPU
 
 
 @dataclass(frozen=True)

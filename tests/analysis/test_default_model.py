@@ -11,8 +11,7 @@ from forensics_app.analysis.distance import measure_many
 from forensics_app.analysis.ladder import build_ladder
 from forensics_app.analysis.replay import ladder_drift
 from forensics_app.intake.read import read_work
-from forensics_app.models.hub import model_folder
-from forensics_app.models.patches import PATCH_MODEL
+from forensics_app.models.hub import PATCH_MODEL, model_folder
 from forensics_app.records.alignment import SENTENCE_MODEL
 from forensics_app.records.paths import shipped_folder
 from forensics_app.records.request import DEFAULT_MODEL, Request, Settings

@@ -3,7 +3,8 @@ import threading
 from forensics_app.gui.questions import help as help_menu
 from forensics_app.gui.views import models
 from forensics_app.jobs.doctor.diagnosis import Diagnosis
-from forensics_app.jobs.models import PUBLISHED, fetch_models
+from forensics_app.jobs.models import fetch_models
+from forensics_app.models.hub import PUBLISHED
 from forensics_app.records.progress import Step
 
 

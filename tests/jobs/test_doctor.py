@@ -3,7 +3,7 @@ import types
 
 import pytest
 
-from forensics_app.jobs.doctor import device, libraries, mends, packages, storage
+from forensics_app.jobs.doctor import examine, fixes, libraries
 from forensics_app.jobs.models import fetch_models
 from forensics_app.models.hub import model_folder, stored_at
 from forensics_app.records.request import DEFAULT_MODEL
@@ -22,7 +22,7 @@ CHECKS = [
     "scans",
     "doc",
 ]
-CPU_ONLY = {"version": "2.13.0+cpu", "cuda": None, "device": "cpu", "name": "CPU"}
+CPU_ONLY = {"version": "2.13.0+cpu", "cuda": None, "device": "cpu", "name": "CPU", "fallback": ""}
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def break_library(tmp_path, monkeypatch):
 @pytest.fixture
 def no_card(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
-    monkeypatch.setattr(device, "_PCI_DEVICES", tmp_path / "pci")
+    monkeypatch.setattr(examine, "_PCI_DEVICES", tmp_path / "pci")
 
 
 @pytest.mark.model
@@ -66,21 +66,23 @@ def test_it_answers_when_torch_qt_and_pango_are_all_broken(break_library, tmp_pa
         "(1,200 MB)",
         "Run `forensics models`",
         "libEGL.so.1",
-        mends.system_mend("qt"),
-        mends.system_mend("pango"),
+        fixes.system_fix("qt"),
+        fixes.system_fix("pango"),
     ):
         assert words in ran.out
     assert "Advice" not in ran.out
 
 
 def test_an_nvidia_card_beside_a_cpu_only_torch(no_card, tmp_path, monkeypatch):
-    monkeypatch.setattr(device, "probe", lambda _: CPU_ONLY)
-    assert device.check_device().status == "ok"
-    give_program(tmp_path / "bin" / "nvidia-smi", "print('GeForce RTX 4090')")
-    found = device.check_device()
+    monkeypatch.setattr(examine, "probe", lambda _: CPU_ONLY)
+    assert examine.check_device().status == "ok"
+    give_program(tmp_path / "bin" / "nvidia-smi", "print('GeForce RTX 4090, 8.9, 580.65')")
+    found = examine.check_device()
     assert found.status == "warning"
     assert "(GeForce RTX 4090), but torch 2.13.0+cpu is a CPU-only build" in found.found
-    assert f"torch==2.13.0+cu130 --extra-index-url {mends.TORCH_CUDA_INDEX}" in found.mend
+    assert (
+        "torch==2.13.0+cu130 --extra-index-url https://download.pytorch.org/whl/cu130" in found.fix
+    )
 
 
 @pytest.mark.parametrize(("kind", "status"), [("0x030000", "warning"), ("0x040300", "ok")])
@@ -90,47 +92,51 @@ def test_a_card_with_no_driver_is_told_from_a_sound_chip(
     (slot := tmp_path / "pci" / "slot").mkdir(parents=True)
     (slot / "vendor").write_text("0x10de\n")
     (slot / "class").write_text(f"{kind}\n")
-    monkeypatch.setattr(device, "probe", lambda _: CPU_ONLY | {"cuda": "13.0"})
-    found = device.check_device()
-    assert (found.status, "driver for CUDA 13.0" in found.mend) == (status, status != "ok")
+    monkeypatch.setattr(examine, "probe", lambda _: CPU_ONLY | {"cuda": "13.0"})
+    found = examine.check_device()
+    assert (found.status, "driver for CUDA 13.0" in found.fix) == (status, status != "ok")
 
 
-def test_a_card_that_torch_lists_but_cannot_use(monkeypatch):
-    old = {"device": "cuda", "name": "CUDA (GTX 1080)", "fault": "no kernel image"}
-    monkeypatch.setattr(device, "probe", lambda _: CPU_ONLY | old)
-    found = device.check_device()
-    assert (found.status, "--device cpu" in found.mend) == ("fault", True)
+def test_a_card_that_torch_lists_but_cannot_use_does_not_stop_set_up(
+    no_card, tmp_path, monkeypatch
+):
+    said = "The CUDA (GTX 1080) cannot run the models (no kernel), so the models ran on the CPU."
+    monkeypatch.setattr(examine, "probe", lambda _: CPU_ONLY | {"cuda": "13.0", "fallback": said})
+    give_program(tmp_path / "bin" / "nvidia-smi", "print('GTX 1080, 6.1, 580.65')")
+    found = examine.check_device()
+    assert (found.status, "models run on the CPU" in found.found) == ("warning", True)
+    assert "torch==2.13.0+cu126" in found.fix
 
 
 def test_changed_and_damaged_weights(tmp_path, monkeypatch):
     give_models(tmp_path, monkeypatch)
-    changed = storage.check_models()
+    changed = examine.check_models()
     assert (changed.status, "not those that the published" in changed.found) == ("warning", True)
     weights = model_folder(DEFAULT_MODEL) / "model.safetensors"
     weights.write_bytes(weights.read_bytes()[:-1])
-    damaged = storage.check_models()
+    damaged = examine.check_models()
     assert damaged.status == "fault"
-    assert damaged.mend == f"Delete {stored_at(DEFAULT_MODEL)}, and run `forensics models`."
+    assert damaged.fix == f"Delete {stored_at(DEFAULT_MODEL)}, and run `forensics models`."
 
 
 def test_a_cache_that_cannot_be_written_and_a_full_disk(tmp_path, monkeypatch):
     give_models(tmp_path / "models", monkeypatch)
     (tmp_path / "file").touch()
     monkeypatch.setenv("FORENSICS_CACHE", str(tmp_path / "file" / "cache"))
-    found = storage.check_disk()
-    assert (found.status, "FORENSICS_CACHE" in found.mend) == ("fault", True)
+    found = examine.check_disk()
+    assert (found.status, "FORENSICS_CACHE" in found.fix) == ("fault", True)
     monkeypatch.setenv("FORENSICS_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(shutil, "disk_usage", lambda _: types.SimpleNamespace(free=3e8))
-    found = storage.check_disk()
+    found = examine.check_disk()
     assert (found.status, "0.3 GB free" in found.found) == ("warning", True)
 
 
 def test_packages_that_are_missing_old_or_broken(break_library, monkeypatch):
     break_library("numpy", "raise ImportError('DLL load failed')")
-    assert packages.check_packages().found == "numpy cannot be loaded (DLL load failed)."
+    assert libraries.check_packages().found == "numpy cannot be loaded (DLL load failed)."
     declared = ["pillow>=999", "absent-part", "lxml>=1", "other; extra == 'dev'"]
-    monkeypatch.setattr(packages.metadata, "requires", lambda _: declared)
-    assert packages.check_packages().mend.endswith('pip install "pillow>=999" absent-part')
+    monkeypatch.setattr(libraries.metadata, "requires", lambda _: declared)
+    assert libraries.check_packages().fix.endswith('pip install "pillow>=999" absent-part')
 
 
 def test_a_script_without_a_font_is_named(monkeypatch):

@@ -11,8 +11,8 @@ import threading
 import pytest
 from huggingface_hub import constants
 
-from forensics_app.jobs.models import PUBLISHED, download_megabytes, missing_models, needed_models
-from forensics_app.models.hub import model_folder
+from forensics_app.jobs.models import download_megabytes, missing_models, needed_models
+from forensics_app.models.hub import PUBLISHED, model_folder
 from forensics_app.records.request import DEFAULT_MODEL
 from tests.cases import forensics
 from tests.machines import REVISION, give_models
@@ -53,7 +53,7 @@ class Hub(http.server.BaseHTTPRequestHandler):
         self.send_response(200)
         self.send_header("Content-Length", str(len(body)))
         self.send_header("ETag", hashlib.sha256(body).hexdigest())
-        self.send_header("X-Repo-Commit", REVISION)
+        self.send_header("X-Repo-Commit", self.path.partition("/resolve/")[2].partition("/")[0])
         self.end_headers()
         return body
 
@@ -108,6 +108,12 @@ def test_a_download_counts_up_to_its_size_and_is_not_repeated(fetch):
     assert any(0 < megabytes < 25 for megabytes in done)
     assert missing == []
     assert not any("onnx" in path for path in asked)
+    pins = [each.revision for each in PUBLISHED.values()]
+    assert all(
+        any(pin in path for pin in pins)
+        for path in asked
+        if "/tree/" in path or "/resolve/" in path
+    )
     assert fetch() == ([], [], [])
 
 
@@ -116,7 +122,7 @@ def test_a_cancelled_download_leaves_no_model_that_seems_whole(fetch):
 
 
 def test_the_listed_models_are_those_that_the_analysis_loads():
-    from forensics_app.models.patches import PATCH_MODEL
+    from forensics_app.models.hub import PATCH_MODEL
     from forensics_app.records.alignment import SENTENCE_MODEL
 
     assert list(PUBLISHED) == needed_models() == [DEFAULT_MODEL, PATCH_MODEL, SENTENCE_MODEL]

@@ -25,9 +25,9 @@ class Subject:
     def __init__(self, folder, device="cpu", dtype=torch.float32):
         self.files = files = ModelFiles(folder.name, folder)
         self.plain = files.load("cpu", torch.float32)
-        traits, cache = files.traits(device, dtype, "digest"), ResultCache()
+        traits, cache = files.traits(device, dtype), ResultCache()
         built = build_engine(files.load(device, dtype), files.vision, traits, cache, True)
-        self.describer = Describer(traits, files.chat, lambda: built, cache)
+        self.describer = Describer(traits, files.chat, lambda _: built, cache)
 
     def log_probabilities(self, prompt, tokens):
         """For each place in `tokens`, over the whole vocabulary."""

@@ -1,4 +1,4 @@
-"""Every way that a model can fail to load ends in one sentence with the cause and the mend."""
+"""Every way that a model can fail to load ends in one sentence with the cause and the fix."""
 
 import http.server
 import os

@@ -16,10 +16,10 @@ PRODUCT = "CC:DAE Forensics"
 def check_installation(parent: QWidget, bench: Workbench) -> None:
     def show(diagnoses: list[Diagnosis]) -> None:
         found = reader("What the check found")
-        paragraphs = (f"{d.status.upper()} · {d.check}: {d.found}\n{d.mend}" for d in diagnoses)
+        paragraphs = (f"{d.status.upper()} · {d.check}: {d.found}\n{d.fix}" for d in diagnoses)
         found.setPlainText("\n\n".join(map(str.strip, paragraphs)))
         faults = sum(diagnosis.status == "fault" for diagnosis in diagnoses)
-        verdict = "Each fault is given with its mend." if faults else "No fault was found."
+        verdict = "Each fault is given with its fix." if faults else "No fault was found."
         show_sheet(parent, "This installation", verdict, found)
 
     bench.jobs.submit("Check this installation", examine, show, of_case=False)

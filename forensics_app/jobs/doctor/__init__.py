@@ -1,1 +1,1 @@
-"""Checks an installation, and gives the mend for each fault."""
+"""Checks an installation, and gives the fix for each fault."""

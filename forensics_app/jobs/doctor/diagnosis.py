@@ -25,7 +25,7 @@ class Diagnosis:
     check: str
     status: Literal["ok", "warning", "fault"]
     found: str
-    mend: str = ""
+    fix: str = ""
 
 
 class Broken(Exception):

@@ -1,14 +1,31 @@
-"""The system's libraries, fonts and programs."""
+"""Checks the Python packages, and the system's libraries, fonts and programs."""
 
 import os
+import platform
 import sys
 from collections.abc import Iterator
+from importlib import metadata
+
+from packaging.requirements import Requirement
 
 from forensics_app.jobs.doctor.diagnosis import Broken, Diagnosis, probe
-from forensics_app.jobs.doctor.mends import system_mend
-from forensics_app.jobs.doctor.packages import reinstall
+from forensics_app.jobs.doctor.fixes import pip_fix, system_fix
 from forensics_app.reporting.wording import series
 
+_PRODUCT = "ccdae-forensics"
+# Those with compiled code, which can be present and still fail. torch and Qt have their own checks.
+_COMPILED = {
+    "numpy": "numpy",
+    "pillow": "PIL.Image",
+    "scipy": "scipy.linalg",
+    "opencv-python-headless": "cv2",
+    "cryptography": "cryptography.hazmat.primitives.ciphers.aead",
+    "lxml": "lxml.etree",
+    "pypdfium2": "pypdfium2",
+    "resvg-py": "resvg_py",
+    "safetensors": "safetensors",
+    "tokenizers": "tokenizers",
+}
 _SCRIPTS = {
     "Arabic": "\u0639",
     "Chinese": "\u4e2d",
@@ -47,14 +64,41 @@ ctypes.CDLL(f"{plugins}/platforms/libqxcb.so")
 """
 
 
+def check_packages() -> Diagnosis:
+    declared = map(Requirement, metadata.requires(_PRODUCT) or ())
+    needed = [each for each in declared if each.marker is None]
+    if unmet := [str(each) for each in needed if not _is_met(each)]:
+        found = f"Missing or too old: {', '.join(unmet)}."
+        return Diagnosis("packages", "fault", found, pip_fix(*unmet))
+    try:
+        probe(f"import {', '.join(_COMPILED.values())}")
+    except Broken:
+        for package, module in _COMPILED.items():
+            try:
+                probe(f"import {module}")
+            except Broken as fault:
+                found = f"{package} cannot be loaded ({fault})."
+                return Diagnosis("packages", "fault", found, reinstall(package))
+        raise
+    found = f"All {len(needed)} are installed, on Python {platform.python_version()}."
+    return Diagnosis("packages", "ok", found)
+
+
+def reinstall(package: str) -> str:
+    """The fix for a damaged package. It keeps the version, since results may depend on it."""
+    if (version := _version(package)) is None:
+        return pip_fix(package)
+    return pip_fix("--force-reinstall", f"{package}=={version.partition('+')[0]}")
+
+
 def check_reports() -> Iterator[Diagnosis]:
     """Sets a page in several scripts, as a report would."""
     lacking = None
     try:
         version, warnings = probe(_PDF.format(page=f"<p>A {' '.join(_SCRIPTS.values())}"))
     except Broken as fault:
-        mend = system_mend("pango") if "load library" in str(fault) else reinstall("weasyprint")
-        yield Diagnosis("pdf", "fault", f"No PDF can be written ({fault}).", mend)
+        fix = system_fix("pango") if "load library" in str(fault) else reinstall("weasyprint")
+        yield Diagnosis("pdf", "fault", f"No PDF can be written ({fault}).", fix)
     else:
         yield Diagnosis("pdf", "ok", f"WeasyPrint {version} and Pango set a page.")
         lacking = [name for name, sign in _SCRIPTS.items() if f"U+{ord(sign):04X}" in warnings]
@@ -65,16 +109,17 @@ def check_window() -> Diagnosis:
     is_linux = sys.platform == "linux"
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     has_screen = not is_linux or any(map(os.environ.get, screens))
+    code = _QT + (_X11 if is_linux else "") + ("QtWidgets.QApplication([])" if has_screen else "")
     try:
-        version = probe(_QT + _X11 * is_linux + "QtWidgets.QApplication([])" * has_screen)
+        version = probe(code)
     except Broken as fault:
         if "shared object" in str(fault):
-            mend = system_mend("qt")
+            fix = system_fix("qt")
         elif "display" in str(fault):
-            mend = "Run this on a desktop, or check that DISPLAY names one that is running."
+            fix = "Run this on a desktop, or check that DISPLAY names one that is running."
         else:
-            mend = reinstall("pyside6-essentials")
-        return Diagnosis("window", "fault", f"The window cannot open ({fault}).", mend)
+            fix = reinstall("pyside6-essentials")
+        return Diagnosis("window", "fault", f"The window cannot open ({fault}).", fix)
     if has_screen:
         return Diagnosis("window", "ok", f"Qt {version} starts.")
     return Diagnosis(
@@ -94,12 +139,12 @@ def check_programs() -> Iterator[Diagnosis]:
         yield Diagnosis("scans", "ok", "Tesseract is installed.")
     else:
         found = "Tesseract is not installed, so scans can be read only as pictures."
-        yield Diagnosis("scans", "warning", found, system_mend("tesseract"))
+        yield Diagnosis("scans", "warning", found, system_fix("tesseract"))
     if programs := [program for program, _ in converters()]:
         yield Diagnosis("doc", "ok", f"Old Word files are read by {programs[0]}.")
     else:
         found = "Old Word files cannot be read without antiword or LibreOffice."
-        yield Diagnosis("doc", "warning", found, system_mend("old word"))
+        yield Diagnosis("doc", "warning", found, system_fix("old word"))
 
 
 def _fonts(lacking: list[str] | None) -> Diagnosis:
@@ -111,8 +156,20 @@ def _fonts(lacking: list[str] | None) -> Diagnosis:
         return Diagnosis("fonts", "fault", found, "Install CC:DAE Forensics again.")
     if lacking is None:
         found = f"{own}, but the system’s could not be tried."
-        return Diagnosis("fonts", "warning", found, "Mend the PDF fault, and check again.")
+        return Diagnosis("fonts", "warning", found, "Fix the PDF fault, and check again.")
     if lacking:
         found = f"{own}, but {series(lacking)} would print as boxes."
-        return Diagnosis("fonts", "warning", found, system_mend("fonts"))
+        return Diagnosis("fonts", "warning", found, system_fix("fonts"))
     return Diagnosis("fonts", "ok", f"{own}, and the system has {series(list(_SCRIPTS))}.")
+
+
+def _is_met(requirement: Requirement) -> bool:
+    version = _version(requirement.name)
+    return version is not None and requirement.specifier.contains(version, prereleases=True)
+
+
+def _version(package: str) -> str | None:
+    try:
+        return metadata.version(package)
+    except metadata.PackageNotFoundError:
+        return None

@@ -4,8 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-TORCH_CUDA = "cu130"
-TORCH_CUDA_INDEX = f"https://download.pytorch.org/whl/{TORCH_CUDA}"
+CARD_QUERY = ("--query-gpu=name,compute_cap,driver_version", "--format=csv,noheader")  # nvidia-smi
 
 DEBIAN = {
     "pango": "libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0",
@@ -34,7 +33,7 @@ _ELSEWHERE = {
 }
 
 
-def system_mend(part: str) -> str:
+def system_fix(part: str) -> str:
     """How to install a part that `DEBIAN` names, on this system."""
     if shutil.which("apt-get"):
         return f"Run: sudo apt-get install {DEBIAN[part]}"
@@ -47,9 +46,27 @@ def system_mend(part: str) -> str:
     return _ELSEWHERE[part]
 
 
-def pip_mend(*arguments: str) -> str:
+def pip_fix(*arguments: str) -> str:
     """An install command for the environment that this process runs in."""
     return f"Run: {_quoted(sys.executable)} -m pip install {' '.join(map(_quoted, arguments))}"
+
+
+def torch_build(card: str) -> str | None:
+    """The CUDA build of torch that suits a line of `CARD_QUERY`'s answer, if any does."""
+    try:
+        *_, said, version = card.split(",")
+        capability, driver = float(said), int(version.partition(".")[0])
+    except ValueError:
+        return None
+    if capability >= 7.5 and driver >= 580:
+        return "cu130"
+    return "cu126" if 5.0 <= capability <= 9.0 and driver >= 525 else None
+
+
+def torch_arguments(version: str, build: str) -> tuple[str, ...]:
+    """What pip is given to install a CUDA build."""
+    index = f"https://download.pytorch.org/whl/{build}"
+    return f"torch=={version}+{build}", "--extra-index-url", index
 
 
 def _quoted(word: str) -> str:

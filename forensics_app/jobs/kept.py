@@ -1,0 +1,52 @@
+"""What the product keeps on this computer, outside case files."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from forensics_app.models.cache import cache_file, cache_limit, shared_cache
+from forensics_app.models.hub import PUBLISHED, stored_at
+from forensics_app.records.paths import cache_folder, preferences_folder
+
+
+@dataclass(frozen=True)
+class Kept:
+    kind: str
+    holds: str
+    path: str
+    bytes: int
+    limit: int | None = None  # bytes
+
+
+def list_kept() -> list[Kept]:
+    if cache_file().exists():
+        shared_cache()  # opening it erases an earlier version's clear text, and applies the limit
+    results = "Vectors, scores and digests; descriptions and passages, encrypted by their works"
+    window = "The window's settings, the paths of recent cases, and the example matter"
+    places = [
+        ("results", results, cache_file()),
+        ("validation", "Figures that `forensics validate` measured", cache_folder() / "validation"),
+        ("preferences", window, preferences_folder()),
+        *(("model", name, stored_at(name)) for name in PUBLISHED),
+    ]
+    return [
+        Kept(kind, holds, str(path), _size(path), cache_limit() if kind == "results" else None)
+        for kind, holds, path in places
+    ]
+
+
+def clear_kept() -> None:
+    """Erases all that tells of a work or a case: the results, and the list of recent cases."""
+    if cache_file().exists():
+        shared_cache().clear()
+    if (preferences := preferences_folder() / "window.ini").is_file():
+        preferences.write_bytes(re.sub(rb"(?m)^recent=.*\n?", b"", preferences.read_bytes()))
+
+
+def _size(path: Path) -> int:
+    """On Windows the cache lies inside the preferences' folder, and is not counted twice."""
+    if path.is_symlink() and not path.is_dir():  # a model's snapshot links to files beside it
+        return 0
+    if path.is_dir():
+        return sum(_size(part) for part in path.iterdir() if part != cache_folder())
+    return path.stat().st_size if path.exists() else 0
