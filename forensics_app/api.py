@@ -1,6 +1,6 @@
 """The functions that `forensics_app` exports."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
@@ -8,7 +8,8 @@ from pathlib import Path
 from forensics_app.intake import read
 from forensics_app.jobs.add import AddOptions
 from forensics_app.jobs.analyse import analyse
-from forensics_app.jobs.references import named_set
+from forensics_app.jobs.references import admit_named, named_set
+from forensics_app.records.errors import ForensicsError
 from forensics_app.records.references import Reference, References, ReferenceSet
 from forensics_app.records.request import Only, Request, Settings
 from forensics_app.records.result import Comparison
@@ -39,19 +40,34 @@ def compare(
     controls: Works | None = None,
     controls_note: str = "",
     sensitivity: bool = False,
+    claimant_date: str = "",
+    dates: Mapping[str, str] | None = None,
+    admit: Iterable[str | PathLike[str] | Work] = (),
 ) -> Comparison:
     """A is the claimant's work and B the accused. The models stay loaded for the next call.
 
     `prior_art` and `controls` are each a folder, whose pictures are read a few at a time, or works.
+    `dates` gives them dates, by file name. Prior art dated after `claimant_date` is left out. So is
+    a near-copy of A or B, unless it is dated before that or is in `admit`, by name, path or work.
     """
     request = Request(settings or Settings(), only, sensitivity=sensitivity)
-    references = References(_gathered(prior_art), _gathered(controls, controls_note))
-    return analyse(a, b, request, references=references)
+    dates = dates or {}
+    earlier, others = _gathered(prior_art, dates), _gathered(controls, dates, controls_note)
+    references = References(earlier, others, claimant_date)
+    if unknown := dates.keys() - {work.ref.name for work in references.works()}:
+        raise ForensicsError(f"{min(unknown)} is given a date, but is no prior art or control.")
+    admitted = [admit] if isinstance(admit, str) else list(admit)
+    references = references.admitting({one.sha256 for one in admitted if isinstance(one, Work)})
+    names = [fspath(one) for one in admitted if not isinstance(one, Work)]
+    return analyse(a, b, request, references=admit_named(references, names, None))
 
 
-def _gathered(works: Works | None, note: str = "") -> ReferenceSet | None:
+def _gathered(works: Works | None, dates: Mapping[str, str], note: str = "") -> ReferenceSet | None:
     if works is None:
         return None
     if isinstance(works, str | PathLike):
-        return replace(named_set(None, fspath(works), AddOptions()), note=note)
-    return ReferenceSet(tuple(map(Reference.of, works)), "a list that a script gave", note)
+        found = named_set(None, fspath(works), AddOptions())
+    else:
+        found = ReferenceSet(tuple(map(Reference.of, works)), "a list that a script gave")
+    dated = (replace(work, date=dates.get(work.ref.name, "")) for work in found.works)
+    return replace(found, works=tuple(dated), note=note)

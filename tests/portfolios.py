@@ -20,6 +20,33 @@ def tale(seed, sentences=8):
     return " ".join(pattern.format(*stream.sample(stock, 8)) for _ in range(sentences))
 
 
+def yarn(seed, sentences=8):
+    """As `tale`, but with no pattern that the alignment could find in another."""
+    stream, stock = random.Random(seed), _STOCK.split()
+    small = [
+        "the",
+        "and",
+        "with",
+        "their",
+        "but",
+        "had",
+        "was",
+        "of",
+        "to",
+        "in",
+        "that",
+        "his",
+        "for",
+        "not",
+    ]
+
+    def sentence():
+        pairs = (f"{stream.choice(small)} {word}" for word in stream.sample(stock, 8))
+        return f"{' '.join(pairs).capitalize()}."
+
+    return " ".join(sentence() for _ in range(sentences))
+
+
 def text_portfolio(folder, count):
     return [text_file(folder / f"tale-{seed:02}.txt", tale(seed)) for seed in range(count)]
 

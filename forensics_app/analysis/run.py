@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
-from forensics_app.analysis.compare import compare, seen, with_encoders
+from forensics_app.analysis.compare import compare, recorded, seen
 from forensics_app.analysis.controls.rank import with_controls
 from forensics_app.analysis.distance import Pair
+from forensics_app.analysis.filtration.admission import Admission, admit
 from forensics_app.analysis.filtration.candidates import further_prompts_in_words
+from forensics_app.analysis.filtration.filter import filter_comparison
 from forensics_app.analysis.sensitivity.rerun import with_sensitivity
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.progress import Progress, silent
@@ -24,28 +26,29 @@ def run_comparison(
     references: References = NO_REFERENCES,
 ) -> Comparison:
     """Prior art has no bearing on a distance, so a run of the distance alone leaves it out."""
+    return recorded(toolkit, lambda: _run((a, b), request, toolkit, progress, references))
+
+
+def _run(
+    works: Pair, request: Request, toolkit: Toolkit, progress: Progress, references: References
+) -> Comparison:
+    a, b = works
     prior_art = None if request.only == "distance" else references.prior_art
-    earlier = _earlier_texts(a, b, prior_art) if prior_art else []
+    admission = admit(works, references, toolkit, progress) if prior_art else None
+    earlier = []  # the texts whose wording is set aside
+    if admission and a.kind == b.kind == "text":
+        earlier = [reference.load() for reference in admission.used.values()]
     result = compare(a, b, request, toolkit, progress, earlier)
     if not (prior_art or references.controls or request.sensitivity):
         return result
-    works, given = (a, b), (seen(a, request.marks.a), seen(b, request.marks.b))
-    if prior_art:
-        date = references.claimant_date
-        result = _with_filtration(result, works, given, prior_art, date, toolkit, progress)
-    if controls := references.controls:
-        result = with_controls(result, works, given[0], controls, earlier, toolkit, progress)
+    given = seen(a, request.marks.a), seen(b, request.marks.b)
+    if prior_art and admission:
+        result = _with_filtration(result, works, given, prior_art, admission, toolkit, progress)
+    if references.controls:
+        result = with_controls(result, works, given[0], references, earlier, toolkit, progress)
     if request.sensitivity:
         result = with_sensitivity(result, works, given, earlier, toolkit, progress)
     return result
-
-
-def _earlier_texts(a: Work, b: Work, prior_art: ReferenceSet) -> list[Work]:
-    """Those whose wording is set aside."""
-    if not a.kind == b.kind == "text":
-        return []
-    texts = (work for work in prior_art.works if work.ref.kind == "text")
-    return [text.load() for text in texts if text.ref.digest not in (a.digest, b.digest)]
 
 
 def _with_filtration(
@@ -53,18 +56,15 @@ def _with_filtration(
     works: Pair,
     given: Pair,
     prior_art: ReferenceSet,
-    claimant_date: str,
+    admission: Admission,
     toolkit: Toolkit,
     progress: Progress,
 ) -> Comparison:
-    from forensics_app.analysis.filtration.filter import filter_comparison
-
-    earlier = prior_art.works
-    filtration = filter_comparison(works, given, result, earlier, toolkit, progress, claimant_date)
-    made = replace(result.provenance, prior_art=tuple(work.ref for work in earlier))
+    filtration = filter_comparison(works, given, result, admission, toolkit, progress)
+    made = replace(result.provenance, prior_art=tuple(work.ref for work in prior_art.works))
     if filtration.ladder is not None:
         further = further_prompts_in_words(given, made.request.settings)
         made = replace(made, prompts=made.prompts | further)
     unread = (f"Left out of the prior art: {file.reason}" for file in prior_art.unread)
     warnings = (*result.warnings, *unread, *filtration.warnings)
-    return with_encoders(replace(result, provenance=made, filtration=filtration, warnings=warnings))
+    return replace(result, provenance=made, filtration=filtration, warnings=warnings)

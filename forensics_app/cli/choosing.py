@@ -8,7 +8,7 @@ from forensics_app.cli.options import ask_password
 from forensics_app.cli.references import TypedReferences
 from forensics_app.intake.pairs import Pair
 from forensics_app.jobs.add import AddOptions, add_works
-from forensics_app.jobs.references import named_set
+from forensics_app.jobs.references import admit_named, named_set
 from forensics_app.records.case import Role
 from forensics_app.records.progress import Progress
 from forensics_app.records.references import References, ReferenceSet
@@ -36,7 +36,7 @@ class Chosen:
             options = AddOptions(role, reading=replace(reading, page=None))
             return named_set(case, folder, replace(options, ask_password=ask_password), progress)
 
-        self._typed = typed
+        self._case, self._typed = case, typed
         self._prior_art = gathered(typed.prior_art, "prior-art")
         self._controls = gathered(typed.controls, "control")
 
@@ -46,7 +46,8 @@ class Chosen:
         controls = None if typed.no_controls else self._controls or usual.controls
         if controls and typed.controls_note:
             controls = replace(controls, note=typed.controls_note)
-        return replace(usual, prior_art=prior_art, controls=controls)
+        chosen = replace(usual, prior_art=prior_art, controls=controls)
+        return admit_named(chosen, typed.admit, self._case)
 
 
 def _add_own_works(case: Case, pairs: Sequence[Pair], folder: Path, reading: ReadOptions) -> None:

@@ -18,6 +18,7 @@ class TypedReferences:
     controls: str | None = None
     no_controls: bool = False
     controls_note: str = ""
+    admit: tuple[str, ...] = ()
 
     @property
     def paths(self) -> list[Path]:
@@ -28,13 +29,30 @@ def _option(text: str, *names: str, **more: Any) -> Any:
     return option("Prior art and controls", text, *names, **more)
 
 
+PriorArt = Annotated[
+    str | None, _option("Earlier works: a folder, or a portfolio of the case.", metavar="DIR")
+]
+NoPriorArt = Annotated[bool, _option("Leave out the case's prior art.", "--no-prior-art")]
+Admit = Annotated[
+    list[str] | None,
+    _option(
+        "Use this work though it holds a near-copy of A or B. Prior art dated after the "
+        "claimant's work is never used. May be repeated.",
+        metavar="WORK",
+    ),
+]
+
+
+def typed_prior_art(
+    prior_art: PriorArt = None, no_prior_art: NoPriorArt = False, admit: Admit = None
+) -> TypedReferences:
+    """The options of a search, which has no controls."""
+    return typed_references(prior_art, no_prior_art, no_controls=True, admit=admit)
+
+
 def typed_references(
-    prior_art: Annotated[
-        str | None, _option("Earlier works: a folder, or a portfolio of the case.", metavar="DIR")
-    ] = None,
-    no_prior_art: Annotated[
-        bool, _option("Leave out the case's prior art.", "--no-prior-art")
-    ] = False,
+    prior_art: PriorArt = None,
+    no_prior_art: NoPriorArt = False,
     controls: Annotated[
         str | None,
         _option("Independent works of B's genre to rank it among, 19 or more.", metavar="DIR"),
@@ -45,9 +63,11 @@ def typed_references(
     controls_note: Annotated[
         str, _option("How you chose the controls. The report prints it.", metavar="TEXT")
     ] = "",
+    admit: Admit = None,
 ) -> TypedReferences:
     if no_prior_art and prior_art is not None:
         raise typer.BadParameter("give --prior-art or --no-prior-art, not both.")
     if no_controls and (controls is not None or controls_note):
         raise typer.BadParameter("--no-controls cannot go with --controls or --controls-note.")
-    return TypedReferences(prior_art, no_prior_art, controls, no_controls, controls_note.strip())
+    note, admitted = controls_note.strip(), tuple(admit or ())
+    return TypedReferences(prior_art, no_prior_art, controls, no_controls, note, admitted)

@@ -3,6 +3,7 @@
 from typing import get_args
 
 from forensics_app.cli.terminal import heading, paragraph, say, table, warn
+from forensics_app.jobs.references import near_copies
 from forensics_app.records.alignment import Alignment
 from forensics_app.records.containment import Containment
 from forensics_app.records.controls import ControlRank
@@ -18,6 +19,8 @@ from forensics_app.reporting import (
 )
 from forensics_app.reporting.reliability import cautions, rate_sentences
 from forensics_app.validation.published import published_results
+
+HOW_TO_ADMIT = "To use a near-copy that was left out, run again with --admit and its name."
 
 _PASSAGES_SHOWN = 3
 _CONTROLS_SHOWN = 3
@@ -49,6 +52,11 @@ def show_cautions(result: Comparison) -> None:
         warn(sentence)
     for file in result.controls.excluded if result.controls else ():
         warn(file.reason, "Not a control")
+    for work in result.filtration.earlier if result.filtration else ():
+        if work.left_out:
+            warn(f"{work.ref.name} {work.left_out}.", "Not prior art")
+    if not all(admitted for _, admitted in near_copies(result).values()):
+        warn(HOW_TO_ADMIT, "Note")
 
 
 def _particulars(result: Comparison, labels: tuple[str, str], run: str) -> list[tuple[str, str]]:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from forensics_app.jobs.analyse import toolkit_for
 from forensics_app.jobs.load import load_work
-from forensics_app.jobs.references import case_references
-from forensics_app.records.asking import Answer, Fit
+from forensics_app.jobs.references import admitted_in, case_references
+from forensics_app.records.asking import Answer, Fit, NotAsked
 from forensics_app.records.case import WorkEntry
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, silent
@@ -22,21 +22,35 @@ def ask(
 ) -> Answer:
     """It only reads the case, so it can run in a worker. Keep it with `case.questions.add`."""
     from forensics_app.analysis.ask import answer
+    from forensics_app.analysis.filtration.admission import admit
 
-    text = _phrase(text)
+    text, toolkit = _phrase(text), toolkit_for(request.settings)
     with Case.open(path, write=False) as case:
         works = load_work(case, a_id), load_work(case, b_id)
         a, b = case.works.get(a_id), case.works.get(b_id)
-        prior_art = case_references(case, a, b).prior_art
-        earlier = prior_art.works if prior_art else ()
-        entries = [case.works.get(reference.work_id or 0) for reference in earlier]
-        found = answer(text, works, earlier, request, toolkit_for(request.settings), progress)
+        references = case_references(case, a, b, controls=False)
+        references = references.admitting(_admitted(case, a_id, b_id))
+        admission = admit(works, references, toolkit, progress)
+        entries = [case.works.get(reference.work_id or 0) for reference in references.works()]
+        found = answer(text, works, list(admission.used.values()), request, toolkit, progress)
         return replace(
             found,
             a=_named(found.a, a),
             b=_named(found.b, b),
-            prior_art=tuple(map(_named, found.prior_art, entries)),
+            prior_art=tuple(map(_named, found.prior_art, (entries[n] for n in admission.used))),
+            left_out=tuple(
+                NotAsked(work.ref, work.left_out, entry.label, entry.id)
+                for work, entry in zip(admission.filtration.earlier, entries, strict=True)
+                if work.left_out
+            ),
         )
+
+
+def _admitted(case: Case, a_id: int, b_id: int) -> set[str]:
+    """The near-copies that were admitted in the pair's latest run with prior art."""
+    runs = [r for r in case.runs.select() if (r.a.id, r.b.id) == (a_id, b_id) and not r.status]
+    results = (case.runs.result(run.id) for run in reversed(runs))
+    return next((admitted_in(result) for result in results if result.filtration), set())
 
 
 def _phrase(typed: str) -> str:

@@ -1,5 +1,6 @@
 """Gathering the prior art and the controls of a pair. No picture stays in memory."""
 
+import hashlib
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +16,7 @@ from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.references import Excluded, Reference, References, ReferenceSet
 from forensics_app.records.request import Request
+from forensics_app.records.result import Comparison
 from forensics_app.records.work import Kind, ReadOptions, Work, WorkRef
 from forensics_app.store.case import Case
 from forensics_app.store.changes import storable
@@ -44,19 +46,59 @@ def references_for(
 ) -> References:
     """For A and B of these `kinds`. A work that is not in the case has no entry."""
 
+    own = tuple(work.id for work in (a, b) if work)
+
     def with_role(role: Role, kinds: Sequence[Kind | None]) -> ReferenceSet | None:
-        own = [work.id for work in (a, b) if work]
         works = [w for w in case.works.select(role=role) if w.kind in kinds and w.id not in own]
         nouns = " and ".join(noun for kind, noun in _NOUNS.items() if kind in kinds)
         source = f"all the case’s {nouns} that have the role “{role}”"
         return entry_set(case, works, source) if works else None
 
-    date = claimant_date(a) if a else ""
-    return References(with_role("prior-art", kinds), with_role("control", kinds[1:]), date)
+    prior_art, controls = with_role("prior-art", kinds), with_role("control", kinds[1:])
+    return References(prior_art, controls, claimant_date(a, b), own)
 
 
-def claimant_date(work: WorkEntry) -> str:
-    return work.created or work.published
+def claimant_date(a: WorkEntry | None, b: WorkEntry | None = None) -> str:
+    """The date of A, unless the roles show that the pair was given the other way round."""
+    work = b if a and b and (a.role, b.role) == ("accused", "claimant") else a
+    return (work.created or work.published) if work else ""
+
+
+def admit_named(references: References, names: Sequence[str], case: Case | None) -> References:
+    """Admits the near-copies that are named: each by its path, its label or its file's name."""
+    offered, hashes = references.works(), set[str]()
+    for name in names:
+        entry = None
+        if os.path.isfile(name):  # noqa: PTH113 (a label need not be a valid file name)
+            named = {hashlib.sha256(load_bytes(Path(name))).hexdigest()}
+        elif case is not None and (entry := case.works.find(name)):
+            named = {entry.sha256}
+        else:
+            named = {one.ref.sha256 for one in offered if one.ref.name == name}
+        if len(named) > 1:
+            raise ForensicsError(f"{len(named)} works are named {name}; admit one by its path.")
+        serves_other_pairs = entry is not None and entry.role in ("prior-art", "control")
+        if not (serves_other_pairs or any(one.ref.sha256 in named for one in offered)):
+            raise ForensicsError(
+                f"{name} is not among the prior art or the controls, so it cannot be admitted; "
+                "check the name."
+            )
+        hashes |= named
+    return references.admitting(hashes)
+
+
+def near_copies(result: Comparison) -> dict[str, tuple[str, bool]]:
+    """By SHA-256: each near-copy that a run met, and whether the analyst had admitted it."""
+    earlier = result.filtration.earlier if result.filtration else ()
+    found = {one.ref.sha256: (one.ref.name, one.admitted) for one in earlier if one.near_copy}
+    if ranked := result.controls:
+        found |= {one.sha256: (one.name, False) for one in ranked.excluded if one.near_copy}
+        found |= {one.ref.sha256: (one.ref.name, True) for one in ranked.works if one.admitted}
+    return found
+
+
+def admitted_in(result: Comparison) -> set[str]:
+    return {sha256 for sha256, (_, admitted) in near_copies(result).items() if admitted}
 
 
 def entry_set(case: Case, works: Sequence[WorkEntry], source: str, note: str = "") -> ReferenceSet:
@@ -87,7 +129,7 @@ def named_set(
     if case is not None and (works := case.works.select(portfolio=typed)):
         return _require_some(entry_set(case, works, f"the portfolio “{storable(typed)}”"), typed)
     raise ForensicsError(
-        f"{typed} is not a folder{' or a portfolio of the case' * (case is not None)}; "
+        f"{typed} is not a folder{' or a portfolio of the case' if case else ''}; "
         "give the folder that holds the works, or a portfolio’s name with --case."
     )
 
@@ -103,7 +145,8 @@ def run_references(case: Case, run_id: int) -> References:
         once = {(w.sha256, digest): (w, digest) for w, digest in works if w.sha256 in hashes}
         return tuple(_in_case(case, *pair) for pair in sorted(once.values(), key=lambda p: p[0].id))
 
-    found = References(claimant_date=claimant_date(case.runs.get(run_id).a))
+    run = case.runs.get(run_id)
+    found = References(claimant_date=claimant_date(run.a, run.b), pair_ids=(run.a.id, run.b.id))
     if earlier := having({ref.sha256 for ref in result.provenance.prior_art}, "prior-art"):
         found = replace(found, prior_art=ReferenceSet(earlier))
     if ranked := result.controls:
@@ -111,7 +154,7 @@ def run_references(case: Case, run_id: int) -> References:
         unread = tuple(file for file in ranked.excluded if not file.sha256)
         controls = ReferenceSet(having(hashes, "control"), ranked.source, ranked.note, unread)
         found = replace(found, controls=controls)
-    return found
+    return found.admitting(admitted_in(result))
 
 
 def rerun_of(case: Case, run_id: int) -> tuple[Work, Work, Request, References]:

@@ -24,6 +24,16 @@ class Fit:
 
 
 @dataclass(frozen=True)
+class NotAsked:
+    """A work that was offered as prior art, and took no part."""
+
+    work: WorkRef
+    reason: str  # a clause to follow its name
+    label: str = ""
+    work_id: int = 0
+
+
+@dataclass(frozen=True)
 class Answer:
     text: str  # the analyst's own words
     complexity: float  # nats
@@ -32,6 +42,7 @@ class Answer:
     prior_art: tuple[Fit, ...]
     request: Request
     model: ModelInfo
+    left_out: tuple[NotAsked, ...] = ()
 
 
 @dataclass(frozen=True)

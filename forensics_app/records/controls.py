@@ -36,6 +36,7 @@ class Control:
     strength: float | None = None  # of its match with A, in the unit of `MatchRank.strength`
     match: Match | None = None  # what the same search finds between it and A
     samples: tuple[Sample, ...] = ()  # the distance follows from them; the control is their B
+    admitted: bool = False  # it holds a copy of A or B, and the analyst let it in
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,8 @@ class EarlierWork:
     date: str = ""  # as typed: of publication, or else of creation
     timing: Timing = "undated"
     left_out: str = ""  # why it took no part, as a clause to follow its name; empty if it did
+    near_copy: bool = False  # it holds a copy of A or B, and is not shown to be earlier
+    admitted: bool = False  # such a work, which the analyst let in
 
 
 @dataclass(frozen=True)

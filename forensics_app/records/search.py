@@ -8,9 +8,9 @@ from typing import Literal
 
 from PIL import Image
 
+from forensics_app.records.case import Cover
 from forensics_app.records.containment import Containment
 from forensics_app.records.progress import Step
-from forensics_app.records.report import Cover
 from forensics_app.records.request import Settings
 from forensics_app.records.result import Comparison
 from forensics_app.records.suite import SuiteResult
@@ -78,8 +78,8 @@ class LeftOut:
 class Baseline:
     """What the best of the portfolio's works scores when nothing was taken from it.
 
-    Works of the query's kind in which no match was located stand in for unrelated ones. A score
-    is None where it would rest on fewer than `LEAST_UNMATCHED` of them.
+    Works of the query's kind that show no sign of a match stand in for unrelated ones. A score is
+    None where it would rest on fewer than `LEAST_UNMATCHED` of them.
     """
 
     searched: int = 0  # different works of the query's kind
@@ -89,6 +89,7 @@ class Baseline:
     # Of the nearest of `searched` unrelated works, from a normal curve fitted to `distances`:
     usual_distance: float | None = None  # its median
     rare_distance: float | None = None  # what it comes below in one search of twenty
+    unsettled: int = 0  # in no baseline: indeterminate, or strong in the screen and not analysed
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,7 @@ class Search:
     left_out: tuple[LeftOut, ...] = ()
     baseline: Baseline = Baseline()
     warnings: tuple[str, ...] = ()  # sentences that must reach the analyst and every export
+    prior_art: tuple[Member, ...] = ()  # all that was offered; a hit's filtration says what it used
 
     @property
     def counts(self) -> dict[str, int]:

@@ -95,10 +95,22 @@ def test_an_edited_text_counts_once_and_unrelated_long_texts_apart(tiny):
     assert [file.name for file in controls.excluded] in (["one"], ["again"])
 
 
-def test_a_control_that_is_like_a_is_counted_and_pointed_out(tiny):
-    result = ranked(tiny, [resaved(A, "scan.jpg")])
-    assert result.controls.distance.total == 1
-    assert "scan.jpg looks like a copy of work A" in result.warnings[0]
+def test_a_copy_of_a_is_a_control_only_if_it_is_earlier_or_admitted(tiny):
+    def rank(**facts):
+        copy = replace(Reference.of(resaved(A, "scan.jpg")), **facts)
+        references = References(controls=ReferenceSet((copy,)), claimant_date="2010")
+        return run_comparison(A, B, DISTANCE, tiny, references=references)
+
+    for result in (rank(), rank(date="2024")):
+        assert result.controls.distance.total == 0
+        assert [(one.name, one.near_copy) for one in result.controls.excluded] == [
+            ("scan.jpg", True)
+        ]
+        assert "Left out of the controls" in result.warnings[0]
+    earlier, admitted = rank(date="1990"), rank(admitted=True)
+    assert ([one.admitted for one in earlier.controls.works], earlier.warnings) == ([False], ())
+    assert [one.admitted for one in admitted.controls.works] == [True]
+    assert "Admitted as a control" in admitted.warnings[0]
 
 
 def test_a_chosen_part_of_b_draws_a_warning(tiny):
@@ -133,7 +145,8 @@ def test_few_pictures_are_in_memory_at_once(tiny):
 
 def match_rank(pair, match, works, toolkit):
     result = builders.comparison(*pair, only="containment", match=match)
-    return with_controls(result, pair, pair[0], offered(works), (), toolkit, silent).controls
+    references = References(controls=offered(works)).admitting({work.sha256 for work in works})
+    return with_controls(result, pair, pair[0], references, (), toolkit, silent).controls
 
 
 @pytest.mark.model

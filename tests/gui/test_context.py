@@ -1,8 +1,10 @@
 from dataclasses import replace
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QTreeWidgetItemIterator
 
+from forensics_app.gui.state.analysing import compare
 from forensics_app.jobs.add import AddOptions, add_works
 from forensics_app.jobs.compare import store_run
 from forensics_app.jobs.load import load_work
@@ -14,6 +16,7 @@ from forensics_app.records.regions import Span
 from forensics_app.records.request import Request
 from forensics_app.store.case import Case
 from tests import builders, findings
+from tests.cases import text_file
 from tests.gui.user import captions, cells
 from tests.portfolios import quick_settings, text_portfolio
 
@@ -185,3 +188,22 @@ def test_an_earlier_text_shows_the_passage_that_both_works_match(analyst, tmp_pa
         b.text[pair.b.span.start : pair.b.span.end],
         "Trim the lamp",
     ]
+
+
+@pytest.mark.model
+def test_a_near_copy_is_left_out_until_it_is_ticked(analyst, tiny_model, tmp_path):
+    bench, pairing = analyst.bench, analyst.window.pairing
+    repost = text_file(tmp_path / "repost.txt", f"From a forum. {load_work(bench.case, 3).text}")
+    list(add_works(bench.case, [repost], AddOptions("prior-art")))
+    bench.reload()
+    pairing.choose(3, 4)
+    compare(pairing, 3, 4, Request(quick_settings(tiny_model), "containment"))
+    analyst.wait()
+    analyst.menu("Prior art")
+    assert pairing.filtration.considered == 0 and "repost.txt" in analyst.reads()
+
+    analyst.menu("Prior art and controls…")
+    analyst.field("Near-copies to admit").item(0).setCheckState(Qt.CheckState.Checked)
+    analyst.press("Compare")
+    analyst.wait()
+    assert pairing.filtration.earlier[0].admitted and "Admitted as prior art" in analyst.reads()

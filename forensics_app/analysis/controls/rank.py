@@ -17,7 +17,7 @@ from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.containment import Match
 from forensics_app.records.controls import Control, ControlRank, MatchRank
 from forensics_app.records.progress import Progress, Step, holding
-from forensics_app.records.references import Reference, ReferenceSet
+from forensics_app.records.references import Reference, References
 from forensics_app.records.regions import WorkMarks
 from forensics_app.records.result import Comparison
 from forensics_app.records.work import Work, WorkRef
@@ -34,22 +34,22 @@ def with_controls(
     result: Comparison,
     works: Pair,
     given_a: Work,
-    controls: ReferenceSet,
+    references: References,
     earlier: Sequence[Work],
     toolkit: Toolkit,
     progress: Progress,
 ) -> Comparison:
     """Ranks the distance, and a match of layout or events. With neither, nothing is added."""
-    (a, b), request = works, result.provenance.request
+    (a, b), request, controls = works, result.provenance.request, references.controls
     match, search = result.containment.match if result.containment else None, None
     if match == "layout":
         search = layout_search(a, request.marks.a, toolkit)
     elif match == "events":
         search = events_search(a, request.marks.a, earlier, toolkit)
-    if result.measurement is None and search is None:
+    if controls is None or (result.measurement is None and search is None):
         return result
 
-    screening, found = Screening(a, b), list[Control]()
+    screening, found = Screening(works, references.claimant_date, toolkit), list[Control]()
     for batch, step in _batches(controls.works, screening, toolkit, progress):
         within = holding(progress, step)
         some = [_searched(whole, search, within) for whole, _ in batch]
@@ -60,7 +60,7 @@ def with_controls(
                 replace(control, distance=one.distance, samples=one.samples)
                 for control, one in zip(some, measured, strict=True)
             ]
-        found += some
+        found += (replace(one, admitted=one.ref in screening.admitted) for one in some)
     found.sort(key=lambda control: (control.distance or 0, -(control.strength or 0)))
 
     ranked = ControlRank(
@@ -76,8 +76,9 @@ def with_controls(
     if search and match:
         strength, _ = search(b, request.marks.b, progress)
         ranked = replace(ranked, match=_match_rank(match, strength or 0, found))
-    is_marked = replace(request.marks.b, outline=None) != WorkMarks()
-    warnings = (*result.warnings, *screening.warnings, *[_MARKED_B] * is_marked)
+    warnings = (*result.warnings, *screening.warnings)
+    if replace(request.marks.b, outline=None) != WorkMarks():
+        warnings += (_MARKED_B,)
     return replace(result, controls=ranked, warnings=warnings)
 
 

@@ -1,6 +1,7 @@
 """Which of the works that are offered as controls may count.
 
-Leaving out a control that is close to A would flatter the pair, so none is left out for that.
+Leaving out a control that is close to A would flatter the pair, so none is left out for that. But a
+copy of A or B is no independent work, unless it is older than A or the analyst says that it is one.
 """
 
 import zlib
@@ -10,11 +11,15 @@ from PIL import Image
 
 from forensics_app.analysis.compare import seen
 from forensics_app.analysis.distance import Pair
+from forensics_app.analysis.filtration.copies import copy_finder
+from forensics_app.analysis.filtration.dating import timing
 from forensics_app.analysis.texts.words import split_words
+from forensics_app.ccdae.phrases import listed
+from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.references import Excluded, Reference
 from forensics_app.records.regions import WorkMarks
-from forensics_app.records.work import Work
+from forensics_app.records.work import Work, WorkRef
 
 # Cosine of two fingerprints. Second scans of a painting reach 0.86, and a repainted version 0.72.
 _NEAR_COPY = 0.8
@@ -28,53 +33,74 @@ _NOUNS = {"image": "picture", "text": "text"}
 class Screening:
     """Offer each control once. Those that are refused go into `excluded`."""
 
-    def __init__(self, a: Work, b: Work) -> None:
-        self._pair = {"A": a, "B": b}
-        self._own = {side: fingerprint(w) for side, w in self._pair.items() if w.kind == b.kind}
+    def __init__(self, works: Pair, claimant_date: str, toolkit: Toolkit) -> None:
+        self._works, self._claimant_date = works, claimant_date
+        self._copied = copy_finder(works, toolkit)
         self._counted: list[tuple[str, np.ndarray]] = []
         self.excluded: list[Excluded] = []
-        self.warnings: list[str] = []
+        self.admitted: list[WorkRef] = []  # the near-copies that the analyst let in
+
+    @property
+    def warnings(self) -> list[str]:
+        warnings = []
+        if copies := [file.name for file in self.excluded if file.near_copy]:
+            warnings.append(
+                "Left out of the controls until dated earlier or admitted by the analyst, as "
+                f"holding a near-copy of one of the two works: {listed(copies)}. If any is an "
+                "independent work, leaving it out flatters the pair."
+            )
+        if self.admitted:
+            warnings.append(
+                "Admitted as a control by the analyst, though holding a near-copy of one of the "
+                f"two works: {listed([ref.name for ref in self.admitted])}."
+            )
+        return warnings
 
     def admit(self, control: Reference) -> Pair | None:
         """The whole work, and what the model is given of it. None where it does not count."""
         try:
             self._check_identity(control)
         except ForensicsError as refusal:
-            return self._exclude(control, refusal)
+            return self._exclude(control, str(refusal))
         work = control.load()  # a fault here ends the run: the set must not shrink by accident
         try:
-            given = seen(work, WorkMarks())
-            self._check_content(work)
+            given, mark = seen(work, WorkMarks()), self._new_fingerprint(work)
         except ForensicsError as refusal:
-            return self._exclude(control, refusal)
+            return self._exclude(control, str(refusal))
+        is_earlier = timing(control.date, self._claimant_date) == "before"
+        if not is_earlier and (side := self._copied(work)) is not None:
+            if not control.admitted:
+                reason = (
+                    f"{work.name} holds a near-copy of work {'AB'[side]}, "
+                    "and is not shown to be earlier than A."
+                )
+                return self._exclude(control, reason, near_copy=True)
+            self.admitted.append(WorkRef.of(work))
+        self._counted.append((work.name, mark))
         return work, given
 
-    def _exclude(self, control: Reference, refusal: ForensicsError) -> Pair | None:
-        self.excluded.append(Excluded(control.ref.name, str(refusal), control.ref.sha256))
+    def _exclude(self, control: Reference, reason: str, near_copy: bool = False) -> Pair | None:
+        self.excluded.append(Excluded(control.ref.name, reason, control.ref.sha256, near_copy))
         return None
 
     def _check_identity(self, control: Reference) -> None:
-        ref, kind = control.ref, self._pair["B"].kind
-        for side, work in self._pair.items():
-            if ref.digest == work.digest:
+        ref, kind = control.ref, self._works[1].kind
+        for side, work in zip("AB", self._works, strict=True):
+            if (ref.sha256, ref.digest) == (work.sha256, work.digest):
                 raise ForensicsError(f"{ref.name} is work {side} itself.")
         if ref.kind != kind:
             raise ForensicsError(f"{ref.name} is a {_NOUNS[ref.kind]}, and B a {_NOUNS[kind]}.")
 
-    def _check_content(self, work: Work) -> None:
+    def _new_fingerprint(self, work: Work) -> np.ndarray:
+        """One page measured twice is one control, whatever other pages its files have."""
         mark = fingerprint(work)
         if not mark.any():
             raise ForensicsError(f"{work.name} is blank, and would be far from any work.")
+        subject = f"The part that was read of {work.name}" if work.in_part else work.name
         for name, other in self._counted:
             if mark @ other > _NEAR_COPY:
-                raise ForensicsError(f"{work.name} repeats the control {name}, which counts once.")
-        self._counted.append((work.name, mark))
-        if sides := [side for side, other in self._own.items() if mark @ other > _NEAR_COPY]:
-            self.warnings.append(
-                f"The control {work.name} looks like a copy of work {' and '.join(sides)}. It was "
-                "counted, which can only lower the pair’s rank; if it is not an independent work, "
-                "compare again without it."
-            )
+                raise ForensicsError(f"{subject} repeats the control {name}, which counts once.")
+        return mark
 
 
 def fingerprint(work: Work) -> np.ndarray:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from forensics_app.analysis.filtration import admission
+from forensics_app.analysis.filtration.admission import Admission, selection_warning
 from forensics_app.analysis.filtration.arrangement import picture_precedents
 from forensics_app.analysis.filtration.candidates import (
     COLUMNS,
@@ -38,19 +38,15 @@ def filter_comparison(
     works: tuple[Work, Work],
     seen: tuple[Work, Work],
     result: Comparison,
-    earlier: Sequence[Reference],
+    admission: Admission,
     toolkit: Toolkit,
     progress: Progress = silent,
-    claimant_date: str = "",
 ) -> Filtration:
     """`seen` is what the model was given of each work. Whichever of a ladder and a match the
     result has is filtered. With no earlier work that can take part, nothing is said to survive."""
-    admitted, warnings = admission.admit(works, earlier, claimant_date, progress)
-    filtration = Filtration(admitted, claimant_date)
-    used = {number: earlier[number] for number, work in enumerate(admitted) if not work.left_out}
+    filtration, used = admission.filtration, admission.used
     if not used:
-        warnings.append("No prior-art work could be set against this pair, so nothing was struck.")
-        return replace(filtration, warnings=tuple(warnings))
+        return filtration
     if result.ladder is not None:
         request = result.provenance.request
         close_ups = close_ups_of(works, request.marks, result.containment)
@@ -60,13 +56,14 @@ def filter_comparison(
         filtration = replace(filtration, ladder=ladder, phrases=phrases)
         combinations = new_combinations(filtration.common("content", "struck"))
         filtration = replace(filtration, combinations=combinations)
-    warnings += admission.date_warnings(filtration.earlier, claimant_date, filtration.phrases)
+        if admission.long:
+            warnings = (*filtration.warnings, selection_warning(admission.long))
+            filtration = replace(filtration, warnings=warnings)
     precedents = _precedents(works, result, used, toolkit, progress)
     return replace(
         filtration,
         aligned=precedents is not None,
         precedents=tuple(sorted(precedents or (), key=lambda p: (not p.explains, -p.share))),
-        warnings=tuple(warnings),
     )
 
 

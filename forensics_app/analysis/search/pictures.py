@@ -29,7 +29,7 @@ class PictureScreen:
     def __init__(self, query: Work, toolkit: Toolkit) -> None:
         self._toolkit = toolkit
         pixels = _pixels(query, _QUERY_SIDE)
-        self._points = Points(find_points(pixels, _QUERY_POINTS))
+        self._points = close_points(query)
         coarse, fine = (
             encode_patches(_for_patches(pixels, count), toolkit)
             for count in (_WORK_PATCHES, _QUERY_PATCHES)
@@ -58,6 +58,11 @@ class PictureScreen:
     def are_near_identical(self, one: Index, other: Index) -> bool:
         a, b = Points(one), Points(other)
         return agreeing_points(a, b) >= max(_TWIN_SHARE * max(len(a), len(b)), 2 * self.strong)
+
+
+def close_points(work: Work) -> Points:
+    """Finds as many points as a query gets."""
+    return Points(find_points(_pixels(work, _QUERY_SIDE), _QUERY_POINTS))
 
 
 def tiles_of(grid: np.ndarray, divisions: tuple[int, ...]) -> np.ndarray:

@@ -146,4 +146,8 @@ def _tiles(answer: Answer) -> list[Tile]:
         return Tile(fit.work_id, fit.label or fit.work.name, lines, _MEASURES, fit.shown == "yes")
 
     earlier = sorted(answer.prior_art, key=lambda fit: (list(_SHOWN).index(fit.shown), -fit.margin))
-    return [tile("A", answer.a), tile("B", answer.b), *(tile("Prior art", fit) for fit in earlier)]
+    asked = [tile("A", answer.a), tile("B", answer.b), *(tile("Prior art", fit) for fit in earlier)]
+    return asked + [
+        Tile(one.work_id, one.label, ("Prior art: left out", ""), f"{one.work.name} {one.reason}")
+        for one in answer.left_out
+    ]

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from forensics_app.analysis.filtration.admission import admit
 from forensics_app.analysis.filtration.candidates import choose_candidates, worth_reporting
 from forensics_app.analysis.filtration.filter import filter_comparison, filter_ladder
 from forensics_app.analysis.filtration.sightings import find_sightings
@@ -14,7 +15,7 @@ from forensics_app.records.codec import from_plain, to_plain
 from forensics_app.records.errors import Cancelled
 from forensics_app.records.filtration import Filtration
 from forensics_app.records.progress import silent
-from forensics_app.records.references import Reference
+from forensics_app.records.references import Reference, References, ReferenceSet
 from forensics_app.records.request import Request, Settings
 from forensics_app.records.result import Comparison, Provenance
 from forensics_app.records.work import WorkRef, picture_work
@@ -44,9 +45,9 @@ def filtered(script, pair):
         result = Comparison(
             Provenance(*map(WorkRef.of, pair), Request(settings), None), None, ladder
         )
-        return ladder, filter_comparison(
-            pair, pair, result, earlier, script.toolkit, progress, date
-        )
+        references = References(ReferenceSet(tuple(earlier)), claimant_date=date)
+        admission = admit(pair, references, script.toolkit, progress)
+        return ladder, filter_comparison(pair, pair, result, admission, script.toolkit, progress)
 
     return run
 
@@ -114,14 +115,15 @@ def test_a_combination_is_new_only_if_no_work_even_may_show_both(filtered, earli
     assert filtered([*earlier, both])[1].combinations == ()
 
 
-def test_a_later_work_is_used_with_a_warning_of_what_rests_on_it(filtered, earlier):
+def test_a_later_work_is_left_out_and_strikes_nothing(filtered, earlier):
     earlier[2] = replace(earlier[2], date="June 2021")
     earlier[1] = replace(earlier[1], date="")
     _, found = filtered(earlier)
     assert [work.timing for work in found.earlier] == ["before", "undated", "after"]
-    later, rests, undated = found.warnings
-    assert later.startswith("third is dated June 2021, after the claimant’s work (2019-04-12)")
-    assert rests.endswith("strikes “mushrooms”.")
+    assert found.earlier[2].left_out == "is dated June 2021, after the claimant’s work (2019-04-12)"
+    assert "mushrooms" in texts(found.common("content", "survives"))
+    later, undated = found.warnings
+    assert later.endswith("dated after the claimant’s work: third.")
     assert "recorded for second;" in undated
     assert "were not checked" in filtered(earlier, date="")[1].warnings[-1]
     assert "do not show that first came" in filtered(earlier, date="1990-06")[1].warnings[-1]
@@ -136,17 +138,29 @@ def test_works_that_cannot_be_prior_art_take_no_part(filtered, pair, earlier, sc
         "is a text, not a picture",
     ]
     assert found.phrases == filtered(earlier)[1].phrases
-    assert "a was given as prior art" in found.warnings[0]
+    assert found.warnings[0].endswith("one of the two works: a.")
     _, empty = filtered(odd[::2])
     assert (empty.considered, empty.ladder, empty.phrases) == (0, None, ())
     assert "nothing was struck" in empty.warnings[-1]
 
 
-def test_an_enlarged_copy_of_the_claimants_work_draws_a_warning(filtered, pair, script):
-    script.work("copy")
-    copy = picture_work(pair[0].picture.resize((128, 128), resample=0), "copy")
-    (warning,) = filtered([Reference.of(copy, "1990")])[1].warnings
-    assert "looks the same as the claimant’s work" in warning
+def test_a_copy_of_the_claimants_work_strikes_only_if_earlier_or_admitted(filtered, pair, script):
+    script.work("copy", ["a scarf"])
+    copy = Reference.of(picture_work(pair[0].picture.resize((128, 128), resample=0), "copy"))
+    for unproved in (copy, replace(copy, date="2019"), replace(copy, date="2024", admitted=True)):
+        assert filtered([unproved])[1].considered == 0
+    for allowed in (replace(copy, date="1990"), replace(copy, admitted=True)):
+        _, found = filtered([allowed])
+        assert texts(found.common("content", "struck")) == {"a scarf"}
+        assert found.earlier[0].admitted == allowed.admitted
+        assert ("Admitted as prior art" in " ".join(found.warnings)) == allowed.admitted
+
+
+def test_files_that_share_a_first_page_are_two_earlier_works(filtered, script):
+    page = replace(script.work("one"), in_part=True)
+    other = replace(page, sha256="0" * 64)
+    _, found = filtered([Reference.of(work, "1990") for work in (page, other, page)])
+    assert [work.left_out for work in found.earlier] == ["", "", "is the same as one"]
 
 
 def test_it_can_be_cancelled_among_the_earlier_works(filtered, earlier):
