@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
-from forensics_app.cli.options import AsJson, CasePath, WorkName
-from forensics_app.cli.terminal import print_json, printable, say, showing_progress, warn
+from forensics_app.cli.options import AsJson, CasePath
+from forensics_app.cli.terminal import print_json, say, showing_progress, warn
 from forensics_app.records.codec import to_plain
 from forensics_app.records.errors import ForensicsError
-from forensics_app.reporting.wording import count, series
+from forensics_app.reporting.wording import count
 
 
 def log(path: CasePath, as_json: AsJson = False) -> None:
@@ -31,26 +31,30 @@ def log(path: CasePath, as_json: AsJson = False) -> None:
 
 def purge(
     path: CasePath,
-    work: WorkName,
+    work: Annotated[
+        str,
+        typer.Argument(
+            metavar="WORK", help="A work's label or file name, or a file that could not be read."
+        ),
+    ],
     reason: Annotated[
         str, typer.Option(metavar="TEXT", help="Why. It stays in the log, which is disclosed.")
     ],
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Erase a work that was added by mistake, with all that names it. It cannot be undone."""
-    from forensics_app.jobs.details import named_work
-    from forensics_app.jobs.purge import purge as purge_work
+    from forensics_app.jobs import purge as job
     from forensics_app.store.case import Case
 
     with Case.open(path) as case:
-        entry = named_work(case, work)
+        target = job.named_target(case, work)
+        losses = job.losses(case, target)
+        if not yes and (sys.stdin is None or not sys.stdin.isatty()):
+            raise ForensicsError(f"{losses} A purge cannot be undone; add --yes to go ahead.")
+        warn(losses, "Note")
         if not yes:
-            if sys.stdin is None or not sys.stdin.isatty():
-                raise ForensicsError("A purge cannot be undone; add --yes to go ahead.")
-            lost = series([f"{entry.label} ({entry.name})", *case.dependants(entry.id)])
-            question = f"Erase {lost} for good?"
-            typer.confirm(printable(question), abort=True, err=True)
-        for sentence in purge_work(case, entry.id, reason):
+            typer.confirm("Erase for good?", abort=True, err=True)
+        for sentence in job.purge(case, target, reason):
             say(sentence)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from forensics_app.cli.groups import expand
 from forensics_app.cli.options import (
@@ -17,13 +17,15 @@ from forensics_app.cli.options import (
 )
 from forensics_app.cli.terminal import heading, paragraph, print_json, table
 from forensics_app.records.codec import to_plain
-from forensics_app.records.plan import Blocker, Plan
-from forensics_app.records.report import Paper, ReportForm
+from forensics_app.records.plan import Blocker, Paper, Plan, ReportForm
+
+if TYPE_CHECKING:
+    from forensics_app.store.case import Case
 
 Changes = dict[str, Any]
 """Fields of `Plan`."""
 
-_MENDS = {
+_FIXES = {
     "contents": "plan",
     "descriptions": "review",
     "elements": "elements",
@@ -77,24 +79,52 @@ def _chosen(typed: list[str], number: Callable[[str], int]) -> tuple[int, ...] |
     return () if labels == ["none"] else tuple(dict.fromkeys(map(number, listed(typed))))
 
 
+def _chosen_works(case: "Case", typed: list[str]) -> tuple[int, ...]:
+    """All means the works that the case holds now, so that a later one is never given unseen."""
+    from forensics_app.jobs.details import named_work
+
+    names = listed(typed)
+    if [name.lower() for name in names] == ["all"]:
+        return tuple(work.id for work in case.works.select())
+    if [name.lower() for name in names] == ["none"]:
+        return ()
+    return tuple(dict.fromkeys(named_work(case, name).id for name in names))
+
+
 @expand(changes=plan_options)
-def plan(path: CasePath, changes: Changes, as_json: AsJson = False) -> None:
+def plan(
+    path: CasePath,
+    changes: Changes,
+    disclose: Annotated[
+        list[str] | None,
+        option(
+            "Report",
+            "Unused works to give in the report and the bundle: EX-5,EX-7, all or none.",
+            metavar="WORKS",
+        ),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
     """Show or change what goes into the report, and see what blocks finalising it."""
     from forensics_app.jobs.finalise import blockers
     from forensics_app.jobs.planning import cited_labels, keep_plan, settled
     from forensics_app.jobs.review_shapes import blocker_json, plan_json, version_json
     from forensics_app.store.case import Case
 
-    with Case.open(path, write=bool(changes)) as case:
+    with Case.open(path, write=bool(changes or disclose)) as case:
+        if disclose:
+            changes = changes | {"disclose": _chosen_works(case, disclose)}
         if changes:
             keep_plan(case, replace(case.review.plan(), **changes))
         kept, waiting, versions = case.review.plan(), blockers(case), case.versions.select()
         cited = cited_labels(settled(case))
+        disclosed = [case.works.get(work_id).label for work_id in kept.disclose]
     if as_json:
         shapes = {"blockers": map(blocker_json, waiting), "versions": map(version_json, versions)}
-        print_json(plan_json(kept) | {name: list(some) for name, some in shapes.items()})
+        lists = {name: list(some) for name, some in shapes.items()}
+        print_json(plan_json(kept) | {"disclose": disclosed} | lists)
         return
-    _show_plan(kept, cited)
+    _show_plan(kept, cited, disclosed)
     heading("Before it can be finalised" if waiting else "It is ready for `forensics finalise`.")
     for blocker in waiting:
         paragraph(f"- {blocker_line(blocker)}")
@@ -105,14 +135,15 @@ def plan(path: CasePath, changes: Changes, as_json: AsJson = False) -> None:
 
 
 def blocker_line(blocker: Blocker) -> str:
-    """With the command that mends it."""
-    return f"{blocker.sentence} See `forensics {_MENDS[blocker.topic]}`."
+    """With the command that fixes it."""
+    return f"{blocker.sentence} See `forensics {_FIXES[blocker.topic]}`."
 
 
-def _show_plan(kept: Plan, cited: list[str]) -> None:
+def _show_plan(kept: Plan, cited: list[str], disclosed: list[str]) -> None:
     bates = kept.bates and f"{kept.bates.prefix}{kept.bates.start:0{kept.bates.width}}"
     facts = {"Form": kept.form, "Cites": ", ".join(cited) or "nothing", "Paper": kept.paper}
     more = {"Legend": kept.legend, "Bates": bates, "Logo": kept.logo, "Templates": kept.templates}
+    more["Also discloses"] = ", ".join(disclosed)
     table((), [(name, value) for name, value in (facts | more).items() if value])
 
 

@@ -5,28 +5,36 @@ import json
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath
 from typing import Any
 
 from forensics_app import __version__
-from forensics_app.jobs.load import analysed_work, cited_run, finished_runs
+from forensics_app.jobs.load import analysed_work, cited_run
 from forensics_app.jobs.output import exporting
+from forensics_app.jobs.redaction import (
+    redacted_questions,
+    redacted_request,
+    redacted_result,
+    redacted_search,
+)
 from forensics_app.jobs.review_shapes import question_json, version_json
+from forensics_app.jobs.scope import LogEntry, Scope
 from forensics_app.jobs.search_export import entry_json, search_json
 from forensics_app.jobs.shapes import SCHEMA_VERSION, comparison_json, run_json, work_json
 from forensics_app.jobs.verify import require_unchanged
 from forensics_app.records.analysed import SUFFIXES, analysed_bytes
-from forensics_app.records.case import WorkEntry
+from forensics_app.records.asking import Question
 from forensics_app.records.codec import to_plain
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.plan import Version
 from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.search import Search
 from forensics_app.records.work import Kind, Work
+from forensics_app.reporting.wording import count
 from forensics_app.store.case import Case
 from forensics_app.store.changes import storable
-from forensics_app.store.log import PRIVATE_ACTIONS
 from forensics_app.store.originals import Unreachable
 
 _SHIPPED = Path(__file__).parent / "bundled"
@@ -40,53 +48,44 @@ def export_bundle(
     progress: Progress = silent,
     force: bool = False,
 ) -> tuple[str, ...]:
-    """Every run, search and original, or else the chosen runs and their works' originals.
+    """Writes every run and search, or else the chosen runs, with the works that `Scope` allows.
 
-    Of the analyst's own work it holds only the `bundled_report`. Returns warnings for the user.
+    Of the analyst's own work it holds only a final report. Returns warnings for the user.
     """
-    chosen = finished_runs(case) if run_ids is None else list(dict.fromkeys(run_ids))
-    runs = [case.runs.get(run_id) for run_id in chosen]
-    compared = {work.id for run in runs for work in (run.a, run.b)}
-    compared |= {work_id for run in runs for work_id in case.runs.others(run.id)}
-    works = case.works.select()
-    if not works:
+    if not case.works.count():
         raise ForensicsError(f"{case.path} holds no works to bundle; add some first.")
-    with exporting(
-        case, Path(path), "a bundle", [run.label for run in runs], force=force
-    ) as unfinished:
-        unreachable = require_unchanged(case, progress).unreachable
+    scope, left_out = Scope(case, case.review.plan(), run_ids), list[str]()
+    labels = [run.label for run in scope.runs]
+    with exporting(case, Path(path), "a bundle", labels, force=force) as unfinished:
+        require_unchanged(case, progress)
         with zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
             bundle, listed = _Bundle(file), []
-            for done, work in enumerate(works):
-                progress(Step("Bundling originals", done, len(works)))
-                is_wanted = run_ids is None or work.id in compared
-                original = _add_original(bundle, case, work) if is_wanted else None
-                listed.append(work_json(work, case.works.facts(work.id)) | {"original": original})
+            for done, work in enumerate(scope.works.values()):
+                progress(Step("Bundling originals", done, len(scope.works)))
+                facts = replace(case.works.facts(work.id), paths=())
+                listed.append(work_json(work, facts) | {"original": None})
                 del listed[-1]["tags"]
-            for done, run in enumerate(runs):
-                progress(Step("Bundling results", done, len(runs)))
+                try:
+                    listed[-1]["original"] = _add_original(bundle, case, work.id)
+                except Unreachable as fault:
+                    left_out.append(str(fault))
+            for done, run in enumerate(scope.runs):
+                progress(Step("Bundling results", done, len(scope.runs)))
                 _add_run(bundle, case, run.id)
-            for search in case.searches.select() if run_ids is None else ():
-                _add_search(bundle, search.label, case.searches.result(search.id))
-            if final := bundled_report(case, run_ids):
-                bundle.add(f"report/{final.label}.pdf", [case.versions.document(final)])
-                review = {"schema_version": SCHEMA_VERSION} | case.versions.review(final)
-                bundle.add_json(f"report/{final.label}.json", review)
-            _add_case(bundle, case, listed)
+            for entry in scope.searches:
+                search = redacted_search(case, case.searches.result(entry.id))
+                _add_search(bundle, entry.label, search)
+            final, why_not = scope.final_report
+            if final:
+                _add_report(bundle, case, final)
+            _add_case(bundle, case, scope, listed)
             for name in ("README.txt", "recompute.py"):
                 bundle.add(name, [(_SHIPPED / name).read_bytes()])
             bundle.add_manifest()
-    return tuple(f"Left out of the bundle: {sentence}" for sentence in unreachable)
-
-
-def bundled_report(case: Case, run_ids: Sequence[int] | None = None) -> Version | None:
-    """The newest final report, if the bundle holds all that it cites. A memo is for counsel."""
-    reports = [version for version in case.versions.select() if version.plan.form != "memo"]
-    if not reports:
-        return None
-    plan = reports[-1].plan
-    is_whole = run_ids is None or (not plan.searches and set(plan.runs or ()) <= set(run_ids))
-    return reports[-1] if is_whole else None
+    if scope.withheld_works:
+        unused = f"{count(scope.withheld_works, 'work')} that its runs and searches did not use"
+        left_out.append(f"{unused}; `forensics plan --disclose`, or the Report page, adds any.")
+    return tuple(f"Left out of the bundle: {one}" for one in (*left_out, why_not) if one)
 
 
 class _Bundle:
@@ -119,12 +118,10 @@ class _Bundle:
         self.add("SHA256SUMS", lines)
 
 
-def _add_original(bundle: _Bundle, case: Case, work: WorkEntry) -> str | None:
+def _add_original(bundle: _Bundle, case: Case, work_id: int) -> str:
+    work = case.works.get(work_id)
     if work.link is not None:
-        try:
-            case.originals.check(work.id)
-        except Unreachable:
-            return None
+        case.originals.check(work.id)  # before any of it is written
     # The name must unpack on any system. The true one is in case.json.
     name = PurePath(_UNSAFE_IN_A_NAME.sub("_", work.name).rstrip(". "))
     shortened = f"originals/{work.id:04}-{name.stem[:50]}{name.suffix[:10]}"
@@ -145,7 +142,8 @@ def _add_run(bundle: _Bundle, case: Case, run_id: int) -> None:
         entry, load = case.works.get(work_id), partial(analysed_work, case, work_id, digest)
         form = bundle.add_form(digest, entry.kind or "text", load)
         others.append({"label": entry.label, "sha256": entry.sha256, "analysed": form})
-    shape = comparison_json(cited.result, cited.run) | {"works": works, "other_works": others}
+    shape = comparison_json(redacted_result(cited.result), cited.run)
+    shape |= {"works": works, "other_works": others}
     bundle.add_json(f"runs/{cited.run}.json", shape)
 
 
@@ -155,19 +153,44 @@ def _add_search(bundle: _Bundle, label: str, search: Search) -> None:
         bundle.add_json(f"searches/{label}-{rank:05}.json", comparison_json(hit.result))
 
 
-def _add_case(bundle: _Bundle, case: Case, works: list[dict[str, Any]]) -> None:
-    withheld = {"salt": None, "content": None}
-    entries = (e | withheld if e["action"] in PRIVATE_ACTIONS else e for e in case.log.entries())
-    bundle.add("custody.jsonl", (f"{json.dumps(entry)}\n".encode() for entry in entries))
+def _add_report(bundle: _Bundle, case: Case, final: Version) -> None:
+    bundle.add(f"report/{final.label}.pdf", [case.versions.document(final)])
+    review = {"schema_version": SCHEMA_VERSION} | case.versions.review(final)
+    review.pop("works", None)
+    bundle.add_json(f"report/{final.label}.json", review)
+
+
+def _log_line(entry: LogEntry) -> bytes:
+    withheld = {} if entry.is_whole else {"salt": None, "content": None}
+    return f"{json.dumps(entry.stored | withheld | {'detail': entry.detail or None})}\n".encode()
+
+
+def _question_json(question: Question, scope: Scope) -> dict[str, Any]:
+    """A bundle of chosen runs gives any other work by its label alone."""
+    shape, labels = question_json(question), {work.label for work in scope.works.values()}
+    for fit in (shape["a"], shape["b"], *shape["prior_art"], *shape["left_out"]):
+        if fit["label"] not in labels:
+            fit.update({key: None for key in ("work", "reason") if key in fit})
+    return shape
+
+
+def _add_case(bundle: _Bundle, case: Case, scope: Scope, works: list[dict[str, Any]]) -> None:
+    bundle.add("custody.jsonl", map(_log_line, scope.log))
+    runs = (replace(run, request=redacted_request(run.request)) for run in case.runs.select())
+    versions = (
+        replace(version, plan=replace(version.plan, logo="", templates=""))
+        for version in case.versions.select()
+    )
     summary = {
         "schema_version": SCHEMA_VERSION,
         "version": __version__,
         "matter": to_plain(case.matter.get()),
-        "custody_head": case.log.head(),
+        "custody_head": scope.log[-1].stored["digest"],
         "works": works,
-        "runs": [run_json(run) for run in case.runs.select()],
+        "withheld_works": scope.withheld_works,
+        "runs": [run_json(run) for run in runs],
         "searches": [entry_json(search) for search in case.searches.select()],
-        "questions": [question_json(question) for question in case.questions.select()],
-        "versions": [version_json(version) for version in case.versions.select()],
+        "questions": [_question_json(question, scope) for question in redacted_questions(case)],
+        "versions": [version_json(version) for version in versions],
     }
     bundle.add_json("case.json", summary)

@@ -1,51 +1,79 @@
 """What a report and a bundle give away of a case, and what they withhold."""
 
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from forensics_app.jobs.bundle import bundled_report
 from forensics_app.jobs.elements import proposals
 from forensics_app.jobs.planning import settled
 from forensics_app.jobs.review import checks
-from forensics_app.records.plan import Disclosed, Plan
+from forensics_app.jobs.scope import LogEntry, Scope
+from forensics_app.records.plan import Disclosed, Plan, Version
 from forensics_app.records.review import Opinions, Profile
 from forensics_app.store.case import Case
 from forensics_app.store.log import PRIVATE_ACTIONS
 
 
-def disclosure(case: Case, plan: Plan | None = None) -> list[Disclosed]:
-    """Of the report that the plan makes, and of a bundle of the whole case. A kind of thing that
-    the case has none of is left out."""
+def disclosure(
+    case: Case, plan: Plan | None = None, run_ids: Sequence[int] | None = None
+) -> list[Disclosed]:
+    """Previews the plan's report, and a bundle of the case or of the chosen runs.
+
+    A kind of thing that the case has none of is left out.
+    """
     plan = settled(case, plan)
-    rows = [*_evidence(case, plan), *_review(case, plan), *_private(case)]
+    report = Scope(case, plan)
+    bundle = report if run_ids is None else Scope(case, plan, run_ids)
+    rows = [
+        *_works(report, bundle),
+        *_results(case, plan, bundle),
+        *_review(case, plan, bundle.final_report[0]),
+        *_private(case),
+        *_custody(report, bundle),
+    ]
     if plan.form == "memo":
         rows = [replace(row, report=row.report and "In brief, or not at all") for row in rows]
     return [row for row in rows if row.count]
 
 
-def _evidence(case: Case, plan: Plan) -> list[Disclosed]:
-    runs, searches = len(plan.runs or ()), len(plan.searches or ())
-    works, whole = case.works.count(), "In full"
-    entries = sum(line.action not in PRIVATE_ACTIONS for line in case.log.lines())
+def _tallied(fates: Iterable[tuple[str, str, str]]) -> list[Disclosed]:
+    """One row for all that are of one kind and fare alike in both exports."""
+    return [Disclosed(what, n, *fate) for (what, *fate), n in Counter(fates).items()]
+
+
+def _works(report: Scope, bundle: Scope) -> list[Disclosed]:
+    given, listed = [n in bundle.works for n in report.works], "Listed, or counted if many"
+    shown, chosen = "Pictures, thumbnails and passages", report.works.keys() - report.used
     return [
-        Disclosed("Original files", works, "Pictures, thumbnails and passages", "Byte for byte"),
-        Disclosed(
-            "Works’ names, details and hashes",
-            works,
-            "Listed, or counted if many",
-            "With their folders’ paths",
+        *_tallied(("Original files", shown, "Byte for byte" if one else "") for one in given),
+        *_tallied(
+            ("Works’ names, details and hashes", listed, "Listed" if one else "") for one in given
         ),
-        Disclosed("Cited runs", runs, whole, whole),
-        Disclosed("Other runs", len(case.runs.select()) - runs, "Listed, with results", whole),
-        Disclosed("Cited searches", searches, "Counts and top hits", whole),
-        Disclosed("Other searches", len(case.searches.select()) - searches, "Listed", whole),
-        Disclosed(
-            "Descriptions that you asked about", len(case.questions.select()), "Listed", whole
-        ),
-        Disclosed("Custody entries on these", entries, "Listed", whole),
+        Disclosed("Of those, unused works that you chose", len(chosen), listed, "Byte for byte"),
+        Disclosed("Works that nothing has used", report.withheld_works, "", ""),
     ]
 
 
-def _review(case: Case, plan: Plan) -> list[Disclosed]:
+def _results(case: Case, plan: Plan, bundle: Scope) -> list[Disclosed]:
+    whole, bundled = "In full", {one.label for one in (*bundle.runs, *bundle.searches)}
+    fates = []
+    for run in case.runs.select():
+        is_cited = run.id in (plan.runs or ())
+        fate = ("Cited runs", whole) if is_cited else ("Other runs", "Listed, with results")
+        fates.append((*fate, whole if run.label in bundled else "Listed"))
+    for search in case.searches.select():
+        is_cited = search.id in (plan.searches or ())
+        fate = (
+            ("Cited searches", "Counts and top hits") if is_cited else ("Other searches", "Listed")
+        )
+        fates.append((*fate, whole if search.label in bundled else "Listed"))
+    asked = Disclosed(
+        "Descriptions that you asked about", len(case.questions.select()), "Listed", whole
+    )
+    return [*_tallied(sorted(fates)), asked]
+
+
+def _review(case: Case, plan: Plan, final: Version | None) -> list[Disclosed]:
     pairs = {(run.a.id, run.b.id): run.id for run in case.runs.select()}
     cited = {(run.a.id, run.b.id): run.id for run in map(case.runs.get, plan.runs or ())}
     printed = {
@@ -65,7 +93,7 @@ def _review(case: Case, plan: Plan) -> list[Disclosed]:
         + (sum(marks.values()) - cited_marks)
     )
     open_proposals = sum(len(proposals(case, run_id)) for run_id in cited.values())
-    versions, final = case.versions.select(), bundled_report(case)
+    versions = case.versions.select()
     as_earlier = f"Only as {final.label} has them" if final else ""
     as_final = as_earlier or ("" if plan.form == "memo" else "Once a final report has them")
     return [
@@ -87,10 +115,32 @@ def _review(case: Case, plan: Plan) -> list[Disclosed]:
 
 
 def _private(case: Case) -> list[Disclosed]:
-    edits = sum(line.action in PRIVATE_ACTIONS for line in case.log.lines())
+    works = case.works.select()
     return [
         Disclosed("Notes", len(case.notes.select()), "", ""),
-        Disclosed("Tags", sum(len(work.tags) for work in case.works.select()), "", ""),
-        Disclosed("Earlier wordings and drafts", int(edits > 0), "", ""),
-        Disclosed("Custody entries on your own work", edits, "Their number", "Time, user and kind"),
+        Disclosed("Tags", sum(len(work.tags) for work in works), "", ""),
+        Disclosed("The folders that works came from", len(works), "", ""),
+        Disclosed("Names of files that could not be read", len(case.unread_files()), "", ""),
     ]
+
+
+def _custody(report: Scope, bundle: Scope) -> list[Disclosed]:
+    def fate(printed: LogEntry, bundled: LogEntry) -> tuple[str, str, str]:
+        given = "In words" if bundled.detail else "Time, user and kind"
+        if printed.detail:
+            return (
+                "Custody entries on the evidence",
+                "Listed",
+                "In full" if bundled.is_whole else given,
+            )
+        return (
+            "Custody entries on your own work, unused files and earlier details",
+            "Their number",
+            given,
+        )
+
+    is_edited = any(
+        e.stored["action"] in (*PRIVATE_ACTIONS, "edit") and not e.detail for e in report.log
+    )
+    earlier = Disclosed("Earlier wordings and drafts", int(is_edited), "", "")
+    return [earlier, *_tallied(sorted(map(fate, report.log, bundle.log)))]

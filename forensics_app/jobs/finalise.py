@@ -13,6 +13,7 @@ from forensics_app.jobs.planning import layout, require_contents, settled
 from forensics_app.jobs.report import is_docx, write_report
 from forensics_app.jobs.review import checks
 from forensics_app.jobs.review_shapes import elements_json
+from forensics_app.jobs.scope import Scope
 from forensics_app.jobs.verify import failed_check, require_unchanged
 from forensics_app.records.codec import to_plain
 from forensics_app.records.errors import ForensicsError
@@ -88,7 +89,8 @@ def finalise(
         for file in files:
             warnings += write_report(content, file, options, is_docx(file), progress)
         pdf, docx = (file.read_bytes() for file in files)
-    version = case.versions.add(content.date, head, plan, _review_json(content), pdf, docx)
+    review = _review_json(content) | {"works": list(Scope(case, plan).works)}
+    version = case.versions.add(content.date, head, plan, review, pdf, docx)
     return version, tuple(dict.fromkeys(warnings))
 
 

@@ -1,4 +1,4 @@
-"""Everything that a report prints, out of a case. Notes and superseded edits are never read."""
+"""Everything that a report prints, out of a case. `Scope` says what may be in it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -10,7 +10,14 @@ from PIL import Image
 
 from forensics_app.jobs.elements import proposals
 from forensics_app.jobs.load import analysed_work, cited_run, exhibit, load_work
+from forensics_app.jobs.redaction import (
+    redacted_questions,
+    redacted_request,
+    redacted_result,
+    redacted_search,
+)
 from forensics_app.jobs.review import checks
+from forensics_app.jobs.scope import Scope
 from forensics_app.jobs.search_export import stored_preview
 from forensics_app.records.case import WorkEntry
 from forensics_app.records.errors import ForensicsError
@@ -48,6 +55,7 @@ def gather(case: Case, plan: Plan, progress: Progress, quick: bool = False) -> R
     """
     date, cover = datetime.now(UTC).replace(microsecond=0), case.matter.get()
     preview = partial(stored_preview if quick else _checked_preview, case)
+    scope = Scope(case, plan)
     load, run_ids, comparisons = cache(_deferred_work), plan.runs or (), []
     for done, run_id in enumerate(run_ids):
         progress(Step("Gathering results", done, len(run_ids)))
@@ -55,7 +63,7 @@ def gather(case: Case, plan: Plan, progress: Progress, quick: bool = False) -> R
     compared = {side.label: side for cited in comparisons for side in (cited.a, cited.b)}
     searches = []
     for search_id in plan.searches or ():
-        search = case.searches.result(search_id)
+        search = redacted_search(case, case.searches.result(search_id))
         content = SearchContent(
             search, date, _previewer(case, search, preview), f"S{search_id}", cover
         )
@@ -64,13 +72,14 @@ def gather(case: Case, plan: Plan, progress: Progress, quick: bool = False) -> R
         tuple(comparisons),
         date,
         cover=cover,
-        exhibits=tuple(_exhibits(case, compared, preview, progress)),
+        exhibits=tuple(_exhibits(case, scope, compared, preview, progress)),
+        withheld_works=scope.withheld_works,
         runs=tuple(_run_entries(case)),
-        custody=tuple(case.log.disclosed_lines()),
+        custody=tuple(scope.custody_lines()),
         validation=published_results(),
         searches=tuple(searches),
         search_log=tuple(case.searches.select()),
-        asked=tuple(case.questions.select()),
+        asked=tuple(redacted_questions(case)),
         profile=case.review.profile(),
         opinions=case.review.opinions(),
         earlier_versions=tuple(case.versions.select()),
@@ -85,6 +94,7 @@ def _reviewed(case: Case, run_id: int, cited: CitedComparison) -> CitedCompariso
     marks = cited.result.provenance.request.marks
     return replace(
         cited,
+        result=redacted_result(cited.result),
         seen_a=_deferred_part(cited.seen_a, cited.a.work, marks.a),
         seen_b=_deferred_part(cited.seen_b, cited.b.work, marks.b),
         checks=checks(case, run_id),
@@ -103,15 +113,16 @@ def _deferred_part(seen: Work | None, whole: Work | None, marks: WorkMarks) -> W
 
 def _run_entries(case: Case) -> Iterator[RunEntry]:
     for run in case.runs.select():
-        result = None if run.status else case.runs.result(run.id)
-        yield RunEntry(run.label, run.at, run.a.label, run.b.label, run.request, result, run.status)
+        result = None if run.status else redacted_result(case.runs.result(run.id))
+        request = redacted_request(run.request)
+        yield RunEntry(run.label, run.at, run.a.label, run.b.label, request, result, run.status)
 
 
 def _exhibits(
-    case: Case, compared: dict[str, Exhibit], preview: Previewer, progress: Progress
+    case: Case, scope: Scope, compared: dict[str, Exhibit], preview: Previewer, progress: Progress
 ) -> Iterator[Exhibit]:
     """A portfolio's works come last, since a report may list only the first of thousands."""
-    works = sorted(case.works.select(), key=lambda w: bool(w.portfolios) and not _is_reference(w))
+    works = sorted(scope.works.values(), key=lambda w: bool(w.portfolios) and not _is_reference(w))
     pictures = [work for work in works if work.kind == "image" and work.label not in compared]
     others = [work for work in pictures if not _is_reference(work)]
     shown = list(filter(_is_reference, pictures))[:_MOST_REFERENCE_THUMBNAILS]

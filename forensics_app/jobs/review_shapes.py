@@ -23,7 +23,7 @@ def proposal_json(proposal: Proposal) -> dict[str, Any]:
 
 def question_json(question: Question) -> dict[str, Any]:
     answer = to_plain(question.answer)
-    for fit in (answer["a"], answer["b"], *answer["prior_art"]):
+    for fit in (answer["a"], answer["b"], *answer["prior_art"], *answer["left_out"]):
         del fit["work_id"]
     return {"question": question.label} | _without(question, "id", "answer") | answer
 
@@ -33,7 +33,7 @@ def plan_json(plan: Plan) -> dict[str, Any]:
         "runs": None if plan.runs is None else [f"R{n}" for n in plan.runs],
         "searches": None if plan.searches is None else [f"S{n}" for n in plan.searches],
     }
-    return _without(plan) | labels
+    return _without(plan, "disclose") | labels
 
 
 def blocker_json(blocker: Blocker) -> dict[str, Any]:

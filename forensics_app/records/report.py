@@ -107,6 +107,7 @@ class ReportContent:
     date: datetime  # the only clock that the report reads, so equal content gives equal bytes
     cover: Cover = field(default_factory=Cover)
     exhibits: tuple[Exhibit, ...] = ()  # the compared works are listed even if they are not here
+    withheld_works: int = 0  # of the case, which nothing has used; they are only counted
     runs: tuple[RunEntry, ...] = ()
     custody: tuple[CustodyLine, ...] = ()
     validation: tuple[SuiteResult, ...] = ()

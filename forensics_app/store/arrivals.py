@@ -47,6 +47,7 @@ class Reading:
             "extent": extent,
             "page_starts": work.page_starts,
             "first_page": work.first_page,
+            "in_part": work.in_part,
         }
         columns = {"kind": work.kind, "format": work.format, "digest": work.digest}
         form = forms.Form.of(work) if keep_form else None

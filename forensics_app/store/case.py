@@ -20,7 +20,7 @@ from forensics_app.store.faults import damaged, not_a_case, read_only
 from forensics_app.store.notes import Drafts, Notes
 from forensics_app.store.originals import Originals
 from forensics_app.store.portfolios import Portfolios
-from forensics_app.store.purge import dependants, purge_work
+from forensics_app.store.purge import Target, dependants, purge_file, unread_files
 from forensics_app.store.review import Review
 from forensics_app.store.runs import Questions, Runs
 from forensics_app.store.searches import Searches
@@ -110,16 +110,22 @@ class Case:
         with self._database.reading() as connection:
             return not list(audit(connection))
 
-    def dependants(self, work_id: int) -> list[str]:
+    def unread_files(self) -> list[str]:
+        """The paths of the files that it names and could not read, which can be purged too."""
+        with self._database.reading() as connection:
+            return unread_files(connection)
+
+    def dependants(self, target: Target) -> list[str]:
         """The labels of the runs, searches, questions and final reports that hold or name it."""
         with self._database.reading() as connection:
-            return dependants(connection, work_id)
+            return dependants(connection, self.versions, target)
 
-    def purge(self, work_id: int, reason: str) -> list[str]:
-        """Returns the `dependants` that went with the work. Follow it with `rebuild`."""
+    def purge(self, target: Target, reason: str) -> list[str]:
+        """Returns the `dependants` that went with the file. Follow it with `rebuild`."""
         with self._database.writing() as connection:
-            self.works.get(work_id)
-            return purge_work(connection, work_id, reason)
+            if isinstance(target, int):
+                self.works.get(target)
+            return purge_file(connection, self.versions, target, reason)
 
     def rebuild(self) -> None:
         self._database.rebuild()

@@ -9,9 +9,7 @@ import hashlib
 import json
 import secrets
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import UTC, datetime
-from itertools import groupby
 from typing import Any
 
 from sqlalchemy import Connection, Row, func, select
@@ -108,19 +106,6 @@ class Log:
     def lines(self, offset: int = 0, limit: int | None = None) -> list[CustodyLine]:
         with self._database.reading() as connection:
             return [self._line(row) for row in self._page(connection, offset, limit)]
-
-    def disclosed_lines(self) -> list[CustodyLine]:
-        """For a report. Each stretch of work product is one line, which ends with its digest."""
-        disclosed: list[CustodyLine] = []
-        for private, stretch in groupby(self.lines(), lambda line: line.action in PRIVATE_ACTIONS):
-            lines = list(stretch)
-            if private:
-                first, last = lines[0].number, lines[-1].number
-                which = f"Entry {first}" if first == last else f"Entries {first} to {last}"
-                detail = f"{which}: the analyst’s working record. The content is withheld."
-                lines = [replace(lines[-1], action="withheld", detail=detail)]
-            disclosed += lines
-        return disclosed
 
     def entries(self) -> Iterator[dict[str, Any]]:
         """Every entry as it is stored, a page at a time."""

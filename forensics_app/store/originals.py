@@ -79,6 +79,7 @@ class Originals:
                 row.sha256,
                 page_starts=tuple(reading["page_starts"]),
                 first_page=reading["first_page"],
+                in_part=reading.get("in_part", False),
                 format=row.format,
                 notes=tuple(reading["notes"]),
                 claims=reading["claims"],

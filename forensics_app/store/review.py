@@ -14,7 +14,7 @@ from forensics_app.store.changes import decoded, encoded
 from forensics_app.store.database import Database
 from forensics_app.store.runs import Runs
 from forensics_app.store.searches import Searches
-from forensics_app.store.tables import review, runs, searches
+from forensics_app.store.tables import review, runs, searches, works
 
 Record = TypeVar("Record")
 
@@ -44,13 +44,14 @@ class Review:
         self._save(opinions, "Changed the opinions.", kind="opinions")
 
     def plan(self) -> Plan:
-        """Without the runs and searches that have been purged since they were chosen."""
+        """Without the runs, searches and works that have been purged since they were chosen."""
         with self._database.reading() as connection:
             plan = self._all(Plan, kind="plan").get("", Plan())
             return replace(
                 plan,
                 runs=_among(plan.runs, connection.scalars(select(runs.c.id))),
                 searches=_among(plan.searches, connection.scalars(select(searches.c.id))),
+                disclose=_among(plan.disclose, connection.scalars(select(works.c.id))) or (),
             )
 
     def save_plan(self, plan: Plan) -> None:

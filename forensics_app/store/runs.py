@@ -7,7 +7,7 @@ from typing import Any, Literal
 from sqlalchemy import Connection, Row, select
 
 from forensics_app.records.asking import Answer, Question
-from forensics_app.records.case import Run
+from forensics_app.records.case import Run, WorkEntry
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.request import Request
 from forensics_app.records.result import Comparison
@@ -150,10 +150,28 @@ class Questions:
             for row in rows
         ]
 
+    def pair(self, question_id: int) -> tuple[WorkEntry, WorkEntry]:
+        query = select(questions.c.work_a, questions.c.work_b).filter_by(id=question_id)
+        with self._database.reading() as connection:
+            a_id, b_id = connection.execute(query).one()
+            return self._works.get(a_id), self._works.get(b_id)
+
+    def work_ids(self) -> set[int]:
+        """Every work that any question names."""
+        query = select(questions.c.work_a, questions.c.work_b, questions.c.members)
+        with self._database.reading() as connection:
+            return {
+                work_id
+                for *pair, members in connection.execute(query)
+                for work_id in (*pair, *decoded(list[int], members, self._database, "question"))
+            }
+
     def add(self, a_id: int, b_id: int, answer: Answer) -> Question:
         with self._database.writing() as connection:
             a, b = self._works.get(a_id), self._works.get(b_id)
-            members = [self._works.get(fit.work_id).id for fit in answer.prior_art]
+            members = [
+                self._works.get(fit.work_id).id for fit in (*answer.prior_art, *answer.left_out)
+            ]
             change = changes.insert(
                 connection,
                 questions,

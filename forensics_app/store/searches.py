@@ -45,9 +45,17 @@ class Searches:
             stored = connection.scalar(select(searches.c.result).where(searches.c.id == search_id))
         return decoded(Search, stored, self._database, f"search {entry.label}")
 
+    def work_ids(self, search_id: int) -> set[int]:
+        """The query, and every other work that the search names."""
+        query = select(searches.c.work_id, searches.c.members).filter_by(id=search_id)
+        with self._database.reading() as connection:
+            row = connection.execute(query).one()
+        return {row.work_id, *decoded(list[int], row.members, self._database, "search")}
+
     def add(self, search: Search) -> SearchEntry:
         """Its query, and every member that could be read, must be works of the case."""
         listed = [*(hit.work for hit in search.hits), *(one.work for one in search.left_out)]
+        listed += search.prior_art
         members = sorted({member.work_id for member in listed if member.work_id is not None})
         counts, result = search.counts, to_json(to_plain(search))
         with self._database.writing() as connection:

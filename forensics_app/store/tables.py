@@ -123,7 +123,7 @@ review = _numbered(
 versions = _numbered(
     "versions",
     *_texts("at", "user", "head", "plan"),
-    Column("last_work", Integer, nullable=False),  # it lists every work up to this one
+    Column("last_work", Integer, nullable=False),  # it can name no later work
     *_texts("pdf_sha256", "docx_sha256"),  # of two blobs
     *_texts("review", info=SEALED),  # JSON: the analyst's part, as it was printed
 )

@@ -69,6 +69,11 @@ class Versions:
                 connection.execute(select(versions.c.review).filter_by(id=version.id)).scalar_one()
             )
 
+    def listed_works(self, version: Version) -> set[int] | None:
+        """The works that it could name. None for one made when a report listed every work."""
+        listed = self.review(version).get("works")
+        return None if listed is None else set(listed)
+
     def add(
         self, at: datetime, head: str, plan: Plan, review: Any, pdf: bytes, docx: bytes
     ) -> Version:

@@ -10,6 +10,7 @@ from PIL import Image
 from forensics_app.jobs.bundle import export_bundle
 from forensics_app.jobs.load import load_work
 from forensics_app.records.errors import Cancelled, ForensicsError
+from forensics_app.records.plan import Plan
 from tests.cases import add, add_run, picture_file, tamper
 
 
@@ -93,6 +94,7 @@ def test_chosen_runs_bring_only_their_own_works_and_every_run_is_still_listed(fi
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no such name")
 def test_any_name_unpacks_on_any_system(filled, tmp_path):
     add(filled, picture_file(tmp_path / 'a:b\\..\\"猫"\n.png', 8))
+    filled.review.save_plan(Plan(disclose=(5,)))
     folder = unpacked(filled)
     assert (folder / "originals" / "0005-a_b_..__猫__.png").exists()
     assert recompute(folder).returncode == 0
@@ -101,6 +103,7 @@ def test_any_name_unpacks_on_any_system(filled, tmp_path):
 def test_an_unreachable_original_is_left_out_with_a_warning(filled, tmp_path):
     add(filled, file := picture_file(tmp_path / "linked.png", 8), link=True)
     file.unlink()
+    filled.review.save_plan(Plan(disclose=(3, 4, 5)))
     (warning,) = export_bundle(filled, tmp_path / "b.zip")
     assert "EX-5 (linked.png) is unreachable" in warning
 

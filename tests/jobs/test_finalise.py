@@ -157,7 +157,7 @@ def test_a_broken_template_leaves_the_earlier_file_and_the_log(filled, tmp_path)
     (earlier := tmp_path / "report.docx").write_bytes(b"the earlier file")
     head = filled.log.head()
     with pytest.raises(ForensicsError, match=r"report\.html"):
-        export_report(filled, earlier, Plan(templates=str(folder)))
+        export_report(filled, earlier, Plan(templates=str(folder)), force=True)
     assert (earlier.read_bytes(), filled.log.head()) == (b"the earlier file", head)
 
 

@@ -1,19 +1,34 @@
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
+from forensics_app.jobs.finalise import finalise
 from forensics_app.jobs.load import cited_run, load_work
-from forensics_app.jobs.purge import purge
+from forensics_app.jobs.purge import losses, named_target, purge
 from forensics_app.jobs.review import checks, judge
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.plan import Plan
+from forensics_app.records.references import Excluded
 from forensics_app.records.regions import Marks
 from forensics_app.records.review import Chart, Element
 from forensics_app.store import tables
 from tests import builders, findings
-from tests.cases import add, add_run, picture_file, result_for, text_file
+from tests.cases import (
+    add,
+    add_result,
+    add_run,
+    forensics,
+    make_ready,
+    picture_file,
+    result_for,
+    text_file,
+)
 from tests.portfolios import stored_search
+
+RELEASED = Path(__file__).parents[1] / "promises" / "0001.case"
 
 
 @pytest.fixture(autouse=True)
@@ -117,3 +132,51 @@ def test_the_purge_knows_every_table_that_refers_to_a_work():
         "questions",
         "review",
     }
+
+
+def test_only_a_final_report_that_holds_something_of_the_work_is_erased(filled, tmp_path):
+    add(filled, picture_file(tmp_path / "advice.png", 9), role="supporting")
+    add_run(filled, 3, 4)
+    make_ready(filled)
+    report, _ = finalise(filled, Plan(runs=(1,)))
+    finalise(filled, Plan("memo", (1,)))
+    filled.works.edit(3, label="Renamed")
+
+    assert filled.dependants(1) == ["R1", "V1", "V2"]
+    assert filled.dependants(3) == ["R2", "V1"], "the memo never names it"
+    assert "holds something of it: V1." in losses(filled, 3)
+    assert purge(filled, 5, "Advice.png is privileged") == [
+        "Purged EX-5 (advice.png).",
+        "Your opinions, profile and reasons were not searched for words about it.",
+    ]
+    assert filled.log.lines()[-1].detail.endswith("Reason: [the file] is privileged")
+    assert filled.versions.document(report) and filled.verify().changed == ()
+
+
+def test_an_unread_file_is_purged_with_the_search_and_the_released_report_that_name_it(tmp_path):
+    path = Path(shutil.copy(RELEASED, tmp_path))
+    refused = forensics("purge", path, "EX-8", "--reason", "Privileged")
+    assert refused.code == 1 and "V1" in refused.err
+    done = forensics("purge", path, "empty.jpg", "--reason", "Privileged", "--yes")
+    assert "holds something of it: V1." in " ".join(done.err.split())
+    assert "with S1 and V1" in " ".join(done.out.split())
+    assert b"empty.jpg" not in path.read_bytes()
+    assert forensics("verify", path, "--json").json["changed"] == []
+
+
+def test_an_unread_file_is_told_from_its_namesakes_and_takes_the_runs_that_name_it(
+    filled, tmp_path
+):
+    for folder in "ab":
+        add(filled, text_file(tmp_path / folder / "fox.png", ""), portfolio="Letters")
+    with pytest.raises(ForensicsError, match=r"3 files are named fox\.png"):
+        named_target(filled, "fox.png")
+    purge(filled, named_target(filled, str(tmp_path / "a" / "fox.png")), "mistake")
+    assert filled.unread_files() == [str(tmp_path / "b" / "fox.png")]
+
+    unread = Excluded("my note.pdf", "my note.pdf is empty.")
+    add_result(filled, 1, 2, warnings=(f"Left out of the prior art: {unread.reason}",))
+    add_result(filled, 1, 2, controls=replace(findings.controls(), excluded=(unread,)))
+    assert purge(filled, named_target(filled, unread.name), "mistake")[0].endswith("R2 and R3.")
+    assert b"my note" not in filled.path.read_bytes()
+    assert filled.verify().changed == ()

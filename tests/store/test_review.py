@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from forensics_app.jobs.load import load_work
+from forensics_app.jobs.scope import Scope
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.plan import Plan
 from forensics_app.records.report import Bates
@@ -76,7 +77,7 @@ def test_hits_are_marked_by_rank_and_unmarked(case):
 
 
 def test_a_report_sees_each_stretch_of_work_product_as_one_line(case):
-    lines, disclosed = case.log.lines(), case.log.disclosed_lines()
+    lines, disclosed = case.log.lines(), list(Scope(case, Plan()).custody_lines())
     assert [line.action for line in disclosed[-4:]] == ["run", "withheld", "ask", "final"]
     assert disclosed[-3].detail.startswith("Entries 7 to 11:")
     assert disclosed[-3].digest == lines[10].digest

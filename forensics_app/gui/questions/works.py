@@ -16,12 +16,12 @@ from forensics_app.gui.widgets.picture import PicturePane
 from forensics_app.gui.widgets.plain import Choice, number
 from forensics_app.gui.widgets.work import WorkPane
 from forensics_app.jobs.add import AddOptions
+from forensics_app.jobs.purge import losses
 from forensics_app.records.case import WorkEntry
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.work import ReadOptions
-from forensics_app.reporting.wording import count, series
-
-_MOST_NAMED = 30
+from forensics_app.reporting.wording import count
+from forensics_app.store.purge import Target
 
 
 def add_files(parent: QWidget, bench: Workbench) -> None:
@@ -80,6 +80,26 @@ def read_again(parent: QWidget, bench: Workbench, work: WorkEntry) -> None:
 
 
 def purge(parent: QWidget, bench: Workbench, work: WorkEntry) -> None:
+    _confirm_purge(parent, bench, work.id)
+
+
+def purge_unread(parent: QWidget, bench: Workbench) -> None:
+    if not (files := bench.case.unread_files()):
+        bench.tell("The case keeps the name of no file that could not be read.")
+        return
+    file = Choice("File", {path: path for path in files})
+    words = "The case keeps the names of the files that a portfolio or a run could not read."
+    Question(
+        parent,
+        "Purge an unread file",
+        words,
+        {"File": file},
+        "Next",
+        lambda: _confirm_purge(parent, bench, file.value),
+    )
+
+
+def _confirm_purge(parent: QWidget, bench: Workbench, target: Target) -> None:
     reason = _line("Goes in the custody log, so do not quote the file")
 
     def destroy() -> None:
@@ -87,14 +107,13 @@ def purge(parent: QWidget, bench: Workbench, work: WorkEntry) -> None:
             raise ForensicsError("A purge needs a reason for the custody log; type one.")
         if bench.jobs.active:
             raise ForensicsError("A job may be using this work; let it end, or cancel it, first.")
-        importing.purge_work(bench, work, reason.text().strip())
+        importing.purge_file(bench, target, reason.text().strip())
 
-    taken = series(["its notes", *bench.case.dependants(work.id)], _MOST_NAMED)
     words = (
-        f"This erases {caption(work)} from the case, with {taken}, and cannot be undone. "
+        f"{losses(bench.case, target)} A purge cannot be undone. "
         "It is meant for a privileged file that was added by mistake."
     )
-    Question(parent, "Purge a work", words, {"Reason": reason}, "Purge", destroy)
+    Question(parent, "Purge a file", words, {"Reason": reason}, "Purge", destroy)
 
 
 def import_details(parent: QWidget, bench: Workbench) -> None:

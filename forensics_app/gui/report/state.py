@@ -11,6 +11,8 @@ from forensics_app.gui.state.job import Job
 from forensics_app.gui.state.workbench import Workbench
 from forensics_app.jobs.disclosure import disclosure
 from forensics_app.jobs.finalise import blockers
+from forensics_app.jobs.scope import Scope
+from forensics_app.records.case import WorkEntry
 from forensics_app.records.plan import Blocker, Disclosed, Plan, Version
 from forensics_app.records.review import Opinions, Profile
 from forensics_app.records.search import SearchEntry
@@ -32,6 +34,7 @@ class Status:
     disclosed: tuple[Disclosed, ...] = ()
     versions: tuple[Version, ...] = ()
     searches: tuple[SearchEntry, ...] = ()
+    unused: tuple[WorkEntry, ...] = ()  # works that are withheld unless the plan adds them
 
 
 class Writing(QObject):
@@ -111,10 +114,12 @@ def read_draft(case: Case) -> Draft:
 
 
 def _status(case: Case) -> Status:
+    used = Scope(case, Plan()).used
     return Status(
         case.log.head(),
         tuple(blockers(case)),
         tuple(disclosure(case)),
         tuple(case.versions.select()),
         tuple(case.searches.select()),
+        tuple(work for work in case.works.select() if work.id not in used),
     )

@@ -126,7 +126,9 @@ class ReportView(QWidget):
 
     def _show_edit(self) -> None:
         before, now = self.writing.before_edit, self.writing.draft
-        cited = [(plan.form, plan.runs, plan.searches) for plan in (before.plan, now.plan)]
+        cited = [
+            (one.form, one.runs, one.searches, one.disclose) for one in (before.plan, now.plan)
+        ]
         if before.opinions != now.opinions:
             self.tabs.setCurrentWidget(self.opinions)
         elif before.plan == now.plan:

@@ -15,6 +15,7 @@ from forensics_app.records.case import Added, Role, WorkEntry
 from forensics_app.records.progress import Progress, Step
 from forensics_app.records.work import ReadOptions
 from forensics_app.reporting.wording import count, series
+from forensics_app.store.purge import Target
 
 _SECONDS_BETWEEN_BATCHES = 0.3
 _OUTCOMES = {
@@ -121,12 +122,15 @@ def relink_works(bench: Workbench, folder: Path) -> None:
     bench.jobs.submit("Relink works", lambda progress: relink(case, folder, progress), finish)
 
 
-def purge_work(bench: Workbench, work: WorkEntry, reason: str) -> None:
+def purge_file(bench: Workbench, target: Target, reason: str) -> None:
     case = bench.case
 
     def finish(sentences: list[str]) -> None:
+        if isinstance(target, str):
+            bench.unread.pop(Path(target), None)
+            bench.unread_changed.emit()
         bench.purged.emit()
         bench.reload()
         bench.tell(" ".join(sentences))
 
-    bench.jobs.submit(f"Purge {work.label}", lambda _: purge(case, work.id, reason), finish)
+    bench.jobs.submit("Purge a file", lambda _: purge(case, target, reason), finish)

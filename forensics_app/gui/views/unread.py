@@ -4,7 +4,7 @@ from itertools import islice
 
 from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
-from forensics_app.gui.questions.works import add_paths
+from forensics_app.gui.questions.works import add_paths, purge_unread
 from forensics_app.gui.state.workbench import Workbench
 from forensics_app.gui.widgets.plain import Label, button, column, row, table, tip
 from forensics_app.reporting.wording import count
@@ -17,10 +17,13 @@ class UnreadFiles(QWidget):
         super().__init__()
         self._bench = bench
         self._heading = Label(look="warning")
-        self.files = table("Files that could not be read", {"File": 200, "Cause and mend": 400})
-        hint = "With a password or other choices, or after mending the files"
+        self.files = table("Files that could not be read", {"File": 200, "Cause and fix": 400})
+        hint = "With a password or other choices, or after fixing the files"
         self.retry = button("Try again…", lambda: add_paths(self, bench, list(bench.unread)), hint)
-        top = row(self._heading, None, self.retry, button("Dismiss", self._dismiss))
+        purge = button(
+            "Purge one…", lambda: purge_unread(self, bench), "Erase its name from the case"
+        )
+        top = row(self._heading, None, self.retry, purge, button("Dismiss", self._dismiss))
         self.setLayout(column(top, self.files))
         self._listed: list[object] = []
         bench.unread_changed.connect(self._refresh)
