@@ -7,6 +7,7 @@ import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import PureWindowsPath
 
 from sqlalchemy import ColumnElement, Connection, Table, exists, func, select
@@ -45,9 +46,12 @@ _PRINTED_OF_A_NAME = 36  # characters; a report cuts a longer one short
 
 def unread_files(connection: Connection) -> list[str]:
     """The files that the case names and could not read: by path, or by name if it has no more."""
-    known = {path for path, _, _ in _unread(connection)}
-    names = {_name(path) for path in known if path != _name(path)}
-    return sorted(known - names - set(connection.scalars(select(paths.c.path))))
+    namesakes = defaultdict[str, list[str]](list)
+    for path in sorted({path for path, _, _ in _unread(connection)}, key=len, reverse=True):
+        if not any(_leads_to(path, fuller) for fuller in namesakes[_name(path)]):
+            namesakes[_name(path)].append(path)
+    known = {path for some in namesakes.values() for path in some}
+    return sorted(known - set(connection.scalars(select(paths.c.path))))
 
 
 def dependants(connection: Connection, finals: Versions, target: Target) -> list[str]:
@@ -88,14 +92,14 @@ def _holding(connection: Connection, finals: Versions, target: Target) -> Rows:
     """The logged rows that hold or name the file."""
     rows: Rows = defaultdict(set)
     if isinstance(target, str):
-        known_as = {target, _name(target)}
+        known_as, in_runs = {target}, True
         # Only a report that does not record its works printed the names of unread files.
         suspects = [one for one in finals.select() if finals.listed_works(one) is None]
         rows[versions] = {one.id for one in suspects if _prints(finals, one, {_name(target)})}
     else:
         known_as = set(connection.scalars(select(paths.c.path).where(paths.c.work_id == target)))
-        if connection.scalar(select(works.c.role).where(works.c.id == target)) == "supporting":
-            known_as |= set(map(_name, known_as))  # a run lists one among the unread, by name
+        # A run lists a supporting exhibit among the files that it did not read.
+        in_runs = connection.scalar(select(works.c.role).filter_by(id=target)) == "supporting"
         member = func.json_each(questions.c.members).table_valued("value")
         for table, condition in {
             review: _of_pair(review, target),
@@ -108,7 +112,7 @@ def _holding(connection: Connection, finals: Versions, target: Target) -> Rows:
             rows[table] = _ids(connection, table, condition)
         rows[versions] = set(_reports_of_work(connection, finals, target))
     for path, table, row_id in _unread(connection):
-        if path in known_as:
+        if (in_runs or table is not runs) and any(_leads_to(path, one) for one in known_as):
             rows[table].add(row_id)
     rows[review] |= _ids(connection, review, review.c.search_id.in_(rows[searches]))
     return rows
@@ -185,6 +189,13 @@ def _prints(finals: Versions, final: Version, marks: set[str]) -> bool:
 def _words(text: str) -> str:
     unbroken = re.sub("[\u00ad\u200b\u2060]", "", text)
     return " ".join(("", *re.findall(r"[^\W_]+", unbroken), ""))
+
+
+def _leads_to(mention: str, path: str) -> bool:
+    """Whether it is that path or its end: a search keeps a path as it was typed."""
+    parts = PureWindowsPath(mention).parts
+    end = list(takewhile(lambda part: part != "..", reversed(parts)))
+    return list(reversed(PureWindowsPath(path).parts))[: len(end)] == end
 
 
 def _name(path: str) -> str:

@@ -170,6 +170,18 @@ def test_a_purge_needs_a_reason_and_takes_the_work_off_every_page(analyst):
     assert 2 not in analyst.window.pairing.ids
 
 
+def test_an_unread_file_can_be_purged(analyst, tmp_path):
+    case = analyst.bench.case
+    case.portfolios.add_unread("Letters", tmp_path / "advice.pdf", "advice.pdf is empty.")
+    analyst.menu("Purge an unread file…")
+    analyst.press("Next")
+    assert "advice.pdf" in analyst.reads()
+    analyst.fill("Reason", "Privileged")
+    analyst.press("Purge")
+    analyst.wait()
+    assert case.unread_files() == []
+
+
 def test_a_linked_file_that_has_moved_is_named_and_can_be_relinked(analyst, tmp_path):
     (old := tmp_path / "old").mkdir()
     Image.new("RGB", (64, 64), "green").save(old / "far.png")

@@ -10,6 +10,7 @@ from forensics_app.jobs.disclosure import disclosure
 from forensics_app.jobs.finalise import blockers, export_version, finalise
 from forensics_app.jobs.gather import gather
 from forensics_app.jobs.planning import settled
+from forensics_app.jobs.purge import losses, purge
 from forensics_app.jobs.report import export_report
 from forensics_app.jobs.review import judge
 from forensics_app.records.errors import ForensicsError
@@ -29,6 +30,7 @@ def final_bytes(tmp_path_factory):
     """A case with a final report of R1. Whatever must stay private has "secret" in it."""
     with Case.open(filled_case(tmp_path_factory.mktemp("final"))) as case:
         add_run(case, 3, 4)
+        add(case, picture_file(case.path.with_name("secret.png"), 9), role="supporting")
         case.notes.add("A secret note.")
         case.works.edit(1, tags=["secret-tag"])
         case.review.save_opinions(Opinions("A secret first view.", "A secret draft."))
@@ -173,3 +175,18 @@ def test_gathering_cites_the_chosen_lists_the_rest_and_holds_no_pixels(filled):
     assert searched.marks[0].relevance == "relevant"
     assert [vars(work)["picture"] for work in (cited.a.work, cited.seen_a)] == [None, None]
     assert (cited.a.work.picture.size, cited.seen_a.picture.size) == ((64, 48), (32, 48))
+
+
+def test_a_purge_erases_only_the_final_reports_that_hold_something_of_the_work(
+    final, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("FORENSICS_CACHE", str(tmp_path / "cache"))
+    finalise(final, Plan("memo", (1,)))
+    final.works.edit(3, label="Renamed")
+    assert final.dependants(1) == ["R1", "Q1", "V1", "V2"]
+    assert final.dependants(3) == ["R2", "V1"], "the memo never names it"
+    assert "holds something of it: V1." in losses(final, 3)
+
+    assert purge(final, 5, "Secret.png is privileged")[0] == "Purged EX-5 (secret.png)."
+    assert final.log.lines()[-1].detail.endswith("Reason: [the file] is privileged")
+    assert (len(final.versions.select()), final.verify().changed) == (2, ())

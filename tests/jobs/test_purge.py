@@ -4,9 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from forensics_app.jobs.finalise import finalise
 from forensics_app.jobs.load import cited_run, load_work
-from forensics_app.jobs.purge import losses, named_target, purge
+from forensics_app.jobs.purge import named_target, purge
 from forensics_app.jobs.review import checks, judge
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.errors import ForensicsError
@@ -21,7 +20,6 @@ from tests.cases import (
     add_result,
     add_run,
     forensics,
-    make_ready,
     picture_file,
     result_for,
     text_file,
@@ -132,25 +130,6 @@ def test_the_purge_knows_every_table_that_refers_to_a_work():
         "questions",
         "review",
     }
-
-
-def test_only_a_final_report_that_holds_something_of_the_work_is_erased(filled, tmp_path):
-    add(filled, picture_file(tmp_path / "advice.png", 9), role="supporting")
-    add_run(filled, 3, 4)
-    make_ready(filled)
-    report, _ = finalise(filled, Plan(runs=(1,)))
-    finalise(filled, Plan("memo", (1,)))
-    filled.works.edit(3, label="Renamed")
-
-    assert filled.dependants(1) == ["R1", "V1", "V2"]
-    assert filled.dependants(3) == ["R2", "V1"], "the memo never names it"
-    assert "holds something of it: V1." in losses(filled, 3)
-    assert purge(filled, 5, "Advice.png is privileged") == [
-        "Purged EX-5 (advice.png).",
-        "Your opinions, profile and reasons were not searched for words about it.",
-    ]
-    assert filled.log.lines()[-1].detail.endswith("Reason: [the file] is privileged")
-    assert filled.versions.document(report) and filled.verify().changed == ()
 
 
 def test_an_unread_file_is_purged_with_the_search_and_the_released_report_that_name_it(tmp_path):

@@ -69,14 +69,13 @@ def marked(tmp_path_factory, tiny_model):
         case.works.edit(2, label=f"{MARKER}-2", source=MARKER, author="A. Writer")
         case.notes.add(MARKER, 1)
         case.review.save_opinions(Opinions(MARKER, MARKER))
-        case.runs.add_unfinished(2, 3, Request(Settings(str(model))), "cancelled")
     few = ("--case", path, "--model", model, "--samples", 2, "--max-tokens", 4)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FORENSICS_CACHE", str(top / "cache"))
         pair = (f"{MARKER}-1", f"{MARKER}-2")
         run("compare", *pair, *few, "--prior-art", home / "earlier")
         run("batch", pair[1], home / "catalogue", *few, "--top", 1)
-        run("ask", path, "R2", "a lantern")
+        run("ask", path, "R1", "a lantern")
     with Case.open(path) as case:
         case.works.edit(1, label="C-1", title="The Story")
         case.works.edit(2, label="D-1", source="The shop")
@@ -85,6 +84,7 @@ def marked(tmp_path_factory, tiny_model):
         case.review.save_plan(Plan(logo=str(picture_file(home / "logo.png"))))
         add_run(case, 2, 1)
         make_ready(case)
+        case.runs.add_unfinished(2, 3, Request(Settings(str(model))), "cancelled")
         finalise(case)
     return path
 
@@ -101,7 +101,7 @@ def test_no_export_and_no_cache_file_holds_anything_private(case, marked, tmp_pa
         export_report(case, out / f"draft.{suffix}")
         export_version(case, 1, out / f"final.{suffix}")
     export_bundle(case, out / "whole.zip")
-    export_bundle(case, out / "chosen.zip", [2])
+    export_bundle(case, out / "chosen.zip", [1])
     exports = {file.name: readable(file.read_bytes()) for file in out.iterdir()}
     cache = [file for file in (marked.parent / "cache").rglob("*") if file.is_file()]
     held = exports | {file.name: readable(file.read_bytes()) for file in cache}
@@ -114,7 +114,7 @@ def test_no_export_and_no_cache_file_holds_anything_private(case, marked, tmp_pa
     assert b"alsoholds2files" in exports["final.pdf"] and b"report/v1.pdf" in exports["whole.zip"]
 
 
-@pytest.mark.parametrize("run_ids", [None, [3]])
+@pytest.mark.parametrize("run_ids", [None, [2]])
 def test_the_preview_counts_what_the_bundle_holds_and_the_chain_verifies(case, run_ids):
     case.review.save_plan(Plan(disclose=(4,)))
     rows = disclosure(case, None, run_ids)
