@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from forensics_app.records.asking import Question
 from forensics_app.records.case import Cover
@@ -11,11 +10,9 @@ from forensics_app.records.plan import Bates, Paper, ReportForm, Version
 from forensics_app.records.request import Request
 from forensics_app.records.result import Comparison
 from forensics_app.records.review import Check, Element, HitMark, Opinions, Profile, Proposal
+from forensics_app.records.search import SearchContent, SearchEntry
 from forensics_app.records.suite import SuiteResult
 from forensics_app.records.work import Kind, Work
-
-if TYPE_CHECKING:
-    from forensics_app.records.search import SearchContent, SearchEntry
 
 
 @dataclass(frozen=True)
@@ -58,7 +55,7 @@ class CitedComparison:
 
 @dataclass(frozen=True)
 class CitedSearch:
-    content: "SearchContent"  # of which a report reads the search, its label and its previews
+    content: SearchContent  # of which a report reads the search, its label and its previews
     marks: tuple[HitMark, ...] = ()
 
 
@@ -113,7 +110,7 @@ class ReportContent:
     validation: tuple[SuiteResult, ...] = ()
     hashes_verified: bool = False  # the stored originals were hashed again for this export
     searches: tuple[CitedSearch, ...] = ()
-    search_log: tuple["SearchEntry", ...] = ()  # every search of the case, cited or not
+    search_log: tuple[SearchEntry, ...] = ()  # every search of the case, cited or not
     asked: tuple[Question, ...] = ()
     profile: Profile = field(default_factory=Profile)
     opinions: Opinions = field(default_factory=Opinions)
