@@ -11,6 +11,7 @@ from forensics_app.analysis.ladder import build_ladder
 from forensics_app.analysis.ladder_prompts import ladder_prompts_in_words
 from forensics_app.analysis.pictures.close_ups import NO_CLOSE_UPS, close_ups_of
 from forensics_app.analysis.prompts import distance_prompts
+from forensics_app.models.hub import PUBLISHED
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.containment import Containment
 from forensics_app.records.errors import ForensicsError
@@ -112,7 +113,13 @@ def recorded(toolkit: Toolkit, job: Callable[[], Comparison]) -> Comparison:
         encoders={name: each.weights for name, each in known.items()},
         encoder_revisions={name: each.revision for name, each in known.items()},
     )
-    warnings = dict.fromkeys(filter(None, (*result.warnings, toolkit.fallback)))
+    weights = made.encoders | ({made.model.name: made.model.digest} if made.model else {})
+    altered = (
+        f"The weights of {name} are not the published ones; `forensics doctor` gives the fix."
+        for name, digest in weights.items()
+        if name in PUBLISHED and digest != PUBLISHED[name].weights_sha256
+    )
+    warnings = dict.fromkeys(filter(None, (*result.warnings, *altered, toolkit.fallback)))
     return replace(result, provenance=made, warnings=tuple(warnings))
 
 

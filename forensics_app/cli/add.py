@@ -54,7 +54,7 @@ def add(
     if not counts:
         raise ForensicsError("No files were found there; name a folder that holds the works.")
     if counts["failed"] == counts.total():
-        raise ForensicsError("No file could be read, so nothing was added; mend those named above.")
+        raise ForensicsError("No file could be read, so nothing was added; fix those named above.")
     tally = ", ".join(f"{counts[key]:,} {words}" for key, words in _OUTCOMES.items() if counts[key])
     say(f"{count(counts.total(), 'file')}: {tally}.")
 

@@ -1,6 +1,7 @@
 """What the product keeps on this computer, outside case files."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,11 +22,12 @@ class Kept:
 def list_kept() -> list[Kept]:
     if cache_file().exists():
         shared_cache()  # opening it erases an earlier version's clear text, and applies the limit
-    results = "Vectors, scores and digests; descriptions and passages, encrypted by their works"
+    results = "Vectors, scores and digests, and in encrypted form descriptions and passages"
     window = "The window's settings, the paths of recent cases, and the example matter"
     places = [
         ("results", results, cache_file()),
         ("validation", "Figures that `forensics validate` measured", cache_folder() / "validation"),
+        ("exports", "Digests by which an earlier draft is known and may be replaced", _receipts()),
         ("preferences", window, preferences_folder()),
         *(("model", name, stored_at(name)) for name in PUBLISHED),
     ]
@@ -36,11 +38,19 @@ def list_kept() -> list[Kept]:
 
 
 def clear_kept() -> None:
-    """Erases all that tells of a work or a case: the results, and the list of recent cases."""
+    """Erases all that tells of a work or a case: results, receipts and recent cases."""
     if cache_file().exists():
         shared_cache().clear()
+    for receipt in _receipts().glob("*"):  # they are empty; the folder may be the user's own
+        with suppress(FileNotFoundError):
+            if receipt.is_file() and not receipt.stat().st_size:
+                receipt.unlink()
     if (preferences := preferences_folder() / "window.ini").is_file():
         preferences.write_bytes(re.sub(rb"(?m)^recent=.*\n?", b"", preferences.read_bytes()))
+
+
+def _receipts() -> Path:
+    return cache_folder() / "exports"
 
 
 def _size(path: Path) -> int:

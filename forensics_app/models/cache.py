@@ -34,8 +34,9 @@ CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, used INTEGER, number R
 CREATE TABLE IF NOT EXISTS blobs (key TEXT PRIMARY KEY, value BLOB NOT NULL);
 CREATE INDEX IF NOT EXISTS by_use ON entries (used);
 """
-_ERASE_CLEAR_TEXT = """
-PRAGMA secure_delete = ON; DROP TABLE IF EXISTS arrays; DROP TABLE IF EXISTS numbers; VACUUM;
+# With no journal, which would be a second copy of all that is erased, and might not fit the disk.
+_ERASE = """
+PRAGMA journal_mode = OFF; PRAGMA secure_delete = ON; {}; VACUUM; PRAGMA journal_mode = DELETE;
 """
 _OLDEST = """
 SELECT key, 100 + ifnull(length(value), 0) FROM entries LEFT JOIN blobs USING (key)
@@ -137,7 +138,7 @@ class ResultCache:
         try:
             with self._lock:
                 self._database.executescript(
-                    "PRAGMA secure_delete = ON; DELETE FROM blobs; DELETE FROM entries; VACUUM;"
+                    _ERASE.format("DELETE FROM blobs; DELETE FROM entries")
                 )
             if self._path and not self._on_disk and self._path.exists():
                 self._path.unlink()
@@ -179,7 +180,9 @@ def _open(path: Path | None) -> sqlite3.Connection:
         database.executescript(_SCHEMA)
         # Version 0.1.0 kept passages and descriptions in this table, in clear.
         if database.execute("SELECT 1 FROM sqlite_master WHERE name = 'arrays'").fetchall():
-            database.executescript(_ERASE_CLEAR_TEXT)
+            database.executescript(
+                _ERASE.format("DROP TABLE IF EXISTS arrays; DROP TABLE IF EXISTS numbers")
+            )
     except sqlite3.Error as fault:
         database.close()
         if path is not None and type(fault) is sqlite3.DatabaseError:  # damaged, not merely busy

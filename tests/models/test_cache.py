@@ -147,10 +147,13 @@ def test_the_command_lists_and_clears(folder, tmp_path, state):
     elif state == "damaged":
         cache_file().write_bytes(MARKER * 500)
     (folder / "mine.txt").write_text("The user's own.", "utf-8")
+    (folder / "exports").mkdir()
+    (folder / "exports" / "0123abcd").touch()
     preferences_folder().mkdir(parents=True)
     (preferences_folder() / "window.ini").write_bytes(b"recent=/%s.case\ntheme=dark\n" % MARKER)
     listed = {each["kind"]: each for each in forensics("cache", "--clear", "--json").json}
     assert (listed["results"]["path"], listed["results"]["limit"]) == (str(cache_file()), 10**10)
     assert listed["preferences"]["bytes"] == len(b"theme=dark\n")
     assert MARKER not in held(tmp_path) and (folder / "mine.txt").exists()
+    assert not any((folder / "exports").iterdir())
     assert str(cache_file()) in forensics("cache").out

@@ -81,8 +81,11 @@ def test_each_run_records_the_encoders_that_it_used_and_no_others(folder):
     toolkit.sentences = None
 
     def run_using(use):
-        result = Comparison(Provenance(ref, ref, Request(), None))
-        return recorded(toolkit, lambda: (use(), result)[1]).provenance
+        bare = Comparison(Provenance(ref, ref, Request(), None))
+        result = recorded(toolkit, lambda: (use(), bare)[1])
+        # The stand-ins' weights are not the published ones.
+        assert [said.split()[3] for said in result.warnings] == list(result.provenance.encoders)
+        return result.provenance
 
     cached = run_using(lambda: toolkit.identity(PATCH_MODEL))
     assert cached.encoders == {PATCH_MODEL: hub.weights_digest(folder)}

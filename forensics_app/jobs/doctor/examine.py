@@ -77,10 +77,10 @@ def check_device() -> Diagnosis:
         return Diagnosis(
             "device", "fault", f"torch cannot be loaded ({fault}).", reinstall("torch")
         )
-    version, name, card = torch["version"], torch["name"], _nvidia_card()
-    if torch["device"] != "cpu" or not (card or torch["fallback"]):
+    version, name, seen = torch["version"], torch["name"], _nvidia_card()
+    if torch["device"] != "cpu" or not (seen or torch["fallback"]):
         return Diagnosis("device", "ok", f"Models run on the {name}, with torch {version}.")
-    card, build = card or ("a GPU", None)
+    card, build = seen or ("a GPU", None)
     if torch["fallback"]:
         found = torch["fallback"].replace("models ran", "models run")
     elif torch["cuda"] is None:

@@ -12,6 +12,7 @@ DEBIAN = {
     "qt": "libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon-x11-0 "
     "libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-render-util0 "
     "libxcb-shape0 libxcb-xinerama0",
+    "pandoc": "pandoc",
     "tesseract": "tesseract-ocr",
     "old word": "antiword",
 }
@@ -20,17 +21,20 @@ _FEDORA = {
     "fonts": "dejavu-sans-fonts default-fonts",
     "qt": "libglvnd-egl libglvnd-glx libxkbcommon-x11 xcb-util-cursor xcb-util-image "
     "xcb-util-keysyms xcb-util-renderutil xcb-util-wm",
+    "pandoc": "pandoc",
     "tesseract": "tesseract",
     "old word": "libreoffice-writer",
 }
 _ELSEWHERE = {
     "pango": "Set up again from a Python that has Pango beside it: "
-    "micromamba create -n forensics -c conda-forge python=3.12 pango",
+    "micromamba create -n forensics -c conda-forge python=3.12 pango pandoc tesseract",
+    "pandoc": "Install pandoc 2.17 or later, and have its folder on PATH.",
     "fonts": "Install Noto fonts for those scripts.",
     "qt": "Install the libraries that Qt 6 needs for this desktop.",
     "tesseract": "Install Tesseract, and have its folder on PATH.",
     "old word": "Install LibreOffice, or have such files saved as DOCX.",
 }
+_PORTABLE = ("pango", "pandoc", "tesseract")  # conda-forge and Homebrew have them by these names
 
 
 def system_fix(part: str) -> str:
@@ -39,9 +43,9 @@ def system_fix(part: str) -> str:
         return f"Run: sudo apt-get install {DEBIAN[part]}"
     if shutil.which("dnf"):
         return f"Run: sudo dnf install {_FEDORA[part]}"
-    if part == "pango" and Path(sys.base_prefix, "conda-meta").is_dir():
-        return f"Run: micromamba install -p {_quoted(sys.base_prefix)} -c conda-forge pango"
-    if part in ("pango", "tesseract") and shutil.which("brew"):
+    if part in _PORTABLE and Path(sys.base_prefix, "conda-meta").is_dir():
+        return f"Run: micromamba install -p {_quoted(sys.base_prefix)} -c conda-forge {part}"
+    if part in _PORTABLE and shutil.which("brew"):
         return f"Run: brew install {part}"
     return _ELSEWHERE[part]
 
