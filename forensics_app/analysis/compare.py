@@ -123,10 +123,6 @@ def recorded(toolkit: Toolkit, job: Callable[[], Comparison]) -> Comparison:
     return replace(result, provenance=made, warnings=tuple(warnings))
 
 
-def with_encoders(result: Comparison) -> Comparison:
-    return result
-
-
 def seen(work: Work, marks: WorkMarks) -> Work:
     """What the model is given of a work. This loads no model."""
     if work.kind == "image":

@@ -69,3 +69,5 @@ def _show(question: Question) -> None:
         for role, fit in fits
     )
     table(("", "Label", "Work", "Shows it", "Check (log-odds)", "Fit (nats)"), rows)
+    for one in answer.left_out:
+        say(f"{one.label} ({one.work.name}) {one.reason}, and took no part.")

@@ -96,6 +96,7 @@ class Menus(QObject):
             ("Add a &folder…", works.add_folder, "Ctrl+Shift+I"),
             ("Take &details from a spreadsheet…", works.import_details, ""),
             ("Re&link moved files…", works.relink, ""),
+            ("Purge an &unread file…", works.purge_unread, ""),
         ):
             self._add(menu, text, partial(ask, window, bench), keys, lambda: bench.writable)
         menu.addSeparator()
