@@ -69,6 +69,8 @@ PAST_A_LIMIT = {
     "tags": lambda: zipped(docx_parts("<a/>" * 3_000_001)),
     "XML nesting": lambda: zipped(docx_parts("<a>" * 300 + "</a>" * 300)),
     "HTML nesting": lambda: "<html>" + "<div>" * 5000 + "word",
+    "style rules": lambda: "<html><style>" + "a{}" * 1_500_001 + "</style>word",
+    "mail parts": lambda: "MIME-Version: 1.0" + "\nContent-Type: text/plain" * 20_001,
     "RTF nesting": lambda: r"{\rtf1" + "{" * 300,
     "Markdown nesting": lambda: "# A **b**\n" + ">" * 300 + " word",
 }

@@ -58,3 +58,11 @@ def test_form_feeds_make_pages():
 def test_every_line_keeps_its_number(lines):
     lines = ["start", *lines, "end"]
     assert read("\r\n".join(lines), "a.txt").text.splitlines() == lines
+
+
+def test_colour_codes_are_not_part_of_a_word():
+    assert read(FRENCH * 9 + "The \x1b[1;32mlamp\x1b[0m").text == FRENCH * 9 + "The lamp\n"
+
+
+def test_a_timetable_is_not_subtitles():
+    assert read("10:30 -> 11:00 Trim the wick\n", "a.srt").text == "10:30 -> 11:00 Trim the wick\n"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from html import escape
 
 from lxml import etree
@@ -128,18 +129,27 @@ class Collector:
         return hidden and names.isdisjoint(self._showing) and not _SHOWING.search(style)
 
     def _add_rules(self, css: str) -> None:
-        """A class or id hides its text only if no rule, under any condition, shows it."""
-        blocks, pending = list[str](), list[str]()
-        for token in _CSS_TOKEN.findall(css) if re.search("display|visibility", css) else ():
-            if token not in "{};":
-                pending.append("" if token.startswith("/*") else token)
-                continue
-            text, pending = "".join(pending), []
-            if token == "{":
-                blocks.append(text[:2000])
-            elif len(blocks) == 1 and _HIDING.search(text):
-                self._hiding.update(map(str.strip, blocks[0].split(",")))
-            elif blocks and _SHOWING.search(text):
-                self._showing.update(re.findall(r"[.#][\w-]+", blocks[-1]))
-            if token == "}":
-                del blocks[-1:]
+        hiding, showing = _visibility(css)
+        self._hiding |= hiding
+        self._showing |= showing
+
+
+@lru_cache(maxsize=4)  # every chapter of a book links the same sheets
+def _visibility(css: str) -> tuple[set[str], set[str]]:
+    """The selectors that always hide, and the classes and ids that any rule at all shows."""
+    check_tag_count(sum(map(css.count, "{};/")))
+    hiding, showing, blocks, pending = set[str](), set[str](), list[str](), list[str]()
+    for token in _CSS_TOKEN.findall(css):
+        if token not in "{};":
+            pending.append("" if token.startswith("/*") else token)
+            continue
+        text, pending = "".join(pending), []
+        if token == "{":
+            blocks.append(text[:2000])
+        elif len(blocks) == 1 and _HIDING.search(text):
+            hiding.update(map(str.strip, blocks[0].split(",")))
+        elif blocks and _SHOWING.search(text):
+            showing.update(re.findall(r"[.#][\w-]+", blocks[-1]))
+        if token == "}":
+            del blocks[-1:]
+    return hiding, showing

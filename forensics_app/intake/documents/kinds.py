@@ -21,9 +21,9 @@ _HTML_ROOTS = ("html", "head", "body", "meta", "title")
 _WORD_XML_ROOTS = ("w:wordDocument", "pkg:package")
 _MARKDOWN_SIGNS = (r"^#{1,6} \S", r"\[[^\[\]\n]+\]\([^()\s]+\)|\*\*\w[^*\n]*\*\*|^```")
 _FOUNTAIN_SIGNS = (r"\A\s*Title:", r"^(INT|EXT)[. ]")
-_SUBTITLE_SIGNS = (
-    rf"\A\s*+(?:WEBVTT\b|\[Script Info\]|\{{\d+\}}\{{\d+\}}|(?:\d+ *\n+)?{subtitles.TIMING}$)",
-)
+_TIMING = re.compile(rf"^(?=.{{0,20}}\d[.,]\d){subtitles.TIMING}$", re.MULTILINE)
+_SUBTITLES = re.compile(r"\s*+(?:WEBVTT\b|\[Script Info\]|\{\d+\}\{\d+\})")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # Apple Mail puts a length before the headers, and a mailbox a "From " line.
 _HEADERS = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*+(?P<length>\d+ *\n)?"
@@ -127,13 +127,17 @@ def _read_typed(text: str, source: Source) -> Reading:
         data = unify_line_ends(text).encode(errors="replace")
         return isolated_if_long(f"documents.{module}", Source(data, format_name))
 
-    if suffix in (".srt", ".vtt") or shows(_SUBTITLE_SIGNS):
+    opening = head if suffix in (".srt", ".vtt") else "\n".join(head.lstrip().split("\n")[:3])
+    timed = _SUBTITLES.match(head) or _TIMING.search(opening)
+    if timed and suffix != ".txt":
         return parsed("subtitles", "subtitle")
     if suffix in (".fountain", ".spmd") or shows(_FOUNTAIN_SIGNS):
         return screenplay.read_fountain(unify_line_ends(text))
     if suffix in (".md", ".markdown") or shows(_MARKDOWN_SIGNS):
         return parsed("markdown", "Markdown")
-    reading = Reading("plain text", text=text)
-    if re.match(_SUBTITLE_SIGNS[0], head, re.MULTILINE):
+    reading = Reading("plain text", text=_TERMINAL_COLOUR.sub("", text))
+    if len(reading.text) < len(text):
+        reading.notes.append("Left out: a terminal's colour codes.")
+    if timed:
         reading.notes.append("It is read as typed; name it .srt to leave its subtitle times out.")
     return reading

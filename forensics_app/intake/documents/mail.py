@@ -51,8 +51,8 @@ def _collect(message: Message, collector: Collector, source: Source, notes: list
             return str(declared.codec_info.decode(data, "replace")[0])
         return decode(data, source.options.encoding, notes)
 
-    sheets = {
-        str(part["Content-Location"]): (part.get_payload(decode=True) or b"")
+    sheets: dict[str, Any] = {
+        str(part["Content-Location"]): part.get_payload(decode=True)
         for part in message.walk()
         if part.get_content_type() == "text/css"
     }
