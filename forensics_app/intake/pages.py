@@ -43,6 +43,7 @@ def finish_text(reading: Reading, page: int | None) -> tuple[str, tuple[int, ...
     if paged and page is not None and not reading.page_chosen:
         check_page(page, len(pages))
         if len(pages) > 1:
+            reading.in_part = True
             reading.notes.append(choice_note(page, len(pages)))
         pages, reading.first_page, reading.page_chosen = [pages[page - 1]], page, True
     if not any(pages):

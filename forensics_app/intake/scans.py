@@ -33,6 +33,13 @@ class Recogniser:
             return recogniser
         raise Refusal(f"is a scan, with no text layer; {INSTALL_TESSERACT} or read it as a picture")
 
+    def identity(self) -> tuple[str, ...]:
+        """Names all that decides what it reads: the program, the language and the version."""
+        return self._program, self._language, self._banner()
+
+    def _banner(self) -> str:
+        return (run_program([self._program, "--version"]) or b"").decode(errors="replace")
+
     def read(self, picture: Image.Image) -> str:
         """A line for each printed line; nothing if the page is not legible."""
         page = io.BytesIO()
@@ -62,8 +69,7 @@ class Recogniser:
     def conclude(self, reading: Reading) -> None:
         """Records that the words are a machine's reading, and by which version."""
         if self._confidences:
-            banner = (run_program([self._program, "--version"]) or b"").decode(errors="replace")
-            version = " ".join(["Tesseract", *banner.split()[1:2]])
+            version = " ".join(["Tesseract", *self._banner().split()[1:2]])
             mean = sum(self._confidences) / len(self._confidences)
             reading.notes.append(
                 f"Scanned text was recognised by {version} (language {self._language}, mean "

@@ -1,16 +1,17 @@
 """Opens a PDF and chooses how to read it. Run through `isolation`."""
 
 import re
+from collections.abc import Callable, Iterator
 from contextlib import closing
+from copy import deepcopy
 
 import pypdfium2 as pdfium
 
 from forensics_app.intake.claims import add_claim, add_xmp
 from forensics_app.intake.faults import Locked, Refusal, damaged
 from forensics_app.intake.pages import check_length, check_page_count
-from forensics_app.intake.pdf.layout import filling_of
-from forensics_app.intake.pdf.rendering import page_picture, page_scan
-from forensics_app.intake.pdf.text_layer import is_scan, text_of
+from forensics_app.intake.pdf.page import PageText, filling_of, read_page, read_picture
+from forensics_app.intake.pdf.rendering import page_scan
 from forensics_app.intake.reading import (
     PAGE_BREAK,
     RECOGNISING,
@@ -25,6 +26,7 @@ from forensics_app.intake.scans import INSTALL_TESSERACT, Recogniser
 from forensics_app.records.progress import Step
 
 _SURVEYED_PAGES = 7
+_LEAST_AGREEMENT = 0.4  # share of words that two recognitions of one page have in common
 
 
 def read(source: Source) -> Reading:
@@ -39,7 +41,7 @@ def read(source: Source) -> Reading:
         if kind == "text":
             _read_text(document, indices, source, reading)
         if kind == "image" or not (options.kind or reading.text.strip()):
-            kind, reading.picture = "image", page_picture(document[indices[0]], reading.notes)
+            kind, reading.picture = "image", read_picture(document[indices[0]], reading.notes)
         if options.kind is None:
             chosen = "text, which mostly fills it"
             if kind == "image":
@@ -48,6 +50,7 @@ def read(source: Source) -> Reading:
         if options.page is not None or kind == "image":
             reading.first_page, reading.page_chosen = indices[0] + 1, True
             if count > 1:
+                reading.in_part = True
                 reading.notes.append(choice_note(reading.first_page, count))
         _add_claims(document, source.data, reading.claims)
     return reading
@@ -69,6 +72,7 @@ def _open(source: Source, notes: list[str]) -> pdfium.PdfDocument:
             if error.err_code != pdfium.raw.FPDF_ERR_PASSWORD:
                 raise damaged("PDF") from error
         else:
+            document.init_forms()
             if password:
                 notes.append("The file is encrypted, and was opened with a password.")
             return document
@@ -89,47 +93,85 @@ def _likely_kind(document: pdfium.PdfDocument, indices: range, source: Source) -
 def _read_text(
     document: pdfium.PdfDocument, indices: range, source: Source, reading: Reading
 ) -> None:
-    pages: dict[int, str] = {}
-    scans, characters = [], 0
+    pages: dict[int, PageText] = {}
+    characters = 0
     for done, index in enumerate(indices):
         source.progress(Step("Reading pages", done, len(indices)))
         with closing(document[index]) as page:
-            pages[index] = text_of(page, reading.notes)
-            if is_scan(page, pages[index]):
-                scans.append(index)
-        check_length(characters := characters + len(pages[index]))
-    if scans:
-        _recognise(document, scans, pages, source, reading)
-    reading.text = PAGE_BREAK.join(pages.values())
+            pages[index] = read_page(page, reading.notes)
+        check_length(characters := characters + len(pages[index].text))
+    if any(page.is_scan for page in pages.values()):
+        _recognise(document, pages, source, reading)
+    reading.text = PAGE_BREAK.join(page.text for page in pages.values())
+    if reading.text.strip():
+        reading.notes += _notes_on(pages)
 
 
 def _recognise(
-    document: pdfium.PdfDocument,
-    scans: list[int],
-    pages: dict[int, str],
-    source: Source,
-    reading: Reading,
+    document: pdfium.PdfDocument, pages: dict[int, PageText], source: Source, reading: Reading
 ) -> None:
-    typed = any(pages[index].strip() for index in pages.keys() - scans)
-    recogniser = Recogniser.find() if typed else Recogniser.required()
+    """Reads the scans that have no transcript, or all of them if a transcript proves false."""
+    scans = [index for index, page in pages.items() if page.is_scan]
+    unread = [index for index in scans if not pages[index].has_sound_transcript]
+    has_words = any(
+        page.transcript or page.has_body if page.is_scan else page.text for page in pages.values()
+    )
+    recogniser = Recogniser.find() if has_words else Recogniser.required()
     if recogniser is None:
-        reading.notes.append(
-            f"Not read: {counted(len(scans), 'page')} with pictures or scans in place of text "
-            f"({page_list(scans)}); {INSTALL_TESSERACT} to read any words there."
-        )
+        if unread:
+            reading.in_part = True
+            reading.notes.append(
+                f"Not read: {counted(len(unread), 'page')} with pictures or scans in place of "
+                f"text ({page_list(unread)}); {INSTALL_TESSERACT} to read any words there."
+            )
         return
-    illegible = []
-    for done, index in enumerate(scans):
+
+    def recognised(index: int, done: int, reader: Recogniser) -> str:
         source.progress(Step(RECOGNISING, done, len(scans)))
         with closing(document[index]) as page:
-            recognised = recogniser.read(page_scan(page))
-        if not recognised:
+            return reader.read(page_scan(page, with_text=pages[index].has_unknown_letters))
+
+    if transcribed := [index for index in scans if pages[index].has_sound_transcript]:
+        middle = transcribed[len(transcribed) // 2]
+        if _agrees(pages[middle].transcript, recognised(middle, 0, deepcopy(recogniser))):
+            scans = unread
+    illegible = []
+    for done, index in enumerate(scans):
+        if words := recognised(index, done, recogniser):
+            pages[index].take_recognised(words)
+        elif not (pages[index].transcript or pages[index].has_body):
             illegible.append(index)
-        pages[index] = max(pages[index], recognised, key=len)
-    if any(text.strip() for text in pages.values()):
+    if any(page.text for page in pages.values()):
         recogniser.conclude(reading)
         if illegible:
+            reading.in_part = True
             reading.notes.append(f"No legible scanned text was found on {page_list(illegible)}.")
+
+
+def _agrees(transcript: str, recognised: str) -> bool:
+    stored, seen = (set(re.findall(r"\w{3,}", text.lower())) for text in (transcript, recognised))
+    return not seen or len(stored & seen) >= _LEAST_AGREEMENT * max(len(stored), len(seen))
+
+
+def _notes_on(pages: dict[int, PageText]) -> Iterator[str]:
+    wordings: dict[str, Callable[[PageText], object]] = {
+        "Left out: hidden text, which is covered, cropped or invisible ({}).": (
+            lambda page: page.hidden_words and not page.recognised
+        ),
+        "Left out: unseen text that does not fit the scan, which was read instead ({}).": (
+            lambda page: page.hidden_words and page.recognised
+        ),
+        "Left out: a stamp typed on a scan ({}).": lambda page: page.has_stamp,
+        "Left out: reviewers' marks and comments ({}).": lambda page: page.has_marks,
+        "Form fields and typed-on text follow their page's own lines ({}).": (
+            lambda page: page.typed_on
+        ),
+        "Scanned words were taken from the text stored with the scan ({}); check quotations "
+        "against the original.": lambda page: page.transcript,
+    }
+    for wording, applies in wordings.items():
+        if indices := [index for index, page in pages.items() if applies(page)]:
+            yield wording.format(page_list(indices))
 
 
 def _add_claims(document: pdfium.PdfDocument, data: bytes, claims: dict[str, str]) -> None:

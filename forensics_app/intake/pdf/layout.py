@@ -1,52 +1,60 @@
-"""Whether text or pictures mostly fill a page, judged from its ink."""
+"""How much of a page's ink lies in lines of print, and how much in pictures."""
 
-from contextlib import closing
+import re
+from dataclasses import dataclass
 
 import pypdfium2 as pdfium
 from PIL import Image, ImageChops, ImageDraw
 
-from forensics_app.intake.pdf.rendering import rendered
-from forensics_app.intake.pdf.text_layer import is_scan, text_of
-from forensics_app.records.work import Kind
+from forensics_app.intake.pdf.objects import Box
+from forensics_app.intake.pdf.rendering import View
 
 _LONG_SIDE = 1000
 _STRIP = 50  # narrow enough that the lines of a crooked scan stay apart
 _LINE_HEIGHTS = range(4, 34)
 _RULE_LENGTH = 12
 _INK_CONTRAST = 40
+_LETTERHEAD = 0.12  # of the page's height, at its top and its foot
 
 
-def filling_of(page: pdfium.PdfPage) -> Kind | None:
-    """None for a blank page."""
-    text = text_of(page, [])
-    grey = rendered(page, _LONG_SIDE).convert("L")
+@dataclass(frozen=True)
+class Ink:
+    """Shares of the page."""
+
+    typed: float
+    lines: float
+    inner_lines: float  # clear of any letterhead
+    blocks: float
+    shows_paper: bool  # a painting does not
+
+
+def measure_ink(page: pdfium.PdfPage, picture: Image.Image, typed: list[Box]) -> Ink:
+    """Measures a rendering of the page. Ink inside the `typed` boxes counts as typed alone."""
+    scale = _LONG_SIDE / max(picture.size)
+    width, height = (max(1, round(side * scale)) for side in picture.size)
+    grey = picture.convert("L").resize((width, height), Image.Resampling.BOX)
     counts = grey.histogram()
     near = [sum(counts[max(0, shade - 8) : shade + 9]) for shade in range(256)]
     paper = near.index(max(near))  # the commonest shade, whatever its colour
-    if max(near) < sum(counts) / 4 and is_scan(page, text):  # no paper shows: a painting, say
-        return "image"
-    ink = grey.point(lambda shade: 255 * (abs(shade - paper) > _INK_CONTRAST))
-    typed = _erase_typed_text(page, ink) if text else 0
-    lines, blocks = _lines_and_blocks(_without_upright_rules(ink))
-    if not is_scan(page, text):
-        lines = 0
-    if typed + lines > blocks:
-        return "text"
-    return "image" if blocks else None
-
-
-def _erase_typed_text(page: pdfium.PdfPage, ink: Image.Image) -> int:
-    """Returns the pixels that it covers."""
-    place = pdfium.PdfPosConv(page, (0, 0, ink.width, ink.height, 0))
+    ink = grey.point(lambda shade: 255 if abs(shade - paper) > _INK_CONTRAST else 0)
     covered = Image.new("L", ink.size)
     pen = ImageDraw.Draw(covered)
-    with closing(page.get_textpage()) as layer:
-        for index in range(layer.count_rects()):
-            left, bottom, right, top = layer.get_rect(index)
-            (x0, y0), (x1, y1) = place.to_bitmap(left, top), place.to_bitmap(right, bottom)
-            pen.rectangle((min(x0, x1) - 1, min(y0, y1) - 1, max(x0, x1) + 1, max(y0, y1) + 1), 255)
+    for x0, y0, x1, y1 in View(page, ink.size).boxes(typed).clip(-2, _LONG_SIDE + 2).tolist():
+        pen.rectangle((x0 - 1, y0 - 1, x1 + 1, y1 + 1), 255)
     ink.paste(0, mask=covered)
-    return covered.histogram()[255]
+    if ink.getbbox():
+        ink = _without_upright_rules(ink)
+    lines, blocks = _lines_and_blocks(ink)
+    margin = round(_LETTERHEAD * height)
+    inner_lines, _ = _lines_and_blocks(ink.crop((0, margin, width, height - margin)))
+    pixels = width * height
+    return Ink(
+        typed=covered.histogram()[255] / pixels,
+        lines=lines / pixels,
+        inner_lines=inner_lines / pixels,
+        blocks=blocks / pixels,
+        shows_paper=max(near) >= pixels / 4,
+    )
 
 
 def _without_upright_rules(ink: Image.Image) -> Image.Image:
@@ -65,13 +73,11 @@ def _lines_and_blocks(ink: Image.Image) -> tuple[int, int]:
     lines = blocks = 0
     for left in range(0, ink.width, _STRIP):
         strip = ink.crop((left, 0, left + _STRIP, ink.height))
-        top = 0
-        for band in bytes(strip.getprojection()[1]).split(b"\0"):
-            if band:
-                columns = strip.crop((0, top, _STRIP, top + len(band))).getprojection()[0]
-                if len(band) in _LINE_HEIGHTS:
-                    lines += len(band) * sum(columns)
-                elif len(band) >= _LINE_HEIGHTS.stop:
-                    blocks += len(band) * sum(columns)
-            top += len(band) + 1
+        for band in re.finditer(b"[^\0]+", bytes(strip.getprojection()[1])):
+            height = len(band[0])
+            columns = strip.crop((0, band.start(), _STRIP, band.end())).getprojection()[0]
+            if height in _LINE_HEIGHTS:
+                lines += height * sum(columns)
+            elif height >= _LINE_HEIGHTS.stop:
+                blocks += height * sum(columns)
     return lines, blocks

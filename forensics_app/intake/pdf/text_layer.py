@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from contextlib import closing
-from itertools import groupby
+from collections.abc import Set
+from itertools import groupby, pairwise
+from statistics import median_low
 
 import pypdfium2 as pdfium
 
@@ -12,47 +13,52 @@ from forensics_app.intake.reading import PAGE_BREAK
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _LIGATURE = re.compile("[\ufb00-\ufb06\ufb50-\ufdff\ufe70-\ufefc]")
 _LINE_END_HYPHEN = re.compile("[\ufffe\x02]")  # PDFium puts these for the hyphen and line end
-_STAMP_WORDS = 40  # a scan may carry a typed production number or a court's header
+_SPACED = re.compile(r"(?<!\S)(?:\S ){0,3}(?:[^\W\d] ){2}(?:\S ){3,}\S(?!\S)")
+_WORD_GAP = 0.15  # of the type's height, beyond the gap between letters
 _SAMPLED_CHARACTERS = 40
 
 
-def text_of(page: pdfium.PdfPage, notes: list[str]) -> str:
-    """Empty if the fonts do not say which letters they draw."""
-    with closing(page.get_textpage()) as layer:
-        text: str = layer.get_text_range()
-        count = layer.count_chars()
-        sample = range(0, count, max(1, count // _SAMPLED_CHARACTERS))
-        unknown = sum(_is_unknown(layer, index) for index in sample)
-        if _RIGHT_TO_LEFT.search(text) and unknown < len(sample) / 2:
-            text = _glyph_by_glyph(layer)
-        elif unknown > len(sample) / 4:
-            return ""
+def has_unknown_letters(layer: pdfium.PdfTextPage) -> bool:
+    """Whether the fonts fail to say which letters they draw."""
+    count = layer.count_chars()
+    sample = range(0, count, max(1, count // _SAMPLED_CHARACTERS))
+    unknown = sum(_is_unknown(layer, index) for index in sample)
+    if unknown <= len(sample) / 4:
+        return False
+    return unknown >= len(sample) / 2 or not _RIGHT_TO_LEFT.search(layer.get_text_range())
+
+
+def text_of(layer: pdfium.PdfTextPage, without: Set[int], notes: list[str]) -> str:
+    """Reads the layer, leaving out the characters at the given indices."""
+    text: str = layer.get_text_range()
+    if _RIGHT_TO_LEFT.search(text):
+        text = _glyph_by_glyph(layer, without)
+    elif skipped := without | (_spaces_inside_words(layer) if _SPACED.search(text) else set()):
+        runs = groupby(range(layer.count_chars()), key=skipped.__contains__)
+        kept = (list(run) for is_skipped, run in runs if not is_skipped)
+        text = re.sub(" +", " ", "".join(layer.get_text_range(run[0], len(run)) for run in kept))
     if _LIGATURE.search(text):
         text = _LIGATURE.sub(lambda joined: unicodedata.normalize("NFKC", joined[0]), text)
         notes.append("Ligatures were spelt out as their letters.")
-    lines = _LINE_END_HYPHEN.sub("-\n", text).replace(PAGE_BREAK, " ").splitlines()
-    return "\n".join(filter(None, map(str.strip, lines)))
+    return tidy_lines(_LINE_END_HYPHEN.sub("-\n", text))
 
 
-def is_scan(page: pdfium.PdfPage, text: str) -> bool:
-    """Whether the page may show words that its text layer lacks."""
-    if len(text.split()) > _STAMP_WORDS or len(text) > 10 * _STAMP_WORDS:
-        return False
-    if not text:
-        return bool(pdfium.raw.FPDFPage_CountObjects(page))
-    covered = 0.0
-    for drawn in page.get_objects(max_depth=1):
-        if drawn.type == pdfium.raw.FPDF_PAGEOBJ_IMAGE or _wraps_only_pictures(page, drawn):
-            left, bottom, right, top = drawn.get_bounds()
-            covered += (right - left) * (top - bottom)
-    return bool(covered > page.get_width() * page.get_height() / 2)
+def tidy_lines(text: str) -> str:
+    return "\n".join(filter(None, map(str.strip, text.replace(PAGE_BREAK, " ").splitlines())))
 
 
-def _wraps_only_pictures(page: pdfium.PdfPage, drawn: pdfium.PdfObject) -> bool:
-    if drawn.type != pdfium.raw.FPDF_PAGEOBJ_FORM:
-        return False
-    inside = {part.type for part in page.get_objects(form=drawn)}
-    return pdfium.raw.FPDF_PAGEOBJ_IMAGE in inside and pdfium.raw.FPDF_PAGEOBJ_TEXT not in inside
+def _spaces_inside_words(layer: pdfium.PdfTextPage) -> set[int]:
+    """Finds the narrow gaps in letter-spaced lines. PDFium gives every gap as one space."""
+    codes = (pdfium.raw.FPDFText_GetUnicode(layer, index) for index in range(layer.count_chars()))
+    inside: set[int] = set()
+    for run in _SPACED.finditer("".join(chr(min(code, 0xFFFF)) for code in codes)):
+        boxes = [layer.get_charbox(index, loose=True) for index in range(*run.span(), 2)]
+        gaps = [max(b[0] - a[2], a[0] - b[2], b[1] - a[3], a[1] - b[3]) for a, b in pairwise(boxes)]
+        size = max(boxes[0][2] - boxes[0][0], boxes[0][3] - boxes[0][1])
+        wide = median_low(gaps) + _WORD_GAP * size
+        if max(gaps) > wide:
+            inside.update(run.start() + 1 + 2 * at for at, gap in enumerate(gaps) if gap <= wide)
+    return inside
 
 
 def _is_unknown(layer: pdfium.PdfTextPage, index: int) -> bool:
@@ -65,9 +71,10 @@ def _is_unknown(layer: pdfium.PdfTextPage, index: int) -> bool:
     return bool(drawn and drawn.get_font().get_base_name())  # those fonts have no name
 
 
-def _glyph_by_glyph(layer: pdfium.PdfTextPage) -> str:
+def _glyph_by_glyph(layer: pdfium.PdfTextPage, without: Set[int]) -> str:
     """PDFium reverses right-to-left text by character, even within a ligature such as lam-alef."""
-    known = (index for index in range(layer.count_chars()) if not _is_unknown(layer, index))
+    kept = (index for index in range(layer.count_chars()) if index not in without)
+    known = (index for index in kept if not _is_unknown(layer, index))
     pieces = []
     for _, indices in groupby(known, key=layer.get_charbox):
         glyph = "".join(chr(pdfium.raw.FPDFText_GetUnicode(layer, index)) for index in indices)
