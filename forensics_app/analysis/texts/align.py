@@ -75,6 +75,7 @@ def align(
     a: PreparedText, b: PreparedText, toolkit: Toolkit, progress: Progress = silent
 ) -> Aligned:
     progress(Step("Finding shared wording"))
+    a, b = a.read_beside(b), b.read_beside(a)
     wording = find_wording(a, b)
     if not all(len(text.words) and text.language.english for text in (a, b)):
         return Aligned(a, b, wording)

@@ -1,10 +1,13 @@
-"""Whether a text is in English, the one language that the models were validated for."""
+"""A text's language. The models were validated for English alone."""
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 import regex
 
+from forensics_app.analysis.texts.folding import undisguised
 from forensics_app.analysis.texts.words import Words
 
 # Roughly by falling frequency: a word's place stands in for its rarity in a short text.
@@ -19,42 +22,48 @@ thou thy thee hath tis o
 """
 COMMON_RANKS = {word: rank for rank, word in enumerate(_COMMON.split(), start=1)}
 
-# Frequent in English, and not words of its neighbours.
-_ENGLISH_SIGNS = frozenset(COMMON_RANKS) - frozenset(
-    regex.findall(r"\w+", "a in i is was he to on as be her had at by my are or we all me so an")
-    + regex.findall(r"\w+", "were will no has do us also am o of for her over let come go it")
-)
-_FOREIGN_SIGNS = frozenset(
-    regex.findall(
-        r"\w+",
-        """le la les des une et est dans que qui pour pas du au il elle sur der das und ist nicht
-        ein eine zu den mit sich von auf ich el los las y en un una por con se su del de di che
-        della non sono uma nao em os het een van niet och att ett det og ikke jest nie sie ve bir
-        yang dan""",
-    )
-)
+_TELLING_WORDS = frozenset(word for word in COMMON_RANKS if len(word) > 2)
+_PLAINLY_ENGLISH = 0.12  # share of those, whatever names or invented words stand between them
+_ENGLISH_ODDS = 30  # a few words say little, so another language must be this much likelier
+_KINDS_OF_ENGLISH = ("en", "pcm")  # the identifier takes slang for Nigerian Pidgin
+_SAMPLES, _SAMPLE_CHARACTERS = 10, 500
 _LATIN = regex.compile(r"\p{Latin}")
 _LETTER = regex.compile(r"\p{L}")
-_ENOUGH_TO_TELL = 40  # words; below this a lack of English words proves nothing
 
 
 @dataclass(frozen=True)
 class Language:
     latin: bool  # written mainly in Latin letters
-    english: bool
+    code: str  # of ISO 639
+
+    @property
+    def english(self) -> bool:
+        return self.code == "en"
 
 
-def language_of(words: Words) -> Language:
-    """Goes by folded words, so look-alike letters do not make a text foreign."""
-    counts = Counter(words.keys)
-    lettered = {key: count for key, count in counts.items() if _LETTER.search(key)}
-    total = sum(lettered.values())
-    in_latin = sum(n for key, n in lettered.items() if len(_LATIN.findall(key)) == len(key))
-    if in_latin < 0.6 * total:
-        return Language(latin=False, english=False)
-    english = sum(counts[key] for key in _ENGLISH_SIGNS)
-    *others, commonest = sorted(counts[key] for key in _FOREIGN_SIGNS)
-    foreign = sum(others) + min(commonest, 1)  # "la la la" makes no song French
-    if total < _ENOUGH_TO_TELL:
-        return Language(latin=True, english=foreign < 2 or english >= foreign)
-    return Language(latin=True, english=english >= max(0.05 * total, 2 * foreign))
+def language_of(text: str, words: Words) -> Language:
+    """Identifies the language of `text`, whose words are given, through any look-alikes."""
+    counts = {key: count for key, count in Counter(words.keys).items() if _LETTER.search(key)}
+    total = sum(counts.values())
+    in_latin = sum(n for key, n in counts.items() if len(_LATIN.findall(key)) == len(key))
+    latin = in_latin >= 0.6 * total
+    if latin and sum(counts.get(key, 0) for key in _TELLING_WORDS) >= _PLAINLY_ENGLISH * total:
+        return Language(latin, "en")
+    odds = dict(_identifier().rank(undisguised(_sample(text), latin).lower()))
+    english = sum(odds.pop(code) for code in _KINDS_OF_ENGLISH)
+    other = max(odds, key=odds.__getitem__)
+    return Language(latin, "en" if latin and english * _ENGLISH_ODDS >= odds[other] else other)
+
+
+def _sample(text: str) -> str:
+    text = " ".join(text.split())
+    step = max(len(text) // _SAMPLES, _SAMPLE_CHARACTERS)
+    return "".join(text[at : at + _SAMPLE_CHARACTERS] for at in range(0, len(text), step))
+
+
+@cache
+def _identifier() -> Any:
+    """Loads py3langid's model, which takes a second, on first use."""
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

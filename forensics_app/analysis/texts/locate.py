@@ -13,6 +13,7 @@ from forensics_app.records.containment import Finding
 WHOLE = 0.85  # a text counts as matched throughout from this share
 _TELLING_BITS = 30.0  # of wording, beyond what listing it takes
 _TELLING_PARAPHRASES = 3
+_MOST_LOOSE_LETTERS = 0.1
 _ENOUGH_WORDS = 25  # below this, finding nothing says nothing
 
 NAMES: dict[Likeness, str] = {
@@ -103,6 +104,9 @@ def _why_not(aligned: Aligned) -> tuple[Finding, str]:
             f"{side} has only {count} word{'s' * (count > 1)}{left}, too few to tell a match "
             "from chance"
         )
+    for name, text in (("A", a), ("B", b)):
+        if text.words.loose_share > _MOST_LOOSE_LETTERS:
+            return "indeterminate", f"The letters of {name} are spaced so that its words are lost"
     if a.language != b.language:
         return "indeterminate", (
             "The texts appear to be in different languages, and a translation cannot be detected"

@@ -1,9 +1,10 @@
 """One text, made ready to align. Preparing it once serves for any number of comparisons."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 import regex
@@ -15,6 +16,7 @@ from forensics_app.analysis.texts.language import COMMON_RANKS, language_of
 from forensics_app.analysis.texts.names import find_names
 from forensics_app.analysis.texts.sentences import find_breaks, sentence_bounds
 from forensics_app.analysis.texts.set_aside import Aside, blanked
+from forensics_app.analysis.texts.spacing import closed_up
 from forensics_app.analysis.texts.words import split_words
 from forensics_app.records.alignment import Passage
 from forensics_app.records.regions import Span
@@ -28,14 +30,27 @@ _CLOSING_MARKS = regex.compile(r"(?:\p{Cf}*+[\p{Po}\p{Pe}\p{Pf}]){0,4}")
 class PreparedText:
     """Words are counted from 0, without those set aside; `first` to `end` leaves out `end`."""
 
-    def __init__(self, work: Work, asides: Sequence[Aside] = ()) -> None:
+    def __init__(
+        self, work: Work, asides: Sequence[Aside] = (), known: Counter[str] | None = None
+    ) -> None:
         self.work = work
         self.asides = tuple(asides)
-        self._kept = blanked(work.text or "", asides)
+        self._kept = closed_up(blanked(work.text or "", asides), known or Counter())
         self._headings = find_headings(self._kept)
         self._citations = Citations(work)
         self.words = split_words(self._kept)
-        self.language = language_of(self.words)
+        self.language = language_of(self._kept, self.words)
+
+    def read_beside(self, other: "PreparedText") -> "PreparedText":
+        """Puts broken words together again where the other text shows what they are."""
+        known = self._whole_words + other._whole_words
+        if closed_up(self._kept, known) == self._kept:
+            return self
+        return PreparedText(self.work, self.asides, known)
+
+    @cached_property
+    def _whole_words(self) -> Counter[str]:
+        return Counter(compress(self.words.keys, self.words.sizes == 1))
 
     @cached_property
     def vocabulary(self) -> dict[str, int]:

@@ -46,16 +46,19 @@ def find_wording(a: PreparedText, b: PreparedText) -> Wording:
 def without_prior_art(text: PreparedText, prior_art: Sequence[PreparedText]) -> PreparedText:
     """`text` with the wording that earlier works also have set aside, each under its source."""
     asides = list(text.asides)
-    free = np.ones(len(text.words), bool)
+    gone = np.zeros(len(text.work.text or ""), bool)
     for earlier in prior_art:
-        runs, _ = _runs(text, earlier)
-        taken = cover(text, (stretch for run in runs for stretch in _stretches(run.a))) & free
-        free &= ~taken
-        edges = np.flatnonzero(np.diff(taken, prepend=False, append=False))
+        read = text.read_beside(earlier)
+        runs, _ = _runs(read, earlier.read_beside(text))
+        taken = cover(read, (stretch for run in runs for stretch in _stretches(run.a)))
+        edges = np.flatnonzero(
+            np.diff(taken & ~gone[read.words.starts], prepend=False, append=False)
+        )
         for first, end in edges.reshape(-1, 2):
-            span = Span(int(text.words.starts[first]), int(text.words.ends[end - 1]))
+            span = Span(int(read.words.starts[first]), int(read.words.ends[end - 1]))
+            gone[span.start : span.end] = True
             asides.append(Aside("prior_art", (span,), earlier.work.name))
-    return text if free.all() else PreparedText(text.work, asides)
+    return PreparedText(text.work, asides) if gone.any() else text
 
 
 def _runs(a: PreparedText, b: PreparedText) -> tuple[list[Run], float]:

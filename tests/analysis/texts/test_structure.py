@@ -11,6 +11,7 @@ from forensics_app.analysis.texts.headings import find_headings
 from forensics_app.analysis.texts.sentences import LONGEST, SHORTEST
 from forensics_app.analysis.texts.set_aside import listed
 from forensics_app.analysis.texts.wording import find_wording
+from forensics_app.analysis.texts.words import split_words
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.regions import Span, WorkMarks
 from forensics_app.records.work import text_work
@@ -112,10 +113,51 @@ def test_licence_boilerplate_is_set_aside_and_the_work_is_not():
     assert (entry.reason, entry.span) == ("boilerplate", Span(0, len(notice)))
 
 
-def test_all_that_surrounds_a_gutenberg_text_is_set_aside():
-    mark = "*** {} OF THE PROJECT GUTENBERG EBOOK TIDES ***"
-    text = f"Title: Tides\n{mark.format('START')}\nOnly this.\n{mark.format('END')}\nDonate."
-    assert prepare(text_work(text)).words.keys == ["only", "this"]
+HEADER = (
+    "The Project Gutenberg eBook of Tides\n\nThis eBook is for the use of anyone anywhere. The "
+    "Project Gutenberg License says how.\n\nTitle: Tides\n\nAuthor: A. Writer\n\n"
+    "*** START OF THE PROJECT GUTENBERG EBOOK TIDES ***"
+)
+END_MARK = "*** END OF THE PROJECT GUTENBERG EBOOK TIDES ***"
+LICENCE = (
+    "Updated editions will replace this one.\n\nProject Gutenberg is a trademark. Read on.\n\n"
+    "Send donations, and write to hear about new eBooks."
+)
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize(
+    "parts",
+    [
+        (HEADER, "{}", END_MARK, LICENCE),
+        (HEADER, END_MARK, LICENCE, "{}"),
+        (HEADER, END_MARK, "{}"),
+        (HEADER, END_MARK, "{}", LICENCE),
+        ("{}", HEADER, END_MARK, LICENCE),
+        (HEADER, "{}", END_MARK, LICENCE, HEADER, "{}", END_MARK, LICENCE),
+    ],
+)
+def test_gutenbergs_own_matter_is_set_aside_and_whatever_lies_beside_it_is_not(parts, gap):
+    story = "They came to an agreement. Nobody kept it."
+    text = gap.join(parts).replace("{}", story)
+    own = prepare(text_work(story)).words.keys
+    assert prepare(text_work(text)).words.keys == own * parts.count("{}")
+
+
+@pytest.mark.parametrize(
+    ("notice", "work"),
+    [
+        ("© 2019 A. Writer. ", "It was a wet night on the quay."),
+        ("This work is licensed under CC BY 4.0\n", "the tide is out\nthe moon is low"),
+        ("This work is licensed under CC BY 4.0\n", "It was a wet night on the quay."),
+        ("Case 1:20-cv-01234-AB Document 7-2 Filed 03/04/20 Page 2 of 9\n", "The tide is out."),
+        ("Downloaded from the Harbour Archive on 9 June.\n", "The tide is out."),
+        ("", "The clerk wrote that\nno part of this work was his, and left."),
+        ("", "(c) 2000 people came to the quay to watch the boats go out"),
+    ],
+)
+def test_a_notice_takes_none_of_the_work_with_it(notice, work):
+    assert prepare(text_work(notice + work)).words.keys == split_words(work).keys
 
 
 @pytest.mark.parametrize("span", [Span(5, 99), Span(-1, 3), Span(4, 2)])
@@ -129,6 +171,7 @@ def test_an_excluded_passage_outside_the_text_is_refused(span):
     [
         ("A man plays a guitar.", True),
         ("Moths.", True),
+        ("Na na na, hey hey, goodbye, oh baby, oh yeah\n" * 8, True),
         ("Row the boat home, la la la la la.\n" * 8, True),
         ("Le gardien du phare est monté dans la tour pour allumer la lampe.", False),
         ("Der Wärter stieg in den Turm, und die Lampe war nicht an.", False),
