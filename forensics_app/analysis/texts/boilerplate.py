@@ -47,12 +47,16 @@ _OPENINGS = (
 )
 # A notice opens its sentence: one that an article merely quotes is the article's own text.
 _SENTENCE_START = r"(?:^(?!(?-i:(?<=[\p{Ll},]\n)\p{Ll}))[^\S\n]*+|[.!?] +)\K"
-# It runs over line ends only to a full stop, and never into a line that opens as a sentence does.
-_NEW_SENTENCE = r"\n\s*\n|\n[^\S\n]*+(?-i:\p{Lu}[\p{Ll}'’]* (?:\p{Ll}|I\b))"
+# It runs over line ends only to a stop, and never into a line that opens as a sentence does.
+_NEW_SENTENCE = (
+    r"\n\s*\n|(?<!,|\b(?:the|an?|of|this|or|and|to|by|in))\n[^\S\n]*+"
+    r"(?-i:\p{Lu}[\p{Ll}'’]* (?:\p{Ll}|I\b))"
+)
+_STOP = r"[.!?](?=\s|\Z)|(?::|://\S+)(?=\s*\Z|[^\S\n]*\n\s*\n)"
 _NOTICE_SENTENCE = regex.compile(
     _SENTENCE_START
     + "(?:{})".format("|".join(_OPENINGS).replace(" ", r"\s+"))
-    + rf"(?:(?<=reserved)$|(?:(?!{_NEW_SENTENCE})[\s\S]){{0,700}}?[.!?](?=\s|\Z)|[^\n]{{0,200}}$)",
+    + rf"(?:(?<=reserved)$|(?:(?!{_NEW_SENTENCE})[\s\S]){{0,700}}?(?:{_STOP})|[^\n]{{0,200}}$)",
     regex.M | regex.I,
 )
 

@@ -152,6 +152,7 @@ def test_gutenbergs_own_matter_is_set_aside_and_whatever_lies_beside_it_is_not(p
         ("This work is licensed under CC BY 4.0\n", "It was a wet night on the quay."),
         ("Case 1:20-cv-01234-AB Document 7-2 Filed 03/04/20 Page 2 of 9\n", "The tide is out."),
         ("Downloaded from the Harbour Archive on 9 June.\n", "The tide is out."),
+        ("Permission is hereby granted, free of charge, to the\nReader of it, thus:\n\n", "Go."),
         ("", "The clerk wrote that\nno part of this work was his, and left."),
         ("", "(c) 2000 people came to the quay to watch the boats go out"),
     ],
