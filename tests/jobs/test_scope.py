@@ -73,7 +73,7 @@ def marked(tmp_path_factory, tiny_model):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FORENSICS_CACHE", str(top / "cache"))
         pair = (f"{MARKER}-1", f"{MARKER}-2")
-        run("compare", *pair, *few, "--prior-art", home / "earlier")
+        run("compare", *pair, *few, "--only", "containment", "--prior-art", home / "earlier")
         run("batch", pair[1], home / "catalogue", *few, "--top", 1)
         run("ask", path, "R1", "a lantern")
     with Case.open(path) as case:
@@ -95,6 +95,7 @@ def case(marked, tmp_path):
         yield case
 
 
+@pytest.mark.model
 def test_no_export_and_no_cache_file_holds_anything_private(case, marked, tmp_path):
     (out := tmp_path / "out").mkdir()
     for suffix in ("pdf", "docx"):
@@ -114,6 +115,7 @@ def test_no_export_and_no_cache_file_holds_anything_private(case, marked, tmp_pa
     assert b"alsoholds2files" in exports["final.pdf"] and b"report/v1.pdf" in exports["whole.zip"]
 
 
+@pytest.mark.model
 @pytest.mark.parametrize("run_ids", [None, [2]])
 def test_the_preview_counts_what_the_bundle_holds_and_the_chain_verifies(case, run_ids):
     case.review.save_plan(Plan(disclose=(4,)))
