@@ -42,14 +42,15 @@ def _tallied(fates: Iterable[tuple[str, str, str]]) -> list[Disclosed]:
 
 
 def _works(report: Scope, bundle: Scope) -> list[Disclosed]:
-    given, listed = [n in bundle.works for n in report.works], "Listed, or counted if many"
-    shown, chosen = "Pictures, thumbnails and passages", report.works.keys() - report.used
+    shown, listed = "Pictures, thumbnails and passages", "Listed, or counted if many"
+    final, chosen = bundle.final_report[0], report.works.keys() - report.used
+    given = len(bundle.works)
+    others, as_final = len(report.works) - given, f"Only as {final.label} has them" if final else ""
     return [
-        *_tallied(("Original files", shown, "Byte for byte" if one else "") for one in given),
-        *_tallied(
-            ("Works’ names, details and hashes", listed, "Listed" if one else "") for one in given
-        ),
+        Disclosed("Original files", given, shown, "Byte for byte"),
+        Disclosed("Works’ names, details and hashes", given, listed, "Listed"),
         Disclosed("Of those, unused works that you chose", len(chosen), listed, "Byte for byte"),
+        Disclosed("Works that only other runs and searches used", others, listed, as_final),
         Disclosed("Works that nothing has used", report.withheld_works, "", ""),
     ]
 

@@ -75,7 +75,7 @@ class Added:
     path: Path
     outcome: Literal["added", "duplicate", "known", "failed"]
     work: WorkEntry | None = None
-    notes: tuple[str, ...] = ()  # for a failed file, one sentence with the cause and the mend
+    notes: tuple[str, ...] = ()  # for a failed file, one sentence with the cause and the fix
     needs_password: bool = False
 
 

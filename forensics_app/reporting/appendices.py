@@ -92,11 +92,15 @@ def _facts(section: Section) -> Iterator[tuple[str, str, str]]:
     if model := provenance.model:
         yield "Models", "description model", model.name
         yield "Models", "its weights (SHA-256)", model.digest
+        if model.revision:
+            yield "Models", "its revision", model.revision
         yield "Models", "ran on", f"{model.device}, {model.dtype}"
     else:
         yield "Models", "description model", "none had to run"
     for name, digest in provenance.encoders.items():
         yield "Models", f"{name} (SHA-256)", digest
+        if revision := provenance.encoder_revisions.get(name):
+            yield "Models", f"{name} (revision)", revision
     encoder = containment.alignment.encoder if containment and containment.alignment else ""
     if encoder and encoder not in provenance.encoders:
         yield "Models", "sentence model", encoder

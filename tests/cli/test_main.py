@@ -45,10 +45,11 @@ def test_a_report_is_exported_without_torch_under_any_locale(tmp_path):
         for words in (
             "Fox v. Lantern",
             "FOX0008",
-            "script.txt",
+            "advert.jpg",
             f"{case.runs.get(1).distance:.2f}",
         ):
             assert words in text
+    assert "script.txt" not in text, "nothing has used it"
     assert "The client is vague" not in " ".join(text.split())
 
 

@@ -5,11 +5,13 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 
+from forensics_app.gui.state.importing import add_files
+from forensics_app.jobs.add import AddOptions
 from forensics_app.records.plan import Plan
 from forensics_app.records.report import Bates, Cover
 from forensics_app.records.review import Opinions, Profile
 from forensics_app.store.case import Case
-from tests.cases import add, picture_file
+from tests.cases import picture_file
 from tests.gui.desk import keys, move_away, pdf_words, show_tab, stored
 from tests.gui.user import cells
 
@@ -183,16 +185,13 @@ def test_the_bundle_shows_what_it_discloses(analyst, view, tmp_path):
 
 def test_an_unused_work_is_withheld_until_it_is_ticked(analyst, view, tmp_path):
     case = analyst.bench.case
-    (added,) = add(case, picture_file(tmp_path / "certificate.png"), role="supporting")
-    analyst.bench.reload()
+    file = picture_file(tmp_path / "certificate.png")
+    add_files(analyst.bench, [file], AddOptions("supporting"), lambda locked: None)
     analyst.until(view.contents.unused.count)
     assert "Works that nothing has used" in cells(view.disclosure, 0)
     view.contents.unused.item(0).setCheckState(Qt.CheckState.Checked)
     analyst.until(lambda: "Works that nothing has used" not in cells(view.disclosure, 0))
-    assert case.review.plan().disclose == (added.work.id,)
-    view.window().grab().save("/tmp/custody-a.png")
-    view.tabs.setCurrentWidget(view.disclosure)
-    view.window().grab().save("/tmp/custody-b.png")
+    assert case.review.plan().disclose == (case.works.find(file.name).id,)
 
 
 def test_every_tab_names_its_fields_and_fits_a_small_screen(analyst, view):
