@@ -56,7 +56,8 @@ def _works(report: Scope, bundle: Scope) -> list[Disclosed]:
 
 
 def _results(case: Case, plan: Plan, bundle: Scope) -> list[Disclosed]:
-    whole, bundled = "In full", {one.label for one in (*bundle.runs, *bundle.searches)}
+    whole = "In full"
+    bundled = {run.label for run in bundle.runs} | {search.label for search in bundle.searches}
     fates = []
     for run in case.runs.select():
         is_cited = run.id in (plan.runs or ())

@@ -169,9 +169,10 @@ class Questions:
     def add(self, a_id: int, b_id: int, answer: Answer) -> Question:
         with self._database.writing() as connection:
             a, b = self._works.get(a_id), self._works.get(b_id)
-            members = [
-                self._works.get(fit.work_id).id for fit in (*answer.prior_art, *answer.left_out)
+            named = [fit.work_id for fit in answer.prior_art] + [
+                one.work_id for one in answer.left_out
             ]
+            members = [self._works.get(work_id).id for work_id in named]
             change = changes.insert(
                 connection,
                 questions,
