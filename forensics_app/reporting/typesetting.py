@@ -26,7 +26,7 @@ _USES_NOTES = re.compile(r"footnote|note\(", re.IGNORECASE)
 
 def typeset(html: str, assets: Assets) -> tuple[bytes, tuple[str, ...]]:
     """The PDF, and warnings for the user. Nothing is fetched that `assets` does not hold."""
-    with parsed(html, assets) as (source, warnings):
+    with _parsed(html, assets) as (source, warnings):
         options = {
             "pdf_variant": "pdf/a-2b",
             "stylesheets": [_weasyprint().CSS(string=_NO_SMOOTHING)],
@@ -47,7 +47,7 @@ def _paint_once(page: Any, stream: Any, scale: float) -> None:
 
 
 @contextlib.contextmanager
-def parsed(html: str, assets: Assets) -> Iterator[tuple[Any, list[str]]]:
+def _parsed(html: str, assets: Assets) -> Iterator[tuple[Any, list[str]]]:
     """WeasyPrint's document, confined to `assets`, and a list that holds warnings afterwards."""
     weasyprint = _weasyprint()
 

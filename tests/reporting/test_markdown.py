@@ -7,7 +7,10 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 from lxml import etree
 
+from forensics_app.reporting.assets import Assets
 from forensics_app.reporting.markdown import to_html
+from forensics_app.reporting.typesetting import typeset
+from tests.reporting.reading import Report, squeezed
 
 TAGS = {"div", "p", "br", "hr", "ul", "ol", "li", "blockquote", "em", "strong", "code"}
 MARKS = [
@@ -114,6 +117,12 @@ def test_signs_inside_words_are_never_markup(words):
 def test_each_item_keeps_the_number_that_was_typed(items):
     text = "\n".join(f"{number}{mark} item" for number, mark in items)
     assert with_numbers(text) == "".join(text.split())
+
+
+def test_the_pdf_prints_each_items_own_number(tmp_path):
+    text = "4. fourth\n8. eighth\n\n2) second\n\n> 20% of 2*6*8"
+    (tmp_path / "a.pdf").write_bytes(typeset(to_html(text), Assets())[0])
+    assert sorted(squeezed(Report(tmp_path / "a.pdf").pages[0])) == sorted(squeezed(text))
 
 
 def test_sums_of_money_do_not_stop_emphasis():

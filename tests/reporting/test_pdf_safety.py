@@ -63,7 +63,7 @@ def references_to(places):
         <p><a rel="attachment" href="{at}/red.png">words</a> <img src="{at}/red.png">
         <object data="{at}/red.png"></object><embed src="{at}/red.png">
         <svg width="9" height="9"><image href="{at}/red.png" width="9" height="9"/>
-        <use href="{at}/shapes.svg#a"/></svg></p>"""
+        <use href="{at}/shapes.svg#a"/><rect width="2" height="2"/></svg></p>"""
         for at in places
     )
 

@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import zipfile
+from functools import partial
 
 import docx
 import lxml.html
@@ -15,7 +16,7 @@ from forensics_app.reporting.assets import Assets
 from forensics_app.reporting.document import report_html
 from forensics_app.reporting.typesetting import typeset
 from forensics_app.reporting.word.document import convert, write_docx
-from forensics_app.reporting.word.page import OF_RECORD
+from forensics_app.reporting.word.markup import OF_RECORD
 from tests import builders, findings
 from tests.reporting.reading import Report, squeezed
 
@@ -35,7 +36,7 @@ def made(tmp_path_factory):
     options = ReportOptions("a4", legend=LEGEND, bates=Bates("STAMP"), form="england-wales")
     folder, assets = tmp_path_factory.mktemp("word"), Assets()
     html = report_html(content, options, assets)
-    for name, make in (("record.pdf", typeset), ("copy.docx", convert)):
+    for name, make in (("record.pdf", typeset), ("copy.docx", partial(convert, options=options))):
         data, warnings = make(html, assets)
         (folder / name).write_bytes(data)
         assert warnings == ()
@@ -102,7 +103,7 @@ def test_it_is_set_in_named_styles_with_a_head_and_a_foot(made):
     (section,) = document.sections
     assert (round(section.page_width.mm), round(section.page_height.mm)) == (210, 297)
     head, foot = words(section.header._element), words(section.footer._element)
-    assert squeezed(head) == squeezed(f"{LEGEND} Studio v. Festival DRAFT")
+    assert squeezed(head) == squeezed(f"{LEGEND} DRAFT Studio v. Festival")
     assert foot.endswith(OF_RECORD)
     assert "STAMP" not in foot
     assert document.core_properties.created == builders.WHEN

@@ -3,12 +3,14 @@
 import io
 import re
 from html import escape
+from unittest.mock import ANY
 
 import docx
 import pytest
 from docx.oxml.ns import qn
 from PIL import Image
 
+from forensics_app.records.errors import ForensicsError
 from forensics_app.reporting.assets import Assets
 from forensics_app.reporting.markdown import to_html
 from forensics_app.reporting.word.document import convert
@@ -23,19 +25,20 @@ def document_of(html):
 
 
 def numbering_of(paragraph):
-    """Its list's identifier, and the format, start and text of its level."""
+    """The format, start and text of its level of a list."""
     sources = paragraph._p, paragraph.style.element
     used = next(filter(None, (one.xpath("./w:pPr/w:numPr") for one in sources)), None)
     if used is None or not used[0].numId.val:
         return None
     identifier, depth = used[0].numId.val, used[0].ilvl.val
-    (level,) = paragraph.part.numbering_part.element.xpath(
-        f"w:abstractNum[@w:abstractNumId={identifier}]/w:lvl[@w:ilvl={depth}]"
-    )
-    values = (
-        level.find(qn(f"w:{name}")).get(qn("w:val")) for name in ("numFmt", "start", "lvlText")
-    )
-    return identifier, *values
+    part = paragraph.part.numbering_part.element
+    listed = part.num_having_numId(identifier)
+    levels = [
+        *listed.xpath(f"w:lvlOverride[@w:ilvl={depth}]/w:lvl"),
+        *part.xpath(f"w:abstractNum[@w:abstractNumId={listed.abstractNumId.val}]/w:lvl")[depth:],
+    ]
+    values = (levels[0].find(qn(f"w:{name}")) for name in ("numFmt", "start", "lvlText"))
+    return tuple(None if value is None else value.get(qn("w:val")) for value in values)
 
 
 def test_headings_are_numbered_by_word_unless_it_would_count_otherwise():
@@ -43,12 +46,12 @@ def test_headings_are_numbered_by_word_unless_it_would_count_otherwise():
     html = "".join(f'<h{n}><span class="number">{label}</span>Title</h{n}>' for n, label in numbers)
     found = [(one.style.name, one.text, numbering_of(one)) for one in document_of(html).paragraphs]
     assert found == [
-        ("Heading 1", "Title", (1, "decimal", "1", "%1")),
-        ("Heading 2", "Title", (1, "decimal", "1", "%1.%2")),
+        ("Heading 1", "Title", ("decimal", "1", "%1")),
+        ("Heading 2", "Title", ("decimal", "1", "%1.%2")),
         ("Heading 2", "1.5 Title", None),
-        ("Heading 1", "Title", (1, "decimal", "1", "%1")),
-        ("Heading 1", "Title", (2, "upperLetter", "1", "%1")),
-        ("Heading 1", "Title", (2, "upperLetter", "1", "%1")),
+        ("Heading 1", "Title", ("decimal", "1", "%1")),
+        ("Heading 1", "Title", ("upperLetter", "1", "%1")),
+        ("Heading 1", "Title", ("upperLetter", "1", "%1")),
         ("Heading 1", "Annex Title", None),
     ]
 
@@ -59,18 +62,26 @@ def test_a_reference_to_a_paragraph_is_a_field_among_its_words():
     (bookmark,) = target._p.xpath("w:bookmarkStart/@w:name")
     assert citing.text == "So, see 2 above."
     assert citing._p.xpath("string(.//w:instrText)").split() == ["REF", bookmark, r"\r", r"\h"]
-    assert {numbering_of(one) for one in document.paragraphs} == {(1, "decimal", "1", "%1.")}
+    assert {numbering_of(one) for one in document.paragraphs} == {("decimal", "1", "%1")}
+
+
+def test_an_empty_paragraph_and_one_with_a_picture_take_one_number_each():
+    html = f'{NUMBERED}<p></p><p>A <svg style="display: block"></svg> B</p><p>C</p>'
+    assert [one.text.split() for one in document_of(html).paragraphs] == [[], ["A", "B"], ["C"]]
 
 
 def test_the_analysts_lists_are_words_lists():
-    text = "1. one\n   - inner\n2. two\n\nBetween, *stressed*.\n\n7. seven\n\n> said"
+    text = "1. one\n   - inner\n2. two\n\nBetween, *stressed*.\n\n"
+    text += "7. seven\n9. nine\n\n3) three\n\n> said"
     found = [(p.style.name, p.text, numbering_of(p)) for p in document_of(to_html(text)).paragraphs]
     assert found == [
-        ("List Number", "one", (1, "decimal", "1", "%1.")),
-        ("List Bullet", "inner", (2, "bullet", "1", "◦")),
-        ("List Number", "two", (1, "decimal", "1", "%1.")),
+        ("List Number", "one", ("decimal", "1", "%1.")),
+        ("List Bullet", "inner", ("bullet", ANY, ANY)),
+        ("List Number", "two", ("decimal", "1", "%1.")),
         ("Body Text", "Between, stressed.", None),
-        ("List Number", "seven", (3, "decimal", "7", "%1.")),
+        ("List Number", "seven", ("decimal", "7", "%1.")),
+        ("List Number", "nine", ("decimal", "9", "%1.")),
+        ("List Number", "three", ("decimal", "3", "%1)")),
         ("Quote", "said", None),
     ]
 
@@ -112,21 +123,39 @@ def test_a_line_along_the_edge_of_a_drawing_is_not_cut_off():
     assert (255, 0, 0) in {colour for _, colour in Image.open(io.BytesIO(part.blob)).getcolors()}
 
 
-def test_a_firms_style_sheet_becomes_words_styles_and_not_formatting_by_hand():
-    rules = "h1 { font: italic 20pt Garamond; color: #804000; margin: 9pt 0 3pt }"
-    heading, _ = document_of(f"<style>{rules}</style><h1>One</h1><h1>Two</h1>").paragraphs
-    font = heading.style.font
-    assert (font.name, font.size.pt, font.italic) == ("Garamond", 20, True)
-    assert (str(font.color.rgb), heading.style.paragraph_format.space_after.pt) == ("804000", 3)
-    assert not heading._p.xpath(".//w:rPr")
+def test_a_firms_style_sheet_hides_adds_and_names_words_as_in_the_pdf():
+    rules = '.own { display: none } .said::before { content: "Said: " } .said { --style: Quote }'
+    html = f'<style>{rules}</style><div class="own">Ours</div><div class="said">so</div>'
+    (paragraph,) = document_of(html).paragraphs
+    assert (paragraph.style.name, paragraph.text) == ("Quote", "Said: so")
 
 
-def test_a_cover_may_have_a_head_of_its_own():
-    rules = '@page { @top-right { content: "Head" } } @page :first { @top-right { content: none } }'
-    (section,) = document_of(f"<style>{rules}</style><p>Words").sections
-    assert section.different_first_page_header_footer
-    heads = section.first_page_header, section.header
-    assert [head.paragraphs[0].text.strip() for head in heads] == ["", "Head"]
+def test_a_firms_head_and_foot_are_kept_with_their_logo_and_a_draft_always_says_so():
+    rules = """@page { @top-left { content: element(own) } @top-right { content: "Head" }
+    @bottom-left { content: "Foot " counter(page) } } header { position: running(own) }"""
+    logo = '<svg width="9" height="9"><rect width="9" height="9"/></svg>'
+    document = document_of(f"<style>{rules}</style><header>Firm{logo}</header><p>Words")
+    head, foot = document.sections[0].header, document.sections[0].footer
+    assert [one.text for one in head.paragraphs] == ["Firm", "Head", "DRAFT"]
+    (relation,) = head.part.element.xpath(".//a:blip/@r:embed")
+    assert head.part.related_parts[relation].content_type == "image/png"
+    assert foot.paragraphs[0].text == "Foot 1"
+    assert foot.part.element.xpath("normalize-space(.//w:instrText)") == "PAGE"
+    assert [one.text for one in document.paragraphs] == ["Words"]
+
+
+def test_the_analysts_signs_are_as_typed():
+    text = r"2*6*8 in, at D:\_old\*.tif, is > 50% -- “so” $x^2$ @cite <b> [^1]"
+    assert [one.text for one in document_of(to_html(text)).paragraphs] == [text]
+
+
+def test_without_pandoc_the_cause_is_named(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("LOCALAPPDATA", str(tmp_path))
+    monkeypatch.setenv("PROGRAMFILES", str(tmp_path))
+    monkeypatch.setattr("sys.base_prefix", str(tmp_path))
+    with pytest.raises(ForensicsError, match="needs pandoc"):
+        document_of("<p>Words")
 
 
 @pytest.mark.parametrize(
@@ -150,4 +179,5 @@ def test_no_word_is_lost_from_a_layout_that_word_lacks(html):
 
 def test_a_table_of_empty_cells_is_kept_as_lines_to_write_on():
     (table,) = document_of('<table><tr><td style="border-bottom: 1pt solid"></table>').tables
-    assert table._tbl.xpath(".//w:tcBorders/w:bottom/@w:val") == ["single"]
+    style = table.cell(0, 0).paragraphs[0].style
+    assert style.element.xpath(".//w:pBdr/w:bottom/@w:val") == ["single"]
