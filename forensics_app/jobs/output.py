@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from forensics_app.records.errors import ForensicsError
-from forensics_app.records.paths import cache_folder
+from forensics_app.records.paths import cache_folder, make_cache_folder
 
 if TYPE_CHECKING:
     from forensics_app.store.case import Case
@@ -169,7 +169,7 @@ def _receipt(what: str, sha256: str) -> Path:
 def _keep_receipt(what: str, sha256: str) -> None:
     receipt = _receipt(what, sha256)
     with suppress(OSError):  # without it, the next run only asks for --force
-        cache_folder().mkdir(0o700, parents=True, exist_ok=True)
+        make_cache_folder()
         receipt.parent.mkdir(0o700, exist_ok=True)
         receipt.touch(0o600)
         for old in sorted(receipt.parent.iterdir(), key=os.path.getmtime)[:-_RECEIPTS_KEPT]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from forensics_app.jobs.gather import gather
 from forensics_app.jobs.output import DRAFT, exporting, replacing
 from forensics_app.jobs.planning import cited_labels, layout, require_contents, settled
+from forensics_app.jobs.redaction import redacted_result
 from forensics_app.jobs.review import cited_descriptions
 from forensics_app.jobs.verify import require_unchanged
 from forensics_app.records.errors import ForensicsError
@@ -55,7 +56,12 @@ def export_without_case(
     what: str = "",
     force: bool = False,
 ) -> tuple[str, ...]:
-    flagged = (replace(c, checks=(*cited_descriptions(c.result).values(),)) for c in comparisons)
+    flagged = (
+        replace(
+            c, result=redacted_result(c.result), checks=(*cited_descriptions(c.result).values(),)
+        )
+        for c in comparisons
+    )
     content = ReportContent(tuple(flagged), datetime.now(UTC), validation=published_results())
     with replacing(path, inputs, what, force) as partial:
         return write_report(content, partial, options, False, progress)

@@ -51,7 +51,7 @@ def to_html(text: str, heading_level: int = 3) -> Markup:
     if any(token.level > _DEEPEST for token in tokens):  # the parser would drop what lies deeper
         tokens = _PARAGRAPHS.parse(source)
     _lower_headings(tokens, heading_level)
-    for token in tokens:
+    for index, token in enumerate(tokens):
         if token.type == "inline":
             html = _SIGNED_LINE.sub("<br>", _inline(token.content)).replace(_PLAIN, "")
             token.children = [Token("html_inline", "", 0, content=html)]
@@ -59,6 +59,8 @@ def to_html(text: str, heading_level: int = 3) -> Markup:
             token.attrs.clear()
         elif token.type == "list_item_open" and token.info:  # each keeps its own number
             token.attrSet("style", f"list-style-type: '{token.info}{token.markup} '")
+            for edge in tokens[index + 1 : index + 4 : 2]:  # its words share the number's line
+                edge.hidden = edge.tag == "p"
     return Markup(_BLOCKS.renderer.render(tokens, _BLOCKS.options, {}))
 
 

@@ -1,10 +1,11 @@
 import shutil
 import zipfile
 
+from PySide6.QtCore import Qt
+
 
 def export_bundle(user, name):
-    user.menu("Custody")
-    user.press("Export a bundle…")
+    user.menu("Export a bundle…")
     user.wait()
     user.press("Export…")
     user.name_file(name)
@@ -21,6 +22,21 @@ def test_the_window_asks_before_it_replaces_a_file_whose_suffix_it_added(analyst
     analyst.press("Replace")
     analyst.wait()
     assert zipfile.is_zipfile(target)
+
+
+def test_the_preview_of_a_bundle_follows_the_ticked_runs(analyst):
+    def preview():
+        analyst.wait()
+        model = analyst.field("Disclosure").model()
+        return [model.index(row, c).data() for row in range(model.rowCount()) for c in range(3)]
+
+    analyst.menu("Export a bundle…")
+    whole = preview()
+    analyst.fill("Holds", "Only the runs")
+    analyst.field("Runs").item(0).setCheckState(Qt.CheckState.Unchecked)
+    assert preview() != whole
+    analyst.fill("Holds", "The whole case")
+    assert preview() == whole
 
 
 def test_the_window_never_offers_to_replace_evidence(analyst, files, tmp_path):

@@ -7,8 +7,10 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 from lxml import etree
 
+from forensics_app.reporting import figures
 from forensics_app.reporting.assets import Assets
 from forensics_app.reporting.markdown import to_html
+from forensics_app.reporting.templating import render
 from forensics_app.reporting.typesetting import typeset
 from tests.reporting.reading import Report, squeezed
 
@@ -120,9 +122,11 @@ def test_each_item_keeps_the_number_that_was_typed(items):
 
 
 def test_the_pdf_prints_each_items_own_number(tmp_path):
-    text = "4. fourth\n8. eighth\n\n2) second\n\n> 20% of 2*6*8"
-    (tmp_path / "a.pdf").write_bytes(typeset(to_html(text), Assets())[0])
-    assert sorted(squeezed(Report(tmp_path / "a.pdf").pages[0])) == sorted(squeezed(text))
+    text = "4. fourth\n\n8. eighth\n\n2) second\n\n> 20% of 2*6*8"
+    rules = render("styles/analyst.css", None, figures=figures)
+    html = f'<style>{rules}</style><div class="opinion">{to_html(text)}</div>'
+    (tmp_path / "a.pdf").write_bytes(typeset(html, Assets())[0])
+    assert squeezed(Report(tmp_path / "a.pdf").pages[0]) == squeezed(text)
 
 
 def test_sums_of_money_do_not_stop_emphasis():

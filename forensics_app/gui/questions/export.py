@@ -12,7 +12,7 @@ from forensics_app.gui.report.disclosure import DisclosureTable
 from forensics_app.gui.state.catalogue import run_caption
 from forensics_app.gui.state.workbench import Workbench
 from forensics_app.gui.widgets.dialogs import Question, choose_target
-from forensics_app.gui.widgets.plain import Choice, Label, column, panel
+from forensics_app.gui.widgets.plain import Choice, column, panel
 from forensics_app.jobs.bundle import export_bundle
 from forensics_app.jobs.disclosure import disclosure
 from forensics_app.jobs.output import check_target
@@ -20,10 +20,6 @@ from forensics_app.records.errors import ForensicsError
 from forensics_app.records.plan import Disclosed
 
 _SCOPES = {True: "The whole case", False: "Only the runs that I tick"}
-_NARROWER = (
-    "A bundle of ticked runs holds less than the table says: those runs, the originals that they "
-    "used, and a final report only if it cites nothing else. The rest is still listed."
-)
 
 
 def bundle(parent: QWidget, bench: Workbench) -> None:
@@ -38,18 +34,24 @@ def _ask_for_bundle(parent: QWidget, bench: Workbench, disclosed: list[Disclosed
     ticks.setMaximumHeight(80)
     for run in runs:
         QListWidgetItem(run_caption(run), ticks).setCheckState(Qt.CheckState.Checked)
-    narrower = panel(column(ticks, Label(_NARROWER, "quiet", wrap=True)))
-    narrower.setEnabled(False)
-    scope.activated.connect(lambda: narrower.setEnabled(not scope.value))
+    ticks.setEnabled(False)
     preview.show_disclosed(disclosed)
     preview.setMinimumSize(640, 280)
 
+    def ticked() -> list[int] | None:
+        states = (ticks.item(n).checkState() for n in range(len(runs)))
+        pairs = zip(runs, states, strict=True)
+        return None if scope.value else [r.id for r, on in pairs if on == Qt.CheckState.Checked]
+
+    def refresh() -> None:
+        ticks.setEnabled(not scope.value)
+        read = partial(disclosure, case, None, ticked())
+        bench.jobs.fetch("bundle", read, preview.show_disclosed)
+
     def choose() -> None:
-        ticked = (ticks.item(n).checkState() == Qt.CheckState.Checked for n in range(len(runs)))
-        ids = [run.id for run, is_ticked in zip(runs, ticked, strict=True) if is_ticked]
-        if not (scope.value or ids):
+        if (ids := ticked()) == []:
             raise ForensicsError("No run is ticked; tick at least one.")
-        write = partial(export, None if scope.value else ids)
+        write = partial(export, ids)
         choose_export(parent, bench, "Export a bundle", case.path.with_suffix(".zip"), write)
 
     def export(ids: list[int] | None, path: Path, force: bool) -> None:
@@ -58,8 +60,11 @@ def _ask_for_bundle(parent: QWidget, bench: Workbench, disclosed: list[Disclosed
         bench.jobs.submit(f"Export {path.name}", write, then)
 
     words = "A bundle lets an opposing expert recompute your results. The case is verified first."
-    fields = {"Contents": panel(column(scope, narrower)), "Disclosure": preview}
-    Question(parent, "Export a bundle", words, fields, "Export…", choose)
+    fields = {"Contents": panel(column(scope, ticks)), "Disclosure": preview}
+    question = Question(parent, "Export a bundle", words, fields, "Export…", choose)
+    scope.activated.connect(refresh)
+    ticks.itemChanged.connect(refresh)
+    question.finished.connect(lambda: bench.jobs.void("bundle"))
 
 
 def choose_export(

@@ -117,7 +117,7 @@ def start_page(run: Run) -> None:
 
 
 def align(side: str, run: Run) -> None:
-    _format(run).jc_val = WD_ALIGN_PARAGRAPH[side.upper()]
+    _format(run).jc_val = getattr(WD_ALIGN_PARAGRAPH, side.upper())
 
 
 def number(identifier: int, level: int, run: Run) -> None:
@@ -137,7 +137,7 @@ def close_number(sign: str, run: Run) -> None:
 
 def lay_out(style: str | None, widths: Sequence[float], run: Run) -> None:
     element: Any = next(run.element.iterancestors(qn("w:tbl")))
-    table, grid = Table(element, run.part), element.tblGrid  # type: ignore[arg-type]
+    table, grid = Table(element, run.part), element.tblGrid
     element.tblStyle_val, table.autofit = style or "Table", False
     element.tblPr.find(qn("w:tblW")).attrib.update(w("tblW", w=0, type="auto").attrib)
     grid.clear()
