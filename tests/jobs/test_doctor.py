@@ -19,6 +19,7 @@ CHECKS = [
     "pdf",
     "fonts",
     "window",
+    "word",
     "scans",
     "doc",
 ]
@@ -144,3 +145,9 @@ def test_a_script_without_a_font_is_named(monkeypatch):
     monkeypatch.setattr(libraries, "_SCRIPTS", unassigned)
     _, fonts = libraries.check_reports()
     assert (fonts.status, "Unassigned would print as boxes" in fonts.found) == ("warning", True)
+
+
+def test_a_missing_pandoc_is_a_fault_with_its_fix(monkeypatch):
+    monkeypatch.setattr("forensics_app.reporting.word.document.find_pandoc", lambda: None)
+    word, *_ = libraries.check_programs()
+    assert (word.check, word.status, word.fix) == ("word", "fault", fixes.system_fix("pandoc"))

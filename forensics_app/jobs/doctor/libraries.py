@@ -134,7 +134,13 @@ def check_programs() -> Iterator[Diagnosis]:
     # They need libraries that may be broken, and the other checks must run even so.
     from forensics_app.intake.documents.old_word import converters
     from forensics_app.intake.scans import Recogniser
+    from forensics_app.reporting.word.document import find_pandoc
 
+    if pandoc := find_pandoc():
+        yield Diagnosis("word", "ok", f"Word copies of reports are written by {pandoc}.")
+    else:
+        found = "No Word copy, and so no final report, can be written without pandoc."
+        yield Diagnosis("word", "fault", found, system_fix("pandoc"))
     if Recogniser.find():
         yield Diagnosis("scans", "ok", "Tesseract is installed.")
     else:
