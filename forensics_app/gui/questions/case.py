@@ -35,9 +35,7 @@ def new_case(parent: QWidget, bench: Workbench) -> None:
 
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
     suggestion = Path(documents, "New matter.case")
-    when_jobs_may_stop(
-        parent, bench, lambda: choose_target(parent, "New case", suggestion, create, ask=False)
-    )
+    when_jobs_may_stop(parent, bench, lambda: choose_target(parent, "New case", suggestion, create))
 
 
 def open_case(parent: QWidget, bench: Workbench, path: Path | None = None) -> None:

@@ -87,7 +87,7 @@ def choose_export(
         else:
             start(path, False)
 
-    choose_target(parent, title, suggestion, chosen, ask=False)
+    choose_target(parent, title, suggestion, chosen)
 
 
 def announce(

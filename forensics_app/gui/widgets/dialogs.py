@@ -84,14 +84,14 @@ def choose_folder(parent: QWidget, title: str, act: Callable[[Path], object]) ->
 
 
 def choose_target(
-    parent: QWidget, title: str, suggestion: Path, act: Callable[[Path], object], ask: bool = True
+    parent: QWidget, title: str, suggestion: Path, act: Callable[[Path], object]
 ) -> None:
-    """Without `ask`, the caller deals with a file that is there already."""
+    """The caller deals with a file that is there already."""
     suffix = suggestion.suffix
     kinds = f"{suffix[1:].upper()} files (*{suffix})"
     dialog = _file_dialog(parent, title, QFileDialog.FileMode.AnyFile, lambda p: act(p[0]), kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not ask)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
     dialog.setDefaultSuffix(suffix[1:])
     dialog.selectFile(str(suggestion))
     dialog.open()
