@@ -153,7 +153,6 @@ def test_without_pandoc_the_cause_is_named(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("LOCALAPPDATA", str(tmp_path))
     monkeypatch.setenv("PROGRAMFILES", str(tmp_path))
-    monkeypatch.setattr("sys.base_prefix", str(tmp_path))
     with pytest.raises(ForensicsError, match="needs pandoc"):
         document_of("<p>Words")
 

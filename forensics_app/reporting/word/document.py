@@ -2,7 +2,6 @@
 
 import io
 import subprocess
-import sys
 import zipfile
 from datetime import datetime
 from functools import partial
@@ -68,9 +67,7 @@ def convert(
 
 
 def find_pandoc() -> str | None:
-    """On the PATH, or in the conda environment that holds this Python, which may not be on it."""
-    beside_python = (str(Path(sys.base_prefix, to, "pandoc")) for to in ("bin", "Library/bin"))
-    return find_program("pandoc", "Pandoc/pandoc", *beside_python)
+    return find_program("pandoc", "Pandoc/pandoc")
 
 
 def _pandoc(html: str) -> bytes:
