@@ -11,6 +11,7 @@ from tests.cases import result_for, text_file
 _STOCK = """harbour lantern orchard pencil river saddle timber velvet window anchor basket candle
 desert engine forest garden hammer island jacket kettle ladder meadow needle oyster pepper quarry
 ribbon silver tunnel valley walnut barrel copper feather glacier helmet marble pillow rocket"""
+_SMALL = "the and with their but had was of to in that his for not"
 
 
 def tale(seed, sentences=8):
@@ -23,22 +24,7 @@ def tale(seed, sentences=8):
 def yarn(seed, sentences=8):
     """As `tale`, but with no pattern that the alignment could find in another."""
     stream, stock = random.Random(seed), _STOCK.split()
-    small = [
-        "the",
-        "and",
-        "with",
-        "their",
-        "but",
-        "had",
-        "was",
-        "of",
-        "to",
-        "in",
-        "that",
-        "his",
-        "for",
-        "not",
-    ]
+    small = _SMALL.split()
 
     def sentence():
         pairs = (f"{stream.choice(small)} {word}" for word in stream.sample(stock, 8))

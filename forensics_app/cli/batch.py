@@ -16,6 +16,7 @@ from forensics_app.cli.options import (
     report_options,
     search_id,
 )
+from forensics_app.cli.references import TypedReferences, typed_prior_art
 from forensics_app.cli.terminal import print_json, say, table
 from forensics_app.records.report import ReportOptions
 from forensics_app.records.request import Settings
@@ -41,10 +42,17 @@ def exports(
     return targets
 
 
-@expand(settings=model_settings, reading=read_options, targets=exports, layout=report_options)
+@expand(
+    references=typed_prior_art,
+    settings=model_settings,
+    reading=read_options,
+    targets=exports,
+    layout=report_options,
+)
 def batch(
     work: Annotated[str, typer.Argument(metavar="WORK", help="The work to look for.")],
     portfolio: Annotated[str, typer.Argument(metavar="PORTFOLIO", help="The works to search.")],
+    references: TypedReferences,
     settings: Settings,
     reading: ReadOptions,
     targets: dict[Form, Path],
@@ -71,12 +79,15 @@ def batch(
 ) -> None:
     """Search a portfolio for one work. A search that was stopped goes on where it left off.
 
-    WORK is a file and PORTFOLIO a folder. With --case, a label and a portfolio's name serve too.
+    WORK is a file and PORTFOLIO a folder. With --case, a label and a portfolio's name serve too,
+    and the case's prior art is used unless you say otherwise.
     """
     from forensics_app.cli.searching import Searching
 
     request = SearchRequest(settings, query_role, top, exhaustive, baseline)
-    Searching(targets, layout, as_json, force).run(case, work, portfolio, request, reading)
+    Searching(targets, layout, as_json, force).run(
+        case, work, portfolio, request, reading, references
+    )
 
 
 @expand(targets=exports, layout=report_options)

@@ -6,24 +6,30 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from forensics_app.cli.choosing import Chosen
 from forensics_app.cli.comparing import opened_case
 from forensics_app.cli.options import ask_password
+from forensics_app.cli.references import TypedReferences
+from forensics_app.cli.result import HOW_TO_ADMIT
 from forensics_app.cli.terminal import paragraph, print_json, say, showing_progress, table, warn
 from forensics_app.jobs.add import AddOptions
 from forensics_app.jobs.compare import Side, choose_side, entered
 from forensics_app.jobs.output import RANKING, check_target, made_from
 from forensics_app.jobs.search import (
     Selection,
+    near_copies_among,
     opposite_role,
     require_hits,
     search_case,
     search_folder,
+    search_references,
     select_folder,
     select_works,
 )
 from forensics_app.jobs.search_export import export_search, export_unstored, search_json
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress
+from forensics_app.records.references import NO_REFERENCES, References
 from forensics_app.records.report import ReportOptions
 from forensics_app.records.search import Form, Search, SearchRequest
 from forensics_app.records.work import ReadOptions
@@ -48,11 +54,13 @@ class Searching:
         portfolio: str,
         request: SearchRequest,
         reading: ReadOptions,
+        typed: TypedReferences,
     ) -> None:
         options = AddOptions(request.query_role, reading=reading, ask_password=ask_password)
         with opened_case(case_path) as case, showing_progress() as progress:
             inputs = [Path(work), Path(portfolio)]
             what = RANKING if case else made_from("ranking", inputs)
+            inputs += typed.paths
             for target in self.targets.values():
                 check_target(target, case, inputs, what, self.force)
                 _warn_if_inside(Path(portfolio), target)
@@ -61,11 +69,15 @@ class Searching:
                 warn(f"{query.work.name}: {note}", "Note")
             if case is not None:
                 query_id, selection = _select(case, query, portfolio, options, progress)
+                usual = search_references(case, query_id)
+                references = _prior_art(case, typed, usual, reading, progress)
+                selection = replace(selection, references=references)
                 found = search_case(case.path, query.work, query_id, selection, request, progress)
                 self.present_stored(case, case.searches.add(_with_hits(found)).id)
                 return
+            references = _prior_art(None, typed, NO_REFERENCES, reading, progress)
             found = search_folder(
-                query.work, Path(portfolio), request, reading, ask_password, progress
+                query.work, Path(portfolio), request, reading, ask_password, progress, references
             )
             found = _with_hits(replace(found, query=replace(found.query, path=work)))
             self._show(found, "")
@@ -94,6 +106,8 @@ class Searching:
         of_hits = (sentence for hit in search.hits for sentence in cautions(hit.result))
         for sentence in dict.fromkeys((*of_hits, *search.warnings)):
             warn(sentence)
+        if not all(admitted for _, admitted in near_copies_among(search).values()):
+            warn(HOW_TO_ADMIT, "Note")
 
     def _export(self, export: Callable[[Path, Form], tuple[str, ...]]) -> None:
         for form, path in self.targets.items():
@@ -120,6 +134,19 @@ def _select(
         )
     query_id = entered(case, query)
     return query_id, select_works(case, portfolio, works, query_id)
+
+
+def _prior_art(
+    case: Case | None,
+    typed: TypedReferences,
+    usual: References,
+    reading: ReadOptions,
+    progress: Progress,
+) -> References:
+    references = Chosen(case, typed, reading, (), progress).instead_of(usual)
+    for file in references.prior_art.unread if references.prior_art else ():
+        warn(file.reason, "Not prior art")
+    return references
 
 
 def _with_hits(search: Search) -> Search:
@@ -150,6 +177,8 @@ def _print_ranking(search: Search, label: str) -> None:
     table(("Rank", "Work", "Distance", "Finding", "Of A", "Of B", "Screen score"), rows)
     say()
     paragraph(f"{words.counts_sentence(search)} {words.sides_sentence(search)}")
+    if search.prior_art:
+        paragraph(words.prior_art_sentence(search))
     for hit in search.hits:
         if hit.near_identical and hit.best_of_group:
             paragraph(f"{hit.work.name}: {words.group_sentence(hit)}")

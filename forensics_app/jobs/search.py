@@ -4,21 +4,29 @@ import os
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from forensics_app.intake.folders import walk
 from forensics_app.jobs.add import AddOptions, add_works
 from forensics_app.jobs.analyse import toolkit_for
 from forensics_app.jobs.load import load_work
 from forensics_app.jobs.read import AskPassword, read_unlocking
+from forensics_app.jobs.references import claimant_date, near_copies, references_for
 from forensics_app.records.case import Added, Role, WorkEntry
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, silent
+from forensics_app.records.references import NO_REFERENCES, References
 from forensics_app.records.search import LeftOut, Member, Search, SearchRequest
 from forensics_app.records.work import ReadOptions, Work
 from forensics_app.store.case import Case
 from forensics_app.store.changes import storable
+from forensics_app.store.originals import Unreachable
+
+if TYPE_CHECKING:
+    from forensics_app.analysis.search.portfolio import Identity
 
 
 @dataclass(frozen=True)
@@ -28,6 +36,7 @@ class Selection:
     name: str
     members: tuple[Member, ...]
     unread: tuple[LeftOut, ...] = ()
+    references: References = NO_REFERENCES  # the prior art
 
 
 def search_folder(
@@ -37,6 +46,7 @@ def search_folder(
     reading: ReadOptions,
     ask_password: AskPassword | None = None,
     progress: Progress = silent,
+    references: References = NO_REFERENCES,
 ) -> Search:
     """Without a case."""
     from forensics_app.analysis.search.funnel import search
@@ -52,7 +62,7 @@ def search_folder(
     _require_some(folder, len(paths) + len(unread))
     passwords = _Passwords(reading, ask_password)
     portfolio = Files(str(folder), paths, unread, reading, passwords.read)
-    return search(query, portfolio, request, toolkit_for(request.settings), progress)
+    return search(query, portfolio, request, toolkit_for(request.settings), progress, references)
 
 
 def select_folder(
@@ -120,9 +130,22 @@ def search_case(
 
     with Case.open(path, write=False) as case:
         portfolio = _CaseWorks(case, selection)
-        found = search(query, portfolio, request, toolkit_for(request.settings), progress)
+        toolkit = toolkit_for(request.settings)
+        found = search(query, portfolio, request, toolkit, progress, selection.references)
         entered = replace(_member_of(case.works.get(query_id)), notes=query.notes)
-        return replace(found, query=entered)
+        earlier = (_member_of(case.works.get(work.work_id or 0)) for work in found.prior_art)
+        return replace(found, query=entered, prior_art=tuple(earlier))
+
+
+def search_references(case: Case, query_id: int) -> References:
+    """The case's prior art of the query's kind, with the query's own date."""
+    query = case.works.get(query_id)
+    return replace(references_for(case, [query.kind], query, None), controls=None)
+
+
+def near_copies_among(search: Search) -> dict[str, tuple[str, bool]]:
+    """As `near_copies`, over all the hits."""
+    return {key: one for hit in search.hits for key, one in near_copies(hit.result).items()}
 
 
 def opposite_role(query_role: Role) -> Role:
@@ -147,11 +170,26 @@ class _CaseWorks:
         self.members: Sequence[Member] = selection.members
         self.unread: Sequence[LeftOut] = selection.unread
 
-    def identify(self, member: Member) -> tuple[str, ReadOptions]:
-        return member.sha256, self._case.originals.choices(member.work_id or 0)
+    def identify(self, member: Member) -> "Identity":
+        from forensics_app.analysis.search.portfolio import Identity
+
+        originals, work_id = self._case.originals, member.work_id or 0
+        if not self._case.runs.has_form(originals.digest(work_id) or ""):
+            return Identity.of(originals.parts(work_id), originals.choices(work_id))
+        # The case's own form is searched, which may have taken a password or another reader.
+        if self._case.works.get(work_id).link:
+            with suppress(Unreachable):
+                originals.check(work_id)
+        return Identity(member.sha256)
 
     def load(self, member: Member) -> Work:
         return load_work(self._case, member.work_id or 0)
+
+    def was_locked(self, member: Member) -> bool:
+        return False  # a case keeps the form of every work that was
+
+    def date(self, member: Member) -> str:
+        return claimant_date(self._case.works.get(member.work_id or 0))
 
 
 class _Passwords:
@@ -163,9 +201,9 @@ class _Passwords:
         self._given: dict[Path, str | None] = {}
         self._one_at_a_time = threading.Lock()
 
-    def read(self, data: bytes, path: Path) -> Work:
+    def read(self, data: bytes, path: Path) -> tuple[Work, bool]:
         options = replace(self._reading, password=self._given.get(path, self._reading.password))
-        return read_unlocking(data, path, options, self._ask_in_turn, silent)[0]
+        return read_unlocking(data, path, options, self._ask_in_turn, silent)
 
     def _ask_in_turn(self, path: Path) -> str | None:
         with self._one_at_a_time:

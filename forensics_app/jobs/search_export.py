@@ -11,6 +11,7 @@ from PIL import Image
 
 from forensics_app.intake.read import read_work
 from forensics_app.jobs.output import RANKING, exporting, replacing
+from forensics_app.jobs.redaction import redacted_search
 from forensics_app.jobs.shapes import SCHEMA_VERSION
 from forensics_app.jobs.verify import require_unchanged
 from forensics_app.records.codec import to_plain
@@ -47,6 +48,7 @@ def search_json(search: Search, label: str = "") -> dict[str, Any]:
         "baseline": to_plain(search.baseline),
         "query": _member_json(search.query),
         "portfolio": search.portfolio,
+        "prior_art": [_member_json(member) for member in search.prior_art],
         "request": to_plain(search.request),
         "model": to_plain(search.hits[0].result.provenance.model),
         "warnings": list(search.warnings),
@@ -70,7 +72,8 @@ def export_search(
     force: bool = False,
 ) -> tuple[str, ...]:
     """The case is verified first, and the export is logged. Returns warnings for the user."""
-    label, search = case.searches.get(search_id).label, case.searches.result(search_id)
+    label = case.searches.get(search_id).label
+    search = redacted_search(case, case.searches.result(search_id))
     with exporting(case, path, RANKING, [label], force=force) as file:
         unreachable = require_unchanged(case, progress).unreachable
         content = _content(search, partial(stored_preview, case), label, case.matter.get())
@@ -149,4 +152,5 @@ def _hit_json(rank: int, hit: Hit) -> dict[str, Any]:
         "near_identical": [_member_json(member) for member in hit.near_identical],
         "best_of_group": hit.best_of_group,
         "warnings": list(hit.result.warnings),
+        "filtration": hit.result.filtration and to_plain(hit.result.filtration),
     }

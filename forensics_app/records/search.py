@@ -66,6 +66,12 @@ class Hit:
         assert self.result.containment is not None
         return self.result.containment
 
+    @property
+    def explained_by(self) -> list[str]:
+        """The names of the prior art that has its match too."""
+        precedents = self.result.filtration.precedents if self.result.filtration else ()
+        return [precedent.name for precedent in precedents if precedent.explains]
+
 
 @dataclass(frozen=True)
 class LeftOut:

@@ -33,6 +33,13 @@ _COLUMNS = {  # with their widths, in characters
     "query": 28,
     "query_role": 11,
     "query_sha256": 66,
+    # The same in every row, so that no extract of the ranking passes for the whole portfolio.
+    "files_found": 11,
+    "files_duplicate": 14,
+    "files_failed": 11,
+    "files_screened_out": 17,
+    "files_analysed": 14,
+    "cautions": 80,
 }
 _LEFT_OUT_COLUMNS = {"name": 28, "label": 9, "outcome": 13, "reason": 70, "path": 40, "sha256": 66}
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -58,7 +65,7 @@ def search_xlsx(content: SearchContent) -> bytes:
     sentences = (
         f"Portfolio: {search.portfolio}",
         words.sides_sentence(search),
-        words.counts_sentence(search),
+        _joined(words.counts_sentence(search), words.prior_art_sentence(search)),
         words.ORDER,
         *search.warnings,
         *words.baseline_sentences(search),
@@ -72,7 +79,16 @@ def search_xlsx(content: SearchContent) -> bytes:
 
 def _ranking(search: Search) -> list[tuple[Cell, ...]]:
     query = words.title(search.query), search.request.query_role, search.query.sha256
-    return [(rank, *_row(hit, search), *query) for rank, hit in enumerate(search.hits, 1)]
+    counts = search.counts.values()
+    shared = words.counts_sentence(search), *search.warnings, words.prior_art_sentence(search)
+    return [
+        (rank, *_row(hit, search), *query, *counts, _joined(*shared, *hit.result.warnings))
+        for rank, hit in enumerate(search.hits, 1)
+    ]
+
+
+def _joined(*sentences: str) -> str:
+    return " ".join(filter(None, dict.fromkeys(sentences)))
 
 
 def _row(hit: Hit, search: Search) -> tuple[Cell, ...]:
@@ -93,7 +109,7 @@ def _defused(cell: Cell) -> Cell:
         return cell
     text = str(printable(cell))
     is_formula = text.startswith(_FORMULA_STARTS) or text.lstrip().startswith(_FORMULA_STARTS)
-    return "'" * is_formula + text
+    return f"'{text}" if is_formula else text
 
 
 def _add_sheet(

@@ -14,6 +14,7 @@ ORDER = (
 OUTCOMES = {"duplicate": "duplicate", "failed": "failed", "screened_out": "screened out"}
 
 _MOST_NAMED = 5
+_MOST_LEFT_OUT = 20
 
 
 def title(member: Member) -> str:
@@ -43,6 +44,22 @@ def counts_sentence(search: Search) -> str:
     return f"{count(counts['found'], 'file')} found: {series([*parts, analysed])}."
 
 
+def prior_art_sentence(search: Search) -> str:
+    """How the prior art was used, and what was left out of it. Empty where there was none."""
+    if not search.prior_art:
+        return ""
+    offered = count(len(search.prior_art), "work")
+    if search.query.kind == "text":
+        sentence = f"Wording that is in the prior art ({offered}) counts towards no match."
+    else:
+        sentence = f"Each match was looked for in the prior art ({offered})."
+    filtered = (hit.result.filtration for hit in search.hits if hit.result.filtration)
+    names = {work.ref.name: None for one in filtered for work in one.earlier if work.left_out}
+    if names:
+        sentence += f" Left out of it, for one hit or more: {series(names, _MOST_LEFT_OUT)}."
+    return sentence
+
+
 def matches_sentence(search: Search) -> str:
     matched = sum(wording.is_match(hit.containment) for hit in search.hits)
     unsure = sum(hit.containment.finding == "indeterminate" for hit in search.hits)
@@ -60,8 +77,8 @@ def finding(hit: Hit) -> str:
     found = hit.containment
     label = wording.finding_label(found)
     if wording.is_match(found) and found.match and not wording.is_resemblance(found):
-        return f"{label} ({wording.MATCH_NAMES[found.match]})"
-    return label
+        label = f"{label} ({wording.MATCH_NAMES[found.match]})"
+    return f"{label}, as in prior art: {series(hit.explained_by, 2)}" if hit.explained_by else label
 
 
 def group_sentence(hit: Hit) -> str:
@@ -93,6 +110,16 @@ def against_baseline(hit: Hit, baseline: Baseline) -> str:
 
 
 def baseline_sentences(search: Search) -> list[str]:
+    sentences = _baseline_sentences(search)
+    if unsettled := search.baseline.unsettled:
+        sentences.append(
+            f"The baseline leaves out {count(unsettled, 'work')} with an indeterminate finding, "
+            "or with a strong screen score and no analysis."
+        )
+    return sentences
+
+
+def _baseline_sentences(search: Search) -> list[str]:
     baseline = search.baseline
     if baseline.screen_score is None:
         return [
@@ -138,5 +165,5 @@ def miss_sentences(search: Search, validation: Iterable[SuiteResult]) -> list[st
 
 def _missed(figure: Figure) -> str:
     n = figure.n or 0
-    too_few = ", too few for a rate" * (n < LEAST_UNMATCHED)
+    too_few = ", too few for a rate" if n < LEAST_UNMATCHED else ""
     return f"{figure.name}: {round(figure.value * n):,} of {n:,}{too_few}."

@@ -9,7 +9,7 @@ from forensics_app.jobs.bundle import export_bundle
 from forensics_app.jobs.purge import purge
 from forensics_app.store.case import Case
 from tests.cases import filled_case, forensics, tamper, text_file, verified
-from tests.portfolios import stored_search, tale, text_portfolio
+from tests.portfolios import stored_search, tale, text_portfolio, yarn
 
 
 @pytest.fixture
@@ -124,3 +124,32 @@ def test_a_bundle_lets_each_hit_be_recomputed(searched, tmp_path):
     script = [sys.executable, tmp_path / "unpacked" / "recompute.py"]
     checked = subprocess.run(script, capture_output=True, text=True)
     assert checked.returncode == 0 and "S1-00001: distance" in checked.stdout
+
+
+@pytest.mark.model
+def test_a_search_uses_the_prior_art_that_each_work_allows(batch, tmp_path):
+    case, template, own = tmp_path / "matter.case", yarn(1, 6), yarn(2, 3)
+    query = text_file(tmp_path / "query.txt", f"{template} {own} {yarn(3, 2)}")
+    text_file(tmp_path / "works" / "source.txt", f"{own} {yarn(4, 3)}")
+    for seed in (5, 6):
+        text_file(tmp_path / "works" / f"form-{seed}.txt", f"{template} {yarn(seed, 4)}")
+    text_file(tmp_path / "old" / "template.txt", template)
+    text_file(tmp_path / "old" / "repost.txt", f"A forum post. {own} {yarn(4, 3)}")
+
+    def matched(*more):
+        found = batch(query, tmp_path / "works", "--case", case, "--json", *more).json
+        return sorted(hit["name"] for hit in found["ranking"] if hit["match"] == "wording")
+
+    assert matched() == ["form-5.txt", "form-6.txt"]
+    forensics("add", case, tmp_path / "old", "--role", "prior-art")
+    assert matched() == ["source.txt"]
+    said = " ".join(forensics("searches", case, "S2").out.split())
+    assert "Left out of it, for one hit or more: repost.txt." in said
+    assert matched("--no-prior-art") == ["form-5.txt", "form-6.txt"]
+    assert matched("--admit", "repost.txt") == []
+    forensics("edit", case, "source.txt", "--created", "2010")
+    forensics("edit", case, "repost.txt", "--published", "2024")
+    assert matched("--admit", "repost.txt") == ["source.txt"]
+    with Case.open(case) as opened:
+        naming = opened.searches.select(opened.works.find("template.txt").id)
+    assert [one.label for one in naming] == ["S2", "S4", "S5"]

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forensics_app import __version__
+from forensics_app.analysis.identity import method_identity
 from forensics_app.analysis.pictures.canvas import Canvas, canvas_of
 from forensics_app.analysis.pictures.containment import matched_part
 from forensics_app.analysis.pictures.locate import locate
 from forensics_app.ccdae import geometry
 from forensics_app.models.cache import cache_key
+from forensics_app.models.hub import PATCH_MODEL
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.containment import MatchedPart
 from forensics_app.records.filtration import Precedent
@@ -54,7 +55,8 @@ def picture_precedents(
 
 def _shared(own: Canvas, earlier: Canvas, toolkit: Toolkit) -> list[MatchedPart]:
     """Most earlier works share nothing, and to remember that spares every later run the search."""
-    key = cache_key("nothing shared", __version__, own.work.digest, earlier.work.digest)
+    method = method_identity(), toolkit.identity(PATCH_MODEL)
+    key = cache_key("nothing shared", method, own.work.digest, earlier.work.digest)
     if toolkit.cache.get_numbers([key]):
         return []
     location = locate(own, earlier, toolkit)

@@ -1,6 +1,5 @@
 """A whole search: screen every work, analyse the best, and rank them."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -11,15 +10,16 @@ from forensics_app.analysis.search.baseline import best_of_many
 from forensics_app.analysis.search.hits import HitAnalysis
 from forensics_app.analysis.search.index import Screened, Screening
 from forensics_app.analysis.search.portfolio import Portfolio
+from forensics_app.analysis.search.prior_art import PriorArt
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step, silent
+from forensics_app.records.references import NO_REFERENCES, References
 from forensics_app.records.result import Comparison
 from forensics_app.records.search import Hit, LeftOut, Member, Search, SearchRequest, SoFar
 from forensics_app.records.work import Work
 
 _CLOSE_MATCHES = ("reproduction", "wording", "paraphrase")
-_ONE_PAGE = re.compile(r"only \w+ [\d,]+ is analysed")  # as the readers note it
 _KINDS = {"image": "picture", "text": "text"}
 _MOST_SO_FAR = 50  # hits; they are sent again whenever another is analysed
 
@@ -30,13 +30,15 @@ def search(
     request: SearchRequest,
     toolkit: Toolkit,
     progress: Progress = silent,
+    references: References = NO_REFERENCES,
 ) -> Search:
     """It has no hits only where every work failed. Asked again, it pays for what is new alone."""
     if request.top < 1 or request.baseline < 0:
         raise ForensicsError("A search analyses one work or more; raise the number.")
-    analysis = HitAnalysis(query, portfolio, request, toolkit)
+    prior_art = PriorArt(query, request.query_role, portfolio, references)
+    analysis = HitAnalysis(query, portfolio, request, toolkit, prior_art)
     toolkit.prepare_describer(progress)  # a wrong name must not wait for an hour of indexing
-    screening = Screening(query, portfolio, toolkit, progress)
+    screening = Screening(query, portfolio, toolkit, progress, prior_art)
     groups = screening.groups(None if request.exhaustive else request.top)
     screened = chosen = [*screening.ordered, *screening.other_kind]
     if not request.exhaustive:
@@ -47,8 +49,8 @@ def search(
     results = analysis.comparisons(chosen, _telling(progress, analysis, counts, group_of))
 
     hits = _ranked(results, group_of)
-    matched = {w for hit, result in results.items() if _located(result) for w in group_of[hit]}
-    unmatched = [work for work in screening.ordered if work not in matched]
+    strong = screening.screen.strong
+    unmatched, unsettled = _unmatched(screening.ordered, results, group_of, strong)
     if request.exhaustive:
         distances = [hits[work].distance for work in unmatched if work in hits]
     else:
@@ -57,16 +59,25 @@ def search(
     scores = [work.scores.exact for work in unmatched if work.scores]
 
     passed_over = [work for work in screened if work not in results]
-    left_out = [analysis.failures.get(w) or _screened_out(w, group_of) for w in passed_over]
+    left_out = [analysis.failures.get(w) or _screened_out(w, group_of, strong) for w in passed_over]
     unseen = [work for work in passed_over if work not in group_of and work not in chosen]
+    warnings = _warnings(query, screened, unseen, strong)
+    if references.prior_art and (unread := len(references.prior_art.unread)):
+        warnings.append(f"Of the files that were offered as prior art, {unread:,} took no part.")
+    if toolkit.fallback:
+        warnings.append(toolkit.fallback)
     return Search(
         Member(query.name, sha256=query.sha256, kind=query.kind, notes=query.notes),
         portfolio.name,
         request,
         tuple(hits.values()),
         (*screening.left_out, *left_out),
-        best_of_many(len(screening.ordered), scores, distances),
-        _warnings(query, screened, unseen, screening.screen.strong),
+        replace(best_of_many(len(screening.ordered), scores, distances), unsettled=unsettled),
+        tuple(warnings),
+        tuple(
+            Member(w.ref.name, "", w.ref.sha256, w.ref.kind, work_id=w.work_id)
+            for w in prior_art.works
+        ),
     )
 
 
@@ -90,8 +101,32 @@ def _telling(
     return tell
 
 
-def _located(result: Comparison) -> bool:
-    return result.containment is not None and result.containment.match is not None
+def _unmatched(
+    works: Sequence[Screened],
+    results: Mapping[Screened, Comparison],
+    group_of: Mapping[Screened, Sequence[Screened]],
+    strong: int,
+) -> tuple[list[Screened], int]:
+    """The works that may stand in for unrelated ones, and how many others are unsettled.
+
+    A work that was not analysed shares the finding of the near-identical one that was.
+    """
+    unmatched, unsettled = dict[str, Screened](), 0
+    for work in works:
+        result = results.get(work) or results.get(group_of.get(work, [work])[0])
+        if found := result and result.containment:
+            unsettled += found.finding == "indeterminate"
+            is_unmatched = found.finding == "none"
+        else:
+            is_unmatched = not _is_strong(work, strong)
+            unsettled += not is_unmatched
+        if is_unmatched:
+            unmatched.setdefault(work.content.digest, work)  # a page that two files share is one
+    return list(unmatched.values()), unsettled
+
+
+def _is_strong(work: Screened, strong: int) -> bool:
+    return work.scores is not None and work.scores.exact >= strong
 
 
 def _ranked(
@@ -107,7 +142,7 @@ def _ranked(
         for work, result in results.items()
     }
     ranked: dict[Screened, Hit] = {}
-    for work in sorted(hits, key=lambda work: (*standing(hits[work]), work.digest)):
+    for work in sorted(hits, key=lambda work: (*standing(hits[work]), work.identity)):
         is_best = not any(other in ranked for other in group_of.get(work, ()))
         ranked[work] = replace(hits[work], best_of_group=is_best)
     return ranked
@@ -117,12 +152,15 @@ def standing(hit: Hit) -> tuple[int, float, float]:
     """Lower ranks higher: by the kind of match, then by how much matched, then by distance.
 
     A page that holds a small copy is far from its source as a whole, so distance cannot lead.
-    Distances across kinds come from another prompt, and so are ranked apart.
+    Distances across kinds come from another prompt, and so are ranked apart. A match that prior
+    art explains comes after those that it does not.
     """
     found = hit.containment
     if found.match is None:
-        return 4 + (found.finding == "not_applicable"), 0, hit.distance
+        return 5 + (found.finding == "not_applicable"), 0, hit.distance
     tier = 2 * (found.match not in _CLOSE_MATCHES) + (found.finding == "indeterminate")
+    if hit.explained_by:
+        tier = 4
     if found.alignment is None:
         return tier, -sum(part.points for part in found.parts), hit.distance
     words = found.share_of_a * found.alignment.words_a, found.share_of_b * found.alignment.words_b
@@ -131,24 +169,28 @@ def standing(hit: Hit) -> tuple[int, float, float]:
 
 def _drawn(works: Sequence[Screened], count: int, seed: int) -> list[Screened]:
     """By content and seed alone, and so without regard to the screen's order."""
-    by_content = sorted(works, key=lambda work: work.digest)
+    by_content = sorted(works, key=lambda work: work.identity)
     return [by_content[n] for n in np.random.default_rng(seed).permutation(len(works))[:count]]
 
 
-def _screened_out(work: Screened, group_of: Mapping[Screened, Sequence[Screened]]) -> LeftOut:
+def _screened_out(
+    work: Screened, group_of: Mapping[Screened, Sequence[Screened]], strong: int
+) -> LeftOut:
     reason = ""
     if work in group_of:
         reason = f"It is nearly identical to {group_of[work][0].member.name}, which scored higher."
     elif work.scores is None:
         reason = "It is not of the query’s kind, so the screen could not score it."
+    elif _is_strong(work, strong):
+        reason = "The screen found signs of shared material in it, but others took every place."
     return LeftOut(work.member, "screened_out", reason)
 
 
 def _warnings(
     query: Work, screened: Sequence[Screened], unseen: Sequence[Screened], strong: int
-) -> tuple[str, ...]:
+) -> list[str]:
     warnings = []
-    if promising := sum(work.scores.exact >= strong for work in unseen if work.scores):
+    if promising := sum(_is_strong(work, strong) for work in unseen):
         warnings.append(
             f"The screen found signs of shared material in {promising:,} more of the works than "
             "were analysed; a search that analyses more works would show them."
@@ -159,9 +201,9 @@ def _warnings(
             f"work, so it left out {unscored:,} unexamined; an exhaustive search measures the "
             "distance to each."
         )
-    if in_part := sum(any(map(_ONE_PAGE.search, work.member.notes)) for work in screened):
+    if in_part := sum(work.content.in_part for work in screened):
         warnings.append(
-            f"Only one page or frame was searched in {in_part:,} of the files; another is searched "
-            "only if it is added to a case as a work of its own."
+            f"Only some pages or frames were searched in {in_part:,} of the files; to search "
+            "another, add it to a case as a work of its own."
         )
-    return tuple(warnings)
+    return warnings

@@ -1,28 +1,30 @@
 """The second stage: the distance and the containment of each work that the screen passes on."""
 
-import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from functools import cache
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 
-from forensics_app import __version__, analysis, ccdae
-from forensics_app.analysis.compare import compare, seen, with_distance
+from forensics_app.analysis.compare import seen, with_distance
 from forensics_app.analysis.distance import Pair, measure_many
-from forensics_app.analysis.search.index import Screened
+from forensics_app.analysis.identity import method_identity
+from forensics_app.analysis.run import run_comparison
+from forensics_app.analysis.search.index import Content, Screened
 from forensics_app.analysis.search.pacing import Pace, read_ahead
+from forensics_app.analysis.search.pictures import PictureScreen
 from forensics_app.analysis.search.portfolio import Portfolio, failure
+from forensics_app.analysis.search.prior_art import PriorArt
+from forensics_app.analysis.search.texts import TextScreen
 from forensics_app.models.cache import cache_key
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.codec import from_plain, to_plain
 from forensics_app.records.errors import Cancelled
 from forensics_app.records.measurement import Measurement
 from forensics_app.records.progress import Progress
+from forensics_app.records.references import NO_REFERENCES, References
 from forensics_app.records.regions import WorkMarks
 from forensics_app.records.request import Request
 from forensics_app.records.result import Comparison
@@ -40,10 +42,17 @@ class HitAnalysis:
     """Compares works with one query. A work that is at fault goes into `failures`."""
 
     def __init__(
-        self, query: Work, portfolio: Portfolio, request: SearchRequest, toolkit: Toolkit
+        self,
+        query: Work,
+        portfolio: Portfolio,
+        request: SearchRequest,
+        toolkit: Toolkit,
+        prior_art: PriorArt,
     ) -> None:
         self._query, self._seen_query = query, seen(query, WorkMarks())
         self._portfolio, self._request, self._toolkit = portfolio, request, toolkit
+        self._content, self._prior_art = Content.of(query), prior_art
+        self._encoder = PictureScreen.encoder if query.kind == "image" else TextScreen.encoder
         self.failures: dict[Screened, LeftOut] = {}
         self.found: dict[Screened, Comparison] = {}
 
@@ -55,13 +64,14 @@ class HitAnalysis:
         pace = Pace(progress, "Analysing the best works", len(works))
         pace.skip(len(found))
         for batch in self._batches([work for work in works if work not in found], pace):
+            device = self._toolkit.device
             measured = self._measure(batch, pace)
             for work, whole, given in batch:
                 if work in measured and (result := self._compare(work, whole, pace)):
                     pairs = self._pair(self._query, whole), self._pair(self._seen_query, given)
                     found[work] = with_distance(result, measured[work], *pairs)
-                    stored = json.dumps(to_plain(found[work])).encode()
-                    self._toolkit.cache.put(self._key(work), {"json": np.frombuffer(stored, "u1")})
+                    if self._toolkit.device == device:  # or its numbers are those of two devices
+                        self._keep(work, found[work])
             pace.advance(len(batch))
         return found
 
@@ -113,8 +123,17 @@ class HitAnalysis:
 
     def _compare(self, work: Screened, whole: Work, pace: Pace) -> Comparison | None:
         request = Request(self._request.settings, only="containment")
+        a, b = self._pair(self._query, whole)
+        earlier = self._prior_art.against(work.member)
+
+        def compared(references: References) -> Comparison:
+            return run_comparison(a, b, request, self._toolkit, pace.within, references)
+
         try:
-            result = compare(*self._pair(self._query, whole), request, self._toolkit, pace.within)
+            # Earlier pictures are slow to read, and bear only on a match.
+            result = compared(earlier if whole.kind == "text" else NO_REFERENCES)
+            if earlier.prior_art and result.containment and result.containment.parts:
+                result = compared(earlier)
         except Cancelled:
             raise
         except Exception as fault:
@@ -127,21 +146,23 @@ class HitAnalysis:
         return (query, other) if self._request.query_role == "claimant" else (other, query)
 
     def _recall(self, work: Screened) -> Comparison | None:
-        kept = self._toolkit.cache.get(self._key(work))
+        kept = self._toolkit.cache.get(self._key(work), self._secret(work))
         return from_plain(Comparison, json.loads(kept["json"].tobytes())) if kept else None
+
+    def _keep(self, work: Screened, result: Comparison) -> None:
+        stored = np.frombuffer(json.dumps(to_plain(result)).encode(), "u1")
+        self._toolkit.cache.put(self._key(work), {"json": stored}, self._secret(work))
+
+    def _secret(self, work: Screened) -> bytes:
+        """A result quotes and names works, so only someone who has them all may read it."""
+        return self._content.secret + work.content.secret + self._prior_art.secret
 
     def _key(self, work: Screened) -> str:
         query, member, request = self._query, work.member, self._request
-        works = query.name, query.sha256, query.digest, member.name, member.sha256, work.digest
-        model = self._toolkit.describer.traits.identity
-        return cache_key("hit", works, request.query_role, request.settings, model, _method())
-
-
-@cache
-def _method() -> str:
-    """A finding rests on thresholds too, so none is recalled once the code has changed."""
-    hasher = hashlib.sha256(__version__.encode())
-    for package in analysis, ccdae:
-        for path in sorted(Path(package.__path__[0]).rglob("*.py")):
-            hasher.update(path.read_bytes())
-    return hasher.hexdigest()
+        names = query.name, query.sha256, member.name, member.sha256
+        pages = self._content.pages, work.content.pages
+        pair = self._prior_art.against(member)
+        earlier = [(w.ref, w.date, w.admitted, w.work_id in pair.pair_ids) for w in pair.works()]
+        models = self._toolkit.describer.traits.identity, self._toolkit.identity(self._encoder)
+        asked = request.query_role, request.settings, earlier, pair.claimant_date
+        return cache_key("hit", names, pages, asked, models, method_identity())

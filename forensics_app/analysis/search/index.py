@@ -1,18 +1,25 @@
 """The first stage: every work is indexed, or found in the cache, and scored against the query.
 
 Only a work's scores and one vector stay in memory, so a portfolio may be of any size.
+
+The cache has two sealed entries for a work. What a file was read as is kept under its bytes and
+under all that reads it, and never where that took a password. The index is kept under the content
+that was read, and under the model and the code that made it.
 """
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
 
 import numpy as np
 
+from forensics_app.analysis.identity import method_identity, readers_identity
 from forensics_app.analysis.search.pacing import Pace, read_ahead
 from forensics_app.analysis.search.pictures import PictureScreen
 from forensics_app.analysis.search.portfolio import Portfolio, failure
+from forensics_app.analysis.search.prior_art import PriorArt
 from forensics_app.analysis.search.screen import Index, Scores, Screen, screening_order
 from forensics_app.analysis.search.texts import TextScreen
 from forensics_app.models.cache import cache_key
@@ -20,10 +27,35 @@ from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.errors import Cancelled
 from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.search import LeftOut, Member
-from forensics_app.records.work import Work
+from forensics_app.records.work import Kind, Work
 
-_INDEX_VERSION = 1  # raise it with any change to what a screen keeps of a work
 _MOST_READERS = 6  # each may hold a whole decoded picture
+
+
+@dataclass(frozen=True)
+class Content:
+    """What a file was read as, without its pixels or its words."""
+
+    kind: Kind
+    digest: str
+    pages: str  # a hash of where its pages start, on which citations and running heads depend
+    in_part: bool
+    notes: tuple[str, ...]
+    secret: bytes = field(repr=False)
+
+    @classmethod
+    def of(cls, work: Work) -> "Content":
+        pages = cache_key(work.first_page, work.page_starts)
+        return cls(work.kind, work.digest, pages, work.in_part, work.notes, work.secret)
+
+    def packed(self) -> dict[str, np.ndarray]:
+        fields = vars(self) | {"secret": self.secret.hex()}
+        return {name: np.array(value) for name, value in fields.items()}
+
+    @classmethod
+    def unpacked(cls, arrays: Mapping[str, np.ndarray]) -> "Content":
+        kept = cls(**{name: array.tolist() for name, array in arrays.items()})
+        return replace(kept, notes=tuple(kept.notes), secret=bytes.fromhex(str(arrays["secret"])))
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,17 +63,26 @@ class Screened:
     """A work that is not of the query's kind has no scores and no vector."""
 
     member: Member
-    key: str  # of its index, in the cache
-    digest: str
+    content: Content
     scores: Scores | None = None
     whole: np.ndarray | None = None
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        """Equal for duplicates. Files that were read in part may differ in what was not read."""
+        return self.content.digest, self.member.sha256 if self.content.in_part else ""
 
 
 class Screening:
     """`ordered` holds each different work of the query's kind, the most promising first."""
 
     def __init__(
-        self, query: Work, portfolio: Portfolio, toolkit: Toolkit, progress: Progress = silent
+        self,
+        query: Work,
+        portfolio: Portfolio,
+        toolkit: Toolkit,
+        progress: Progress = silent,
+        prior_art: PriorArt | None = None,
     ) -> None:
         progress(Step("Indexing the query"))
         self._kind, self._portfolio, self._cache = query.kind, portfolio, toolkit.cache
@@ -50,9 +91,11 @@ class Screening:
             if query.kind == "image"
             else TextScreen(query, toolkit, progress)
         )
+        self._prior_art, self._readers = prior_art, readers_identity()
+        self._indexer = method_identity(), toolkit.identity(self.screen.encoder)
         self.left_out = list(portfolio.unread)
         # Ties go by content, so that renaming a file cannot change a ranking.
-        works = sorted(self._screen_all(progress), key=lambda work: work.digest)
+        works = sorted(self._screen_all(progress), key=lambda work: work.identity)
         scored = [(work, work.scores) for work in works if work.scores]
         order = screening_order([scores for _, scores in scored], self.screen.strong)
         self.ordered = [scored[number][0] for number in order]
@@ -74,7 +117,8 @@ class Screening:
         return groups
 
     def _twins(self, leader: Screened, close: Sequence[int]) -> list[int]:
-        if not close or (own := self._index_again(leader)) is None:
+        close = [number for number in close if not self.ordered[number].content.in_part]
+        if not close or leader.content.in_part or (own := self._index_again(leader)) is None:
             return []
         others = ((number, self._index_again(self.ordered[number])) for number in close)
         return [n for n, other in others if other and self.screen.are_near_identical(own, other)]
@@ -82,7 +126,7 @@ class Screening:
     def _index_again(self, work: Screened) -> Index | None:
         """From the cache, unless that is full or was emptied."""
         try:
-            return self._cache.get(work.key) or self._read(work.member)[2](silent)
+            return self._recall(work.content) or self._read(work.member)[2](silent)
         except Exception:  # it stays ungrouped, and is named as failed if it is to be analysed
             return None
 
@@ -90,47 +134,57 @@ class Screening:
         members = self._portfolio.members
         pace = Pace(progress, "Screening the portfolio", len(members))
         readers = min(max((os.cpu_count() or 1) - 1, 1), _MOST_READERS)
-        by_digest: dict[str, Screened] = {}
+        different: dict[tuple[str, str], Screened] = {}
         with closing(read_ahead(self._read, members, readers, ahead=2 * readers)) as reads:
             for member, read in reads:
                 try:
-                    member, key, finish = read.result()
-                    work = self._scored(member, key, finish(pace.within))
+                    member, content, finish = read.result()
+                    work = self._scored(member, content, finish(pace.within))
                 except Cancelled:
                     raise
                 except Exception as fault:  # one bad file never stops a search
                     self.left_out.append(failure(member, fault))
                 else:
-                    if (first := by_digest.setdefault(work.digest, work)) is not work:
+                    if (first := different.setdefault(work.identity, work)) is not work:
                         reason = f"It has the same content as {first.member.name}."
                         self.left_out.append(LeftOut(work.member, "duplicate", reason))
                 pace.advance()
-        return list(by_digest.values())
+        return list(different.values())
 
-    def _read(self, member: Member) -> tuple[Member, str, Callable[[Progress], Index]]:
+    def _read(self, member: Member) -> tuple[Member, Content, Callable[[Progress], Index]]:
         """Runs beside the device. What it returns finishes the index, and keeps it."""
-        sha256, choices = self._portfolio.identify(member)
-        member = replace(member, sha256=sha256)
-        key = cache_key(
-            "screen index", _INDEX_VERSION, sha256, choices.kind, choices.page, choices.encoding
-        )
-        kept = self._cache.get(key)
-        if kept is not None and ("whole" in kept or str(kept["kind"]) != self._kind):
-            return member, key, lambda _: kept
-        work = self._portfolio.load(member)
-        facts = {name: np.array(getattr(work, name), str) for name in ("kind", "digest", "notes")}
-        encode = self.screen.prepare(work) if work.kind == self._kind else None
+        sha256, secret, choices = self._portfolio.identify(member)
+        member, work = replace(member, sha256=sha256), None
+        how = PurePath(member.name).suffix.lower(), choices.kind, choices.page, choices.encoding
+        key = cache_key("read as", how, self._readers)
+        if secret and (kept := self._cache.get(key, secret)):
+            content = Content.unpacked(kept)
+        else:
+            content = Content.of(work := self._portfolio.load(member))
+            if secret and not self._portfolio.was_locked(member):
+                self._cache.put(key, content.packed(), secret)
+        known = self._recall(content) if content.kind == self._kind else {}
+        if known is not None:
+            return member, content, lambda _: known
+        encode = self.screen.prepare(work or self._portfolio.load(member))
 
         def finish(progress: Progress) -> Index:
-            index = {**facts, **(encode(progress) if encode else {})}
-            self._cache.put(key, index)
+            index = encode(progress)
+            self._cache.put(self._index_key(content), index, content.secret)
             return index
 
-        return member, key, finish
+        return member, content, finish
 
-    def _scored(self, member: Member, key: str, index: Index) -> Screened:
-        kind, digest, notes = (index[name].tolist() for name in ("kind", "digest", "notes"))
-        member = replace(member, kind=kind, notes=tuple(notes))
+    def _recall(self, content: Content) -> Index | None:
+        return self._cache.get(self._index_key(content), content.secret)
+
+    def _index_key(self, content: Content) -> str:
+        return cache_key("screen index", content.pages, self._indexer)
+
+    def _scored(self, member: Member, content: Content, index: Index) -> Screened:
+        member = replace(member, kind=content.kind, notes=content.notes)
         if member.kind != self._kind:
-            return Screened(member, key, digest)
-        return Screened(member, key, digest, self.screen.score(index), index["whole"])
+            return Screened(member, content)
+        if self._prior_art:
+            index = self._prior_art.set_aside(member, index)
+        return Screened(member, content, self.screen.score(index), index["whole"])

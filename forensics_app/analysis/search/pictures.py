@@ -11,6 +11,7 @@ from forensics_app.analysis.pictures.features import encode_patches, patch_size
 from forensics_app.analysis.pictures.marks import picture_of
 from forensics_app.analysis.search.points import Points, agreeing_points, find_points
 from forensics_app.analysis.search.screen import Index, Scores, unit
+from forensics_app.models.hub import PATCH_MODEL
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.progress import Progress
 from forensics_app.records.work import Work
@@ -23,6 +24,7 @@ _TWIN_SHARE = 0.15  # of the points
 
 
 class PictureScreen:
+    encoder = PATCH_MODEL
     strong = 8
     twin_cosine = 0.9
 

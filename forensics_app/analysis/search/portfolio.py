@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from forensics_app.intake.read import load_bytes, read_bytes
 from forensics_app.records.errors import ForensicsError
@@ -13,6 +13,22 @@ from forensics_app.records.work import ReadOptions, Work
 _NO_CHOICES = ReadOptions()
 
 
+class Identity(NamedTuple):
+    """A file, before it is decoded."""
+
+    sha256: str
+    secret: bytes = b""  # from its bytes; without one, the work is loaded for every search
+    choices: ReadOptions = _NO_CHOICES
+
+    @classmethod
+    def of(cls, parts: Iterable[bytes], choices: ReadOptions) -> "Identity":
+        public, secret = hashlib.sha256(), hashlib.sha256(b"secret file\n")
+        for part in parts:
+            public.update(part)
+            secret.update(part)
+        return cls(public.hexdigest(), secret.digest(), choices)
+
+
 class Portfolio(Protocol):
     """Any thread may call its methods, which raise `ForensicsError` for a work that is at fault."""
 
@@ -20,10 +36,16 @@ class Portfolio(Protocol):
     members: Sequence[Member]
     unread: Sequence[LeftOut]  # files that failed before the search began
 
-    def identify(self, member: Member) -> tuple[str, ReadOptions]:
-        """The SHA-256 of its bytes, and how they are read. Nothing is decoded."""
+    def identify(self, member: Member) -> Identity:
+        """Hashes the bytes as they are now. Nothing is decoded."""
 
     def load(self, member: Member) -> Work: ...
+
+    def was_locked(self, member: Member) -> bool:
+        """Whether loading it took a password."""
+
+    def date(self, member: Member) -> str:
+        """When it was created, or else published; empty if that is not known."""
 
 
 class Files:
@@ -35,22 +57,35 @@ class Files:
         paths: Iterable[Path],
         unread: Sequence[LeftOut] = (),
         reading: ReadOptions = _NO_CHOICES,
-        read: Callable[[bytes, Path], Work] | None = None,
+        read: Callable[[bytes, Path], tuple[Work, bool]] | None = None,
     ) -> None:
-        """`read` takes the place of plain reading, and must follow `reading`."""
+        """`read` takes the place of plain reading, and must follow `reading`. It also tells
+        whether it used a password."""
         self.name, self.unread, self._reading = name, unread, reading
         self.members: Sequence[Member] = [Member(path.name, str(path)) for path in paths]
-        self._read = read or (lambda data, path: read_bytes(data, path.name, reading))
+        self._read = read or self._read_plainly
+        self._locked: set[str] = set()
 
-    def identify(self, member: Member) -> tuple[str, ReadOptions]:
-        return hashlib.sha256(load_bytes(Path(member.path))).hexdigest(), self._reading
+    def identify(self, member: Member) -> Identity:
+        return Identity.of([load_bytes(Path(member.path))], self._reading)
 
     def load(self, member: Member) -> Work:
         path = Path(member.path)
-        work = self._read(load_bytes(path), path)
+        work, was_locked = self._read(load_bytes(path), path)
+        if was_locked:
+            self._locked.add(member.path)
         if member.sha256 not in ("", work.sha256):
             raise ForensicsError(f"{member.name} changed during the search; search again.")
         return work
+
+    def was_locked(self, member: Member) -> bool:
+        return member.path in self._locked
+
+    def date(self, member: Member) -> str:
+        return ""
+
+    def _read_plainly(self, data: bytes, path: Path) -> tuple[Work, bool]:
+        return read_bytes(data, path.name, self._reading), self._reading.password is not None
 
 
 def failure(member: Member, fault: Exception) -> LeftOut:

@@ -25,6 +25,7 @@ class Scores(NamedTuple):
 class Screen(Protocol):
     """Made for one query."""
 
+    encoder: str  # the name of the model that makes its vectors
     strong: int  # the `exact` score from which chance is an unlikely cause
     twin_cosine: float  # near-identical works are at least this alike as wholes
 

@@ -12,6 +12,7 @@ from forensics_app.analysis.texts.language import COMMON_RANKS
 from forensics_app.analysis.texts.prepared import PreparedText
 from forensics_app.analysis.texts.vectors import sentence_vectors
 from forensics_app.models.toolkit import Toolkit
+from forensics_app.records.alignment import SENTENCE_MODEL
 from forensics_app.records.progress import Progress
 from forensics_app.records.work import Work
 
@@ -26,6 +27,7 @@ _TWIN_SHARE = 0.7  # of the longer text's phrases
 
 
 class TextScreen:
+    encoder = SENTENCE_MODEL
     strong = 10
     twin_cosine = 0.9
 

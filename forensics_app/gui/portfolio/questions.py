@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QListView, QWidget
 
 from forensics_app.gui.portfolio.state import Searches
 from forensics_app.gui.questions.export import announce, choose_export
+from forensics_app.gui.questions.others import admission_field
 from forensics_app.gui.state import catalogue
 from forensics_app.gui.widgets.dialogs import Question, choose_folder
 from forensics_app.gui.widgets.plain import Choice, number
 from forensics_app.jobs.bundle import export_bundle
+from forensics_app.jobs.search import near_copies_among
 from forensics_app.jobs.search_export import export_search
 from forensics_app.records.case import WorkEntry
 from forensics_app.records.errors import ForensicsError
@@ -45,6 +47,12 @@ def new_search(parent: QWidget, searches: Searches) -> None:
     for field in top, baseline:
         exhaustive.toggled.connect(field.setDisabled)
 
+    earlier = sum(work.role == "prior-art" for work in works.values())
+    prior_art = QCheckBox(f"Use the works with that role ({earlier:,})")
+    prior_art.setChecked(True)
+    met = near_copies_among(searches.shown.search) if searches.shown else {}
+    copies, admitted = admission_field({key: (name, False) for key, (name, _) in met.items()})
+
     def chosen() -> WorkEntry | None:
         return works.get(query.model().index(query.currentIndex(), 0).data(catalogue.ID))
 
@@ -62,10 +70,11 @@ def new_search(parent: QWidget, searches: Searches) -> None:
             exhaustive.isChecked(),
             baseline.value(),
         )
+        choices = request, prior_art.isChecked(), admitted()
         if portfolio.value is None:
-            choose_folder(parent, "Search a folder", lambda at: searches.start(work, at, request))
+            choose_folder(parent, "Search a folder", lambda at: searches.start(work, at, *choices))
         else:
-            searches.start(work, portfolios[portfolio.value], request)
+            searches.start(work, portfolios[portfolio.value], *choices)
 
     query.currentIndexChanged.connect(follow_role)
     follow_role()
@@ -76,6 +85,8 @@ def new_search(parent: QWidget, searches: Searches) -> None:
         "Works to analyse": top,
         "Works for a baseline": baseline,
         "Skip the screen": exhaustive,
+        "Prior art": prior_art,
+        **copies,
     }
     words = (
         "A quick screen looks at every work, and the best are analysed with the present settings. "
@@ -96,7 +107,7 @@ def export_ranking(parent: QWidget, searches: Searches) -> None:
 
         def write(path: Path, force: bool, progress: Progress) -> tuple[str, ...]:
             if chosen == "zip":
-                return export_bundle(case, path, None, progress)
+                return export_bundle(case, path, None, progress, force=force)
             return export_search(case, entry.id, path, chosen, options, progress, force)
 
         def export(path: Path, force: bool) -> None:

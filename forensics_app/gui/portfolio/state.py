@@ -1,5 +1,6 @@
 """The case's searches, the one that is shown, and the job that makes one."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -13,15 +14,18 @@ from forensics_app.gui.state.pairing import Pairing
 from forensics_app.gui.state.tiles import tiles
 from forensics_app.jobs.add import AddOptions
 from forensics_app.jobs.load import load_work
+from forensics_app.jobs.references import admitted_in
 from forensics_app.jobs.search import (
     opposite_role,
     require_hits,
     search_case,
+    search_references,
     select_folder,
     select_works,
 )
 from forensics_app.records.case import Added, WorkEntry
 from forensics_app.records.progress import Progress, Step
+from forensics_app.records.references import NO_REFERENCES, References
 from forensics_app.records.request import Request
 from forensics_app.records.review import HitMark, Relevance
 from forensics_app.records.search import Hit, Member, Search, SearchEntry, SearchRequest, SoFar
@@ -75,8 +79,11 @@ class Searches(QObject):
         query: WorkEntry,
         portfolio: Path | tuple[str, list[WorkEntry]],
         request: SearchRequest,
+        prior_art: bool = True,
+        admitted: Collection[str] = (),
     ) -> None:
-        """`portfolio` is a folder, which is added to the case first, or a name and its works."""
+        """`portfolio` is a folder, which is added to the case first, or a name and its works.
+        `admitted` holds the SHA-256s of near-copies that are to count as prior art."""
         bench, case = self.bench, self.bench.case
         member = Member(query.name, kind=query.kind, label=query.label, work_id=query.id)
         name = portfolio.name if isinstance(portfolio, Path) else portfolio[0]
@@ -104,6 +111,8 @@ class Searches(QObject):
             else:
                 selection = select_works(case, *portfolio, query.id)
             bench.worker.fetch_models(request.settings.model, progress)
+            usual = search_references(case, query.id) if prior_art else NO_REFERENCES
+            selection = replace(selection, references=usual.admitting(admitted))
             arguments = case.path, loaded, query.id, selection, request
             found = require_hits(bench.worker.call(search_case, *arguments, progress=tell))
             return case.searches.add(found), found
@@ -147,7 +156,12 @@ class Searches(QObject):
             return
         self._pairing.choose(a, b)
         if bench.writable and not self._pairing.comparing:
-            compare(self._pairing, a, b, request)
+            others, admitted = bench.others, admitted_in(hit.result)
+
+            def references(case: Case, a_id: int, b_id: int) -> References:
+                return others.references(case, a_id, b_id).admitting(admitted)
+
+            compare(self._pairing, a, b, request, references)
         self._pairing.revealed.emit()
 
     def _fill_in(self, begun: Shown, stands: Shown) -> None:

@@ -142,7 +142,8 @@ def _offered(searches: Searches) -> dict[int | None, str]:
 def _funnel(shown: Shown) -> str:
     sides = words.sides_sentence(shown.search)
     if shown.entry is not None:
-        return f"{words.counts_sentence(shown.search)} {sides}"
+        earlier = words.prior_art_sentence(shown.search)
+        return f"{words.counts_sentence(shown.search)} {sides} {earlier}".rstrip()
     if not shown.counts:
         return f"The ranking will fill in here once every work has been screened. {sides}"
     found, stages = shown.counts["found"], {**words.OUTCOMES, "analysed": "analysed"}
