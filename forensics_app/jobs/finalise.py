@@ -85,10 +85,11 @@ def finalise(
     options, warnings = layout(plan, draft=False), list[str]()
     # Beside the case: the system's temporary folder is no place for a confidential report.
     with tempfile.TemporaryDirectory(prefix=".final-", dir=case.path.parent) as folder:
-        files = Path(folder, "report.pdf"), Path(folder, "report.docx")
+        # Word first, so that a missing pandoc is said before the long work.
+        files = Path(folder, "report.docx"), Path(folder, "report.pdf")
         for file in files:
             warnings += write_report(content, file, options, is_docx(file), progress)
-        pdf, docx = (file.read_bytes() for file in files)
+        docx, pdf = (file.read_bytes() for file in files)
     review = _review_json(content) | {"works": list(Scope(case, plan).works)}
     version = case.versions.add(content.date, head, plan, review, pdf, docx)
     return version, tuple(dict.fromkeys(warnings))

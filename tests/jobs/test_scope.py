@@ -14,6 +14,7 @@ from forensics_app.jobs.finalise import export_version, finalise
 from forensics_app.jobs.redaction import redacted_result
 from forensics_app.jobs.report import export_report
 from forensics_app.jobs.scope import Scope
+from forensics_app.jobs.search_export import export_search
 from forensics_app.records.case import Cover
 from forensics_app.records.plan import Plan
 from forensics_app.records.references import Excluded
@@ -104,8 +105,11 @@ def test_no_export_and_no_cache_file_holds_anything_private(case, marked, tmp_pa
     export_bundle(case, out / "whole.zip")
     export_bundle(case, out / "chosen.zip", [1])
     exports = {file.name: readable(file.read_bytes()) for file in out.iterdir()}
+    for form in ("pdf", "csv", "xlsx"):
+        export_search(case, 1, tmp_path / f"ranking.{form}", form)
+    rankings = tmp_path.glob("ranking.*")
     cache = [file for file in (marked.parent / "cache").rglob("*") if file.is_file()]
-    held = exports | {file.name: readable(file.read_bytes()) for file in cache}
+    held = exports | {file.name: readable(file.read_bytes()) for file in (*rankings, *cache)}
     unused = case.works.get(3).sha256
 
     assert cache and MARKER.encode() in case.path.read_bytes()
