@@ -11,6 +11,7 @@ import numpy as np
 
 from forensics_app.analysis.pictures.canvas import Canvas, edge_strength, resized
 from forensics_app.models.cache import ResultCache, cache_key
+from forensics_app.models.hub import PATCH_MODEL
 from forensics_app.models.toolkit import Toolkit
 
 PATCH_SIDE = 14
@@ -78,7 +79,8 @@ def encode_patches(pixels: np.ndarray, toolkit: Toolkit) -> Patches:
         return {"whole": whole.astype(np.float16), "grid": grid.astype(np.float16)}
 
     content = hashlib.sha256(pixels.tobytes()).hexdigest()
-    found = _cached(toolkit.cache, cache_key("dinov2-small", pixels.shape, content), encode)
+    key = cache_key("patches", toolkit.identity(PATCH_MODEL), pixels.shape, content)
+    found = _cached(toolkit.cache, key, encode)
     return Patches(found["whole"].astype(np.float32), found["grid"].astype(np.float32))
 
 
