@@ -1,7 +1,9 @@
 """A file's bytes to a work."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path, PurePath
 
@@ -19,7 +21,7 @@ from forensics_app.intake.raster import holds_sensor_data
 from forensics_app.intake.reading import Reading, Source
 from forensics_app.intake.sniff import sniff
 from forensics_app.records.progress import Progress, silent
-from forensics_app.records.work import ReadOptions, Work
+from forensics_app.records.work import Picture, ReadOptions, Text, Work
 
 __all__ = ["PasswordNeeded", "load_bytes", "read_bytes", "read_work"]
 
@@ -68,19 +70,18 @@ def read_bytes(
     """
     with naming(name):
         reading = _read(data, PurePath(name).suffix.lower(), options, progress)
-        text, page_starts = None, tuple[int, ...]()
+        make: Callable[..., Work]
         if reading.picture is None:
             text, page_starts = finish_text(reading, options.page)
+            make = partial(Text, text=text, page_starts=page_starts)
         else:
             reading.picture.info = {}  # or a saved copy would be turned or tinted a second time
+            make = partial(Picture, picture=reading.picture)
     if options.page not in (None, 1) and not reading.page_chosen:
         reading.notes.append(f"Page {options.page} was asked for, but the file has no pages.")
-    return Work(
+    return make(
         name=name,
         sha256=hashlib.sha256(data).hexdigest(),
-        picture=reading.picture,
-        text=text,
-        page_starts=page_starts,
         first_page=reading.first_page,
         in_part=reading.in_part,
         format=reading.format,

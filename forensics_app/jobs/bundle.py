@@ -24,14 +24,13 @@ from forensics_app.jobs.scope import LogEntry, Scope
 from forensics_app.jobs.search_export import entry_json, search_json
 from forensics_app.jobs.shapes import SCHEMA_VERSION, comparison_json, run_json, work_json
 from forensics_app.jobs.verify import require_unchanged
-from forensics_app.records.analysed import SUFFIXES, analysed_bytes
 from forensics_app.records.asking import Question
 from forensics_app.records.codec import to_plain
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.plan import Version
 from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.search import Search
-from forensics_app.records.work import Kind, Work
+from forensics_app.records.work import WORK_TYPES, Kind, Work
 from forensics_app.reporting.wording import count
 from forensics_app.store.case import Case
 from forensics_app.store.changes import storable
@@ -107,8 +106,8 @@ class _Bundle:
 
     def add_form(self, digest: str, kind: Kind, load: Callable[[], Work]) -> str:
         """Many runs share their prior art, which is read once."""
-        name = f"analysed/{digest[:16]}{SUFFIXES[kind]}"
-        return name if name in self.sums else self.add(name, [analysed_bytes(load())])
+        name = f"analysed/{digest[:16]}{WORK_TYPES[kind].suffix}"
+        return name if name in self.sums else self.add(name, [load().analysed_bytes()])
 
     def add_work(self, work: Work) -> str:
         return self.add_form(work.digest, work.kind, lambda: work)

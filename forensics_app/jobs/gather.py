@@ -32,7 +32,7 @@ from forensics_app.records.report import (
     RunEntry,
 )
 from forensics_app.records.search import Member, Preview, Search, SearchContent
-from forensics_app.records.work import Work
+from forensics_app.records.work import Picture, Work
 from forensics_app.reporting.deferred import deferred
 from forensics_app.reporting.wording import is_match
 from forensics_app.store.arrivals import THUMBNAIL_SIDE
@@ -132,7 +132,7 @@ def _exhibits(
         progress(Step("Drawing thumbnails", done, len(shown)))
         if isinstance(small := preview(Member(work.name, work_id=work.id)), Image.Image):
             facts = case.works.facts(work.id)
-            thumbnail = Work(
+            thumbnail = Picture(
                 work.name,
                 work.sha256,
                 small,

@@ -1,13 +1,17 @@
 """A work in the form in which it is analysed."""
 
 import hashlib
-from dataclasses import dataclass, field
+import io
+from abc import ABC, abstractmethod
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Any, ClassVar, Literal
 
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 Kind = Literal["image", "text"]
+
+_OPENING_CHARACTERS = 400
 
 
 @dataclass(frozen=True)
@@ -21,25 +25,17 @@ class ReadOptions:
 
 
 @dataclass(frozen=True)
-class Work:
-    """A picture (upright, 8-bit sRGB, mode RGB) or a text (lines end in a line feed)."""
+class _Work(ABC):
+    """What a picture and a text have in common."""
 
     name: str
     sha256: str  # of the original file's bytes
-    picture: Image.Image | None = field(default=None, repr=False)
-    text: str | None = field(default=None, repr=False)
-    # Offset in `text` at which each page starts; empty for a format without pages. A line is
-    # cited by counting line feeds from the start of its page, or of the text.
-    page_starts: tuple[int, ...] = ()
-    first_page: int = 1  # the number of the page at page_starts[0]
+    _: KW_ONLY
     format: str = ""  # as found from the content, such as "JPEG"
     notes: tuple[str, ...] = ()  # each conversion and guess, as a sentence
     claims: dict[str, str] = field(default_factory=dict)  # metadata that the file claims
+    first_page: int = 1  # the number of the first page that was read
     in_part: bool = False  # the file has other pages or frames, which were not read
-
-    @property
-    def kind(self) -> Kind:
-        return "image" if self.picture is not None else "text"
 
     @cached_property
     def digest(self) -> str:
@@ -51,12 +47,76 @@ class Work:
         """Seals what the cache keeps of the work. It is never stored, and no digest gives it."""
         return self._hash(b"secret ")
 
+    @abstractmethod
+    def _hash(self, purpose: bytes) -> bytes: ...
+
+
+@dataclass(frozen=True)
+class Picture(_Work):
+    """Upright, in 8-bit sRGB and mode RGB."""
+
+    picture: Image.Image = field(repr=False)
+
+    kind: ClassVar[Literal["image"]] = "image"
+    noun: ClassVar[str] = "picture"
+    suffix: ClassVar[str] = ".png"
+    # Scripts may read these of any work.
+    text: ClassVar[None] = None
+    page_starts: ClassVar[tuple[int, ...]] = ()
+
+    @property
+    def extent(self) -> str:
+        return f"{self.picture.width:,} × {self.picture.height:,} pixels"
+
+    def analysed_bytes(self) -> bytes:
+        """The pixels as a PNG file, with nothing lost."""
+        file = io.BytesIO()
+        self.picture.save(file, "PNG", compress_level=2)
+        return file.getvalue()
+
+    def preview(self, side: int) -> Image.Image:
+        """A copy that fits a square of `side` pixels."""
+        small = self.picture.reduce(max(1, max(self.picture.size) // (2 * side)))
+        small.thumbnail((side, side))
+        return small
+
     def _hash(self, purpose: bytes) -> bytes:
-        if self.picture is not None:
-            hasher = hashlib.sha256(purpose + b"image %d %d\n" % self.picture.size)
-            hasher.update(self.picture.tobytes())
-            return hasher.digest()
-        return hashlib.sha256(purpose + b"text\n" + (self.text or "").encode()).digest()
+        hasher = hashlib.sha256(purpose + b"image %d %d\n" % self.picture.size)
+        hasher.update(self.picture.tobytes())
+        return hasher.digest()
+
+
+@dataclass(frozen=True)
+class Text(_Work):
+    """Its lines end in a line feed."""
+
+    text: str = field(repr=False)
+    # Offset in `text` at which each page starts; empty for a format without pages. A line is
+    # cited by counting line feeds from the start of its page, or of the text.
+    page_starts: tuple[int, ...] = ()
+
+    kind: ClassVar[Literal["text"]] = "text"
+    noun: ClassVar[str] = "text"
+    suffix: ClassVar[str] = ".txt"
+    picture: ClassVar[None] = None  # scripts may read it of any work
+
+    @property
+    def extent(self) -> str:
+        return f"{len(self.text.split()):,} words"
+
+    def analysed_bytes(self) -> bytes:
+        return self.text.encode()
+
+    def preview(self, side: int) -> str:
+        """The opening, whatever the room for it."""
+        return self.text.lstrip()[:_OPENING_CHARACTERS]
+
+    def _hash(self, purpose: bytes) -> bytes:
+        return hashlib.sha256(purpose + b"text\n" + self.text.encode()).digest()
+
+
+Work = Picture | Text
+WORK_TYPES: dict[Kind, type[Work]] = {"image": Picture, "text": Text}
 
 
 @dataclass(frozen=True)
@@ -71,12 +131,19 @@ class WorkRef:
         return cls(work.name, work.kind, work.sha256, work.digest)
 
 
-def text_work(text: str, name: str = "text") -> Work:
+def text_work(text: str, name: str = "text") -> Text:
     """A text that comes from no file of its own, such as a passage."""
-    return Work(name, hashlib.sha256(text.encode()).hexdigest(), text=text)
+    return Text(name, hashlib.sha256(text.encode()).hexdigest(), text)
 
 
-def picture_work(picture: Image.Image, name: str = "picture") -> Work:
+def picture_work(picture: Image.Image, name: str = "picture") -> Picture:
     """A picture that comes from no file of its own, such as a region."""
     rgb = picture.convert("RGB")
-    return Work(name, hashlib.sha256(rgb.tobytes()).hexdigest(), picture=rgb)
+    return Picture(name, hashlib.sha256(rgb.tobytes()).hexdigest(), rgb)
+
+
+def from_analysed(kind: Kind, data: bytes, page_starts: tuple[int, ...], **details: Any) -> Work:
+    """The work whose `analysed_bytes` are `data`. `details` are its other fields."""
+    if kind == "text":
+        return Text(text=data.decode(), page_starts=page_starts, **details)
+    return Picture(picture=PngImagePlugin.PngImageFile(io.BytesIO(data)).copy(), **details)

@@ -5,9 +5,7 @@ from dataclasses import fields
 from functools import lru_cache
 from typing import Any
 
-from PIL import Image
-
-from forensics_app.records.work import Kind, Work
+from forensics_app.records.work import Picture, Work
 
 _KEPT = 4  # a comparison's two works, and what the model saw of each
 
@@ -31,14 +29,10 @@ def _recent(load: Callable[[], Work]) -> Work:
 forget_pictures = _recent.cache_clear
 
 
-class _Deferred(Work):
+class _Deferred(Picture):
     def __new__(cls, **details: Any) -> Any:
-        return Work(**details)  # `dataclasses.replace` gives a plain work, with its pixels
+        return Picture(**details)  # `dataclasses.replace` gives a plain work, with its pixels
 
     @property
-    def picture(self) -> Image.Image | None:
+    def picture(self) -> Any:
         return _recent(vars(self)["_load"]).picture
-
-    @property
-    def kind(self) -> Kind:
-        return "image"

@@ -4,14 +4,12 @@ A later decoder may read an original a little differently, and an encrypted one 
 """
 
 import hashlib
-import io
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Any
 
-from PIL import PngImagePlugin
 from sqlalchemy import Connection, func, select, true
 
-from forensics_app.records.analysed import analysed_bytes
-from forensics_app.records.work import Kind, Work
+from forensics_app.records.work import Kind, Work, from_analysed
 from forensics_app.store import blobs
 from forensics_app.store.database import Database
 from forensics_app.store.faults import damaged
@@ -26,7 +24,7 @@ class Form:
 
     @classmethod
     def of(cls, work: Work) -> "Form":
-        return cls(work.digest, work.kind, analysed_bytes(work))
+        return cls(work.digest, work.kind, work.analysed_bytes())
 
 
 def has(connection: Connection, digest: str) -> bool:
@@ -41,21 +39,20 @@ def put(connection: Connection, form: Form) -> None:
         connection.execute(forms.insert(), row)
 
 
-def fill(database: Database, digest: str, shell: Work) -> Work | None:
-    """`shell` with the form's picture or text, which is checked. None if there is no such form."""
+def fill(database: Database, digest: str, **details: Any) -> Work | None:
+    """The stored form, checked, as a work with these details. None if there is no such form."""
     with database.reading() as connection:
         row = connection.execute(select(forms).where(forms.c.digest == digest)).first()
     if row is None:
         return None
     data = b"".join(blobs.parts(database, row.sha256))
-    fault = damaged(database.path, f"holds a changed copy of what was analysed of {shell.name}")
+    fault = damaged(
+        database.path, f"holds a changed copy of what was analysed of {details['name']}"
+    )
     if hashlib.sha256(data).hexdigest() != row.sha256:
         raise fault
     try:
-        if row.kind == "text":
-            work = replace(shell, text=data.decode())
-        else:
-            work = replace(shell, picture=PngImagePlugin.PngImageFile(io.BytesIO(data)).copy())
+        work = from_analysed(row.kind, data, **details)
     except (OSError, ValueError, SyntaxError) as error:
         raise fault from error
     if work.digest != digest:

@@ -74,19 +74,19 @@ class Originals:
         row = self._row(work_id)
         try:
             reading = json.loads(row.reading)
-            shell = Work(
-                row.name,
-                row.sha256,
-                page_starts=tuple(reading["page_starts"]),
-                first_page=reading["first_page"],
-                in_part=reading.get("in_part", False),
-                format=row.format,
-                notes=tuple(reading["notes"]),
-                claims=reading["claims"],
-            )
+            details = {
+                "name": row.name,
+                "sha256": row.sha256,
+                "page_starts": tuple(reading["page_starts"]),
+                "first_page": reading["first_page"],
+                "in_part": reading.get("in_part", False),
+                "format": row.format,
+                "notes": tuple(reading["notes"]),
+                "claims": reading["claims"],
+            }
         except (ValueError, KeyError, TypeError) as error:
             raise damaged(self._database.path, f"has a damaged entry for {row.label}") from error
-        return forms.fill(self._database, digest, shell)
+        return forms.fill(self._database, digest, **details)
 
     def relink(self, work_id: int, file: Path) -> None:
         """The caller has found that `file` has the work's hash."""
