@@ -1,9 +1,10 @@
 """A description that the analyst typed, and how it fits each work."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
+from forensics_app.records.method import Method
 from forensics_app.records.request import Request
 from forensics_app.records.result import ModelInfo
 from forensics_app.records.work import WorkRef
@@ -43,6 +44,7 @@ class Answer:
     request: Request
     model: ModelInfo
     left_out: tuple[NotAsked, ...] = ()
+    method: Method = field(default_factory=Method)
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,10 @@ from forensics_app.records.controls import ControlRank
 from forensics_app.records.filtration import Filtration
 from forensics_app.records.ladder import Description, Level
 from forensics_app.records.measurement import Measurement
+from forensics_app.records.method import Method
 from forensics_app.records.request import Request
 from forensics_app.records.sensitivity import Sensitivity
-from forensics_app.records.work import WorkRef
+from forensics_app.records.work import Work, WorkRef
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Provenance:
     prior_art: tuple[WorkRef, ...] = ()  # every work that was offered as prior art
     encoders: dict[str, str] = field(default_factory=dict)  # other models, with weights digests
     encoder_revisions: dict[str, str] = field(default_factory=dict)  # their commits on the hub
+    method: Method = field(default_factory=Method)
+    views: tuple[str, ...] = ()  # digests of what the model was given of A and of B
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,12 @@ class Comparison:
     filtration: Filtration | None = None
     controls: ControlRank | None = None
     sensitivity: Sensitivity | None = None
+    # What the model was given, on its way to the case, which keeps it beside the result's JSON.
+    views: tuple[Work, ...] = field(
+        default=(), compare=False, repr=False, metadata={"exclude": True}
+    )
+
+    __pydantic_config__ = {"arbitrary_types_allowed": True}  # noqa: RUF012 (a view's pixels)
 
     def cited(self) -> list[Description]:
         """Each description that the ladder or the filtration cites, once."""

@@ -10,6 +10,7 @@ from PIL import Image
 
 from forensics_app.records.case import Cover
 from forensics_app.records.containment import Containment
+from forensics_app.records.method import Method
 from forensics_app.records.progress import Step
 from forensics_app.records.request import Settings
 from forensics_app.records.result import Comparison
@@ -110,6 +111,7 @@ class Search:
     baseline: Baseline = Baseline()
     warnings: tuple[str, ...] = ()  # sentences that must reach the analyst and every export
     prior_art: tuple[Member, ...] = ()  # all that was offered; a hit's filtration says what it used
+    method: Method = field(default_factory=Method)
 
     @property
     def counts(self) -> dict[str, int]:
