@@ -28,7 +28,7 @@ def settled(case: Case, plan: Plan | None = None) -> Plan:
 
 def keep_plan(case: Case, plan: Plan) -> None:
     """A slip in a new choice is answered now. A logo that has since gone blocks no other change."""
-    from forensics_app.reporting.logo import read_logo
+    from forensics_app.reporting.assets import read_logo
     from forensics_app.reporting.templating import check_templates
 
     settled(case, plan)

@@ -125,7 +125,7 @@ def _write(
 ) -> tuple[str, ...]:
     progress(Step("Writing the ranking"))
     if form == "pdf":
-        from forensics_app.reporting.search_pdf import search_pdf  # matplotlib is slow to import
+        from forensics_app.reporting.pdf import search_pdf  # matplotlib is slow to import
 
         data, warnings = search_pdf(content, options)
         path.write_bytes(data)

@@ -1,4 +1,4 @@
-"""The pictures, charts and fonts of one report. They are all that rendering may fetch."""
+"""Holds the pictures, charts and fonts of one report. They are all that rendering may fetch."""
 
 import hashlib
 import io
@@ -13,8 +13,9 @@ import matplotlib.style
 from matplotlib.figure import Figure
 from PIL import Image
 
+from forensics_app.intake.read import read_bytes
+from forensics_app.records.errors import ForensicsError
 from forensics_app.records.paths import shipped_folder
-from forensics_app.reporting.logo import read_logo
 
 _POINTS_AN_INCH = 72
 _LOGO_PIXELS_A_POINT = 600 / 72
@@ -77,3 +78,11 @@ class Assets:
         url = f"asset:{hashlib.sha256(data).hexdigest()}"
         self.files[url] = data, media_type
         return url
+
+
+def read_logo(data: bytes, name: str = "The logo") -> Image.Image:
+    """Any picture that can be read as a work. An SVG is drawn from its own content alone."""
+    picture = read_bytes(data, name).picture
+    if picture is None:
+        raise ForensicsError(f"{name} holds text and not a picture; use a PNG, JPEG or SVG file.")
+    return picture

@@ -1,13 +1,17 @@
-"""Fills the templates."""
+"""Makes the report's HTML from its content, and writes the converted file."""
 
+import contextlib
+import os
 import re
+import secrets
+from collections.abc import Callable
+from pathlib import Path
 
 from forensics_app import __version__
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.report import ReportContent, ReportOptions
 from forensics_app.reporting import (
     appendices,
-    callouts,
     controls_wording,
     figures,
     filtration_wording,
@@ -19,20 +23,31 @@ from forensics_app.reporting import (
     sensitivity_wording,
     suites,
     templating,
-    verdicts,
     wording,
 )
 from forensics_app.reporting.assets import Assets
-from forensics_app.reporting.headings import Headings
-from forensics_app.reporting.materials import Materials
-from forensics_app.reporting.searches import search_sections
-from forensics_app.reporting.sections import sections_of
+from forensics_app.reporting.deferred import forget_pictures
+from forensics_app.reporting.sections import Headings, Materials, search_sections, sections_of
 
 _TEXT_WIDTHS = {"letter": 468, "a4": 451}  # points, between margins of an inch
-_HELPERS = (
-    *(appendices, callouts, figures, masking, plates, prose, reliability, suites, verdicts),
-    *(wording, controls_wording, filtration_wording, search_wording, sensitivity_wording),
-)
+_HELPERS = {  # by the names that templates use, a firm's copies among them
+    "appendices": appendices,
+    "callouts": plates,
+    "controls_wording": controls_wording,
+    "figures": figures,
+    "filtration_wording": filtration_wording,
+    "masking": masking,
+    "plates": plates,
+    "prose": prose,
+    "reliability": reliability,
+    "search_wording": search_wording,
+    "sensitivity_wording": sensitivity_wording,
+    "suites": suites,
+    "verdicts": wording,
+    "wording": wording,
+}
+
+Converter = Callable[[str, Assets], tuple[bytes, tuple[str, ...]]]
 
 
 def report_html(content: ReportContent, options: ReportOptions, assets: Assets) -> str:
@@ -66,7 +81,7 @@ def filled(template: str, options: ReportOptions, assets: Assets, **context: obj
         assets=assets,
         text_width=_TEXT_WIDTHS[options.paper],
         version=__version__,
-        **{module.__name__.rpartition(".")[2]: module for module in _HELPERS},
+        **_HELPERS,
         **context,
     )
     return _tightened(html)
@@ -85,3 +100,44 @@ def _tightened(html: str) -> str:
         return f"{found[1]}{words}</p>"
 
     return re.sub(r"(<p\b[^>]*>)(.*?)</p>", paragraph, html, flags=re.DOTALL)
+
+
+def export(
+    content: ReportContent, path: str | Path, options: ReportOptions, convert: Converter
+) -> tuple[str, ...]:
+    """Returns warnings for the user. On any fault, a file already at `path` is left as it was."""
+    if (bates := options.bates) and not (0 <= bates.start < 10**12 and 1 <= bates.width <= 12):
+        raise ForensicsError(
+            "Bates numbers have 1 to 12 digits and cannot be negative; change the start or width."
+        )
+    assets = Assets(options.templates)
+    try:
+        html = report_html(content, options, assets)
+    finally:
+        forget_pictures()
+    if options.draft and "DRAFT" not in html:
+        raise ForensicsError(
+            f"The templates in {options.templates} leave out the word DRAFT, which a report must "
+            "bear until it is final; restore it from the built-in parts/running.html."
+        )
+    data, warnings = convert(html, assets)
+    _replace(Path(path), data)
+    return warnings
+
+
+def _replace(path: Path, data: bytes) -> None:
+    draft = path.parent / f".report-{secrets.token_hex(4)}.part"
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise ForensicsError(
+            f"The report cannot be written to {path} ({error.strerror}); close it if it is open "
+            "elsewhere, or choose a file in a folder that exists and has room."
+        ) from error
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()

@@ -1,18 +1,33 @@
-"""A report's content, arranged as its templates read it."""
+"""Arranges a report's comparisons, searches, exhibits and headings for its templates."""
 
 from dataclasses import dataclass
+from string import ascii_uppercase
 
 from forensics_app.records.errors import ForensicsError
+from forensics_app.records.filtration import Filtration
 from forensics_app.records.ladder import Description
 from forensics_app.records.regions import Marks, WorkMarks
-from forensics_app.records.report import CitedComparison, Exhibit, ReportContent
+from forensics_app.records.report import CitedComparison, CitedSearch, Exhibit, ReportContent
 from forensics_app.records.result import Comparison
-from forensics_app.records.review import Check, Element, Proposal, Verdict
-from forensics_app.records.work import Work, WorkRef
-from forensics_app.reporting import prose, reliability, verdicts, wording
-from forensics_app.reporting.callouts import Callout, Letter, mark_callouts
+from forensics_app.records.review import Check, Element, HitMark, Proposal, Verdict
+from forensics_app.records.search import Hit, Member, Search, SearchContent
+from forensics_app.records.work import Work, WorkRef, picture_work, text_work
+from forensics_app.reporting import prose, reliability, wording
+from forensics_app.reporting.plates import Callout, Letter, mark_callouts
 
-_LONGEST_NAME = 60  # in a heading; the list of materials has the whole of it
+_LONGEST_TITLE = 60  # in a heading; the list of materials has the whole of it
+
+_LEADING_HITS = 10  # always shown; a later one is shown if it is a match or the analyst marked it
+_MOST_HITS = 40
+
+MOST_REFERENCES = 200  # of prior art, controls and supporting exhibits
+MOST_OTHERS = 40  # more than these are a portfolio, which is counted and not listed
+
+_REFERENCES = ("prior-art", "control", "supporting")
+_LONGEST_NAME = 40  # where a name stands in a sentence
+
+_LINES_A_PAGE = 47
+_PART_LINES = 1.35  # with the space above it
 
 
 @dataclass(frozen=True)
@@ -56,7 +71,7 @@ class Section:
 
     @property
     def title(self) -> str:
-        return " and ".join(prose.opening(side.name, _LONGEST_NAME) for side in self.sides)
+        return " and ".join(prose.opening(side.name, _LONGEST_TITLE) for side in self.sides)
 
     @property
     def marks(self) -> Marks:
@@ -78,7 +93,7 @@ class Section:
 
     @property
     def descriptions(self) -> list[Description]:
-        return verdicts.described(self.result.ladder)
+        return wording.described(self.result.ladder)
 
     @property
     def filtered_descriptions(self) -> list[Description]:
@@ -134,3 +149,135 @@ def _side(
             "file, or compare the works again."
         )
     return Side(letter, exhibit, exhibit.work, seen or exhibit.work, marks, recorded)
+
+
+@dataclass(frozen=True)
+class SearchSection:
+    number: int
+    content: SearchContent
+    marks: dict[int, HitMark]  # by rank
+
+    @property
+    def search(self) -> Search:
+        return self.content.search
+
+    @property
+    def title(self) -> str:
+        names = self.search.query.label or self.search.query.name, self.search.portfolio
+        return " in ".join(prose.opening(name, _LONGEST_NAME) for name in names)
+
+    @property
+    def shown(self) -> list[tuple[int, Hit]]:
+        """The hits that a report prints, with their ranks."""
+        return [
+            (rank, hit)
+            for rank, hit in enumerate(self.search.hits, 1)
+            if rank <= _LEADING_HITS or rank in self.marks or wording.is_match(hit.containment)
+        ][:_MOST_HITS]
+
+    @property
+    def results(self) -> list[Comparison]:
+        return [hit.result for _, hit in self.shown]
+
+    @property
+    def best(self) -> Section:
+        """The first hit and the query, as a comparison of their previews."""
+        hit, query = self.search.hits[0], self.search.query
+        a, b = (
+            (query, hit.work) if self.search.request.query_role == "claimant" else (hit.work, query)
+        )
+        recorded = hit.result.provenance
+        sides = self._side("A", a, recorded.a), self._side("B", b, recorded.b)
+        return Section(self.number, "", *sides, hit.result)
+
+    def _side(self, letter: Letter, member: Member, recorded: WorkRef) -> Side:
+        seen = self.content.preview(member)
+        work = text_work(seen) if isinstance(seen, str) else picture_work(seen)
+        exhibit = Exhibit(member.name, recorded.kind, member.sha256, member.label)
+        return Side(letter, exhibit, work, work, WorkMarks(), recorded)
+
+
+def search_sections(cited: tuple[CitedSearch, ...]) -> list[SearchSection]:
+    return [
+        SearchSection(number, one.content, {mark.rank: mark for mark in one.marks})
+        for number, one in enumerate(cited, 1)
+    ]
+
+
+class Materials:
+    """Every exhibit is `compared` in the report, `listed` by its digest, or only `counted`."""
+
+    def __init__(self, content: ReportContent) -> None:
+        cited = content.comparisons
+        compared = {_identity(one): one for pair in cited for one in (pair.a, pair.b)}
+        others = [one for one in content.exhibits if _identity(one) not in compared]
+        references = [one for one in others if one.role in _REFERENCES][:MOST_REFERENCES]
+        rest = [one for one in others if one.role not in _REFERENCES]
+        if len(rest) > MOST_OTHERS:
+            searches = (one.content.search for one in content.searches)
+            queries = {search.query.sha256 for search in searches}
+            rest = [one for one in rest if one.sha256 in queries]
+        self.compared = list(compared.values())
+        self.listed = [*rest, *sorted(references, key=lambda one: _REFERENCES.index(one.role))]
+        self.counted = len(others) - len(self.listed)
+        # A later one wins, and those that come with a comparison have the larger pictures.
+        known = (*content.exhibits, *(one for pair in cited for one in pair.earlier))
+        self._by_hash = {one.sha256: one for one in (*known, *self.compared)}
+
+    def exhibit(self, ref: WorkRef) -> Exhibit:
+        return self._by_hash.get(ref.sha256) or Exhibit(ref.name, ref.kind, ref.sha256)
+
+    def name(self, ref: WorkRef) -> str:
+        """The exhibit's label, or else the start of its file's name."""
+        return prose.opening(self.exhibit(ref).label or ref.name, _LONGEST_NAME)
+
+    def earlier_names(self, filtration: Filtration) -> list[str]:
+        """A work that is not in fact earlier says so wherever it is named."""
+        return [
+            self.name(work.ref) + " (dated after A)" * (work.timing == "after")
+            for work in filtration.earlier
+        ]
+
+
+def _identity(exhibit: Exhibit) -> tuple[str, str, str]:
+    return exhibit.label, exhibit.name, exhibit.sha256
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int
+    number: str
+    title: str
+    anchor: str
+    minor: bool = False  # the first to be left out of a long table of contents
+
+
+class Headings:
+    def __init__(self) -> None:
+        self.all: list[Heading] = []
+        self._parts = self._appendices = self._subparts = 0
+
+    def part(self, title: str, anchor: str) -> Heading:
+        self._parts, self._subparts = self._parts + 1, 0
+        return self._add(Heading(1, str(self._parts), title, anchor))
+
+    def subpart(self, title: str, anchor: str, minor: bool = False) -> Heading:
+        self._subparts += 1
+        return self._add(Heading(2, f"{self._parts}.{self._subparts}", title, anchor, minor))
+
+    def appendix(self, title: str, anchor: str) -> Heading:
+        self._appendices += 1
+        letter = ascii_uppercase[self._appendices - 1]
+        return self._add(Heading(1, letter, f"Appendix: {title}", anchor))
+
+    def listed(self) -> list[Heading]:
+        """The fullest table of contents that fits a page, or else the parts alone."""
+        major = [heading for heading in self.all if not heading.minor]
+        for headings in (self.all, major):
+            if sum(_PART_LINES if one.level == 1 else 1 for one in headings) <= _LINES_A_PAGE:
+                return headings
+        return [one for one in major if one.level == 1 or one.number.startswith("1.")]
+
+    def _add(self, heading: Heading) -> Heading:
+        self.all.append(heading)
+        return heading

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from jinja2 import (
     BaseLoader,
@@ -15,14 +16,18 @@ from jinja2 import (
 )
 from jinja2.exceptions import SecurityError
 from jinja2.loaders import split_template_path
+from jinja2.sandbox import SandboxedEnvironment
+from PIL import Image
 
 from forensics_app.records.errors import Cancelled, ForensicsError
 from forensics_app.records.paths import shipped_folder
 from forensics_app.reporting import markdown, prose
-from forensics_app.reporting.sandbox import Sandbox
 
 _SUFFIXES = (".html", ".css")
 _MEND = "correct it, or remove the file to use the built-in one"
+
+_OWN = ("forensics_app.reporting", "forensics_app.records", "forensics_app.ccdae")
+_HARMLESS = ("builtins", "collections", "datetime", "jinja2", "markupsafe")
 
 
 def render(name: str, folder: Path | None, /, **context: object) -> str:
@@ -172,3 +177,26 @@ def _blamed(error: Exception, folder: Path) -> ForensicsError:
         f"The templates in {folder} do not work{used} ({cause}); compare them with a fresh copy "
         "of the built-in ones."
     )
+
+
+class Sandbox(SandboxedEnvironment):
+    """Jinja's own sandbox would let a template call `save` on a picture, or `open` on a path."""
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        if not super().is_safe_attribute(obj, attr, value):
+            return False
+        if isinstance(obj, ModuleType):
+            return _home(obj).startswith(_OWN) and _belongs(value)
+        if isinstance(obj, Image.Image):
+            return attr in ("size", "width", "height")
+        return _home(type(obj)).startswith(_OWN + _HARMLESS)
+
+
+def _belongs(member: object) -> bool:
+    """A module's constants and our own functions, but not the libraries that it imports."""
+    is_code = isinstance(member, ModuleType) or callable(member)
+    return not is_code or _home(member).startswith(_OWN)
+
+
+def _home(code: object) -> str:
+    return str(getattr(code, "__name__" if isinstance(code, ModuleType) else "__module__", ""))

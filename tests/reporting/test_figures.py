@@ -12,7 +12,7 @@ from forensics_app.records.alignment import Alignment
 from forensics_app.records.containment import DirectedCurves
 from forensics_app.records.ladder import Level
 from forensics_app.reporting import figures
-from forensics_app.reporting.figures.lettering import width_of, wrapped
+from forensics_app.reporting.figures.style import width_of, wrapped
 from tests import builders
 
 WIDTH = 451

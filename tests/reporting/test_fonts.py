@@ -6,8 +6,7 @@ from fontTools.ttLib import TTFont
 
 from forensics_app.records.paths import shipped_folder
 from forensics_app.reporting.assets import Assets
-from forensics_app.reporting.complaints import font_warning
-from forensics_app.reporting.typesetting import typeset
+from forensics_app.reporting.pdf import font_warning, typeset
 
 ARABIC = "منارة الميناء"
 

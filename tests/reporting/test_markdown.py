@@ -10,8 +10,8 @@ from lxml import etree
 from forensics_app.reporting import figures
 from forensics_app.reporting.assets import Assets
 from forensics_app.reporting.markdown import to_html
+from forensics_app.reporting.pdf import typeset
 from forensics_app.reporting.templating import render
-from forensics_app.reporting.typesetting import typeset
 from tests.reporting.reading import Report, squeezed
 
 TAGS = {"div", "p", "br", "hr", "ul", "ol", "li", "blockquote", "em", "strong", "code"}

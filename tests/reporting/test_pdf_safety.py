@@ -13,10 +13,9 @@ from PIL import Image
 
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.report import ReportOptions
-from forensics_app.reporting.assets import Assets
-from forensics_app.reporting.export import export
-from forensics_app.reporting.logo import read_logo
-from forensics_app.reporting.typesetting import typeset
+from forensics_app.reporting.assets import Assets, read_logo
+from forensics_app.reporting.document import export
+from forensics_app.reporting.pdf import typeset
 from forensics_app.reporting.word.document import convert
 from tests import builders
 

@@ -8,9 +8,14 @@ import pytest
 from PIL import Image
 
 from forensics_app.reporting.assets import Assets
-from forensics_app.reporting.callouts import TAG_RADIUS, change_callouts, tag_places
-from forensics_app.reporting.overlay import aligned
-from forensics_app.reporting.plates import overlay_plates, plate
+from forensics_app.reporting.plates import (
+    TAG_RADIUS,
+    aligned,
+    change_callouts,
+    overlay_plates,
+    plate,
+    tag_places,
+)
 from tests import builders
 
 A, B = builders.lighthouse().picture, builders.poster().picture

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from forensics_app.records.report import CitedSearch, Cover
 from forensics_app.records.review import Check, Opinions, Profile, Proposal
-from forensics_app.reporting import figures, verdicts
+from forensics_app.reporting import figures, wording
 from tests import builders, findings
 from tests.reporting.pages import page, page_of, summary, texts, words
 
@@ -40,9 +40,9 @@ def test_a_column_that_was_wholly_rejected_is_not_said_to_be_empty():
 
 def test_the_chart_loses_a_rejected_description_and_keeps_its_deltas():
     ladder = builders.ladder()
-    relied_on = verdicts.without(ladder, {"B1"})
-    assert "B1" not in [cited.id for cited in verdicts.described(relied_on)]
-    assert len(verdicts.described(relied_on)) == len(verdicts.described(ladder)) - 1
+    relied_on = wording.without(ladder, {"B1"})
+    assert "B1" not in [cited.id for cited in wording.described(relied_on)]
+    assert len(wording.described(relied_on)) == len(wording.described(ladder)) - 1
     assert [level.delta_a_to_b for level in relied_on] == [level.delta_a_to_b for level in ladder]
 
 
@@ -60,7 +60,7 @@ def test_a_rejected_description_of_passages_is_not_printed_beside_them():
 
 def test_a_draft_marks_every_gap_and_a_complete_one_has_only_its_own_marks():
     empty = gaps(page())
-    assert empty.count("[NOT CHECKED]") == len(verdicts.described(builders.ladder()))
+    assert empty.count("[NOT CHECKED]") == len(wording.described(builders.ladder()))
     assert sum(gap.startswith("[TO BE COMPLETED") for gap in empty) == 6
     assert "[THE ANALYST IS NOT NAMED]" in empty
     fields = {"cover": Cover(analyst="An analyst"), "opinions": findings.OPINIONS}

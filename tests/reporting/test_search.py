@@ -11,7 +11,7 @@ from forensics_app.records.report import ReportOptions
 from forensics_app.records.search import Baseline, LeftOut, Member, SearchContent, SearchRequest
 from forensics_app.records.suite import Figure, SuiteResult
 from forensics_app.reporting import search_wording as words
-from forensics_app.reporting.search_pdf import search_pdf
+from forensics_app.reporting.pdf import search_pdf
 from forensics_app.reporting.search_tables import search_csv, search_xlsx
 from tests import builders
 from tests.portfolios import made_search

@@ -10,12 +10,10 @@ from forensics_app.records.errors import ForensicsError
 from forensics_app.records.paths import shipped_folder
 from forensics_app.records.report import ReportOptions
 from forensics_app.reporting import plates
-from forensics_app.reporting.assets import Assets
+from forensics_app.reporting.assets import Assets, read_logo
 from forensics_app.reporting.document import report_html
-from forensics_app.reporting.logo import read_logo
-from forensics_app.reporting.pdf import write_pdf
+from forensics_app.reporting.pdf import typeset, write_pdf
 from forensics_app.reporting.templating import check_templates, copy_templates, render
-from forensics_app.reporting.typesetting import typeset
 from tests import builders
 from tests.cases import forensics
 

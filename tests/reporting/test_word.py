@@ -14,7 +14,7 @@ from docx.oxml.ns import qn
 from forensics_app.records.report import Bates, Cover, ReportContent, ReportOptions
 from forensics_app.reporting.assets import Assets
 from forensics_app.reporting.document import report_html
-from forensics_app.reporting.typesetting import typeset
+from forensics_app.reporting.pdf import typeset
 from forensics_app.reporting.word.document import convert, write_docx
 from forensics_app.reporting.word.markup import OF_RECORD
 from tests import builders, findings

@@ -12,7 +12,7 @@ from forensics_app.gui.widgets.editing import Autosave
 from forensics_app.gui.widgets.plain import Choice, Label, button, column, number, panel, row
 from forensics_app.intake.read import load_bytes
 from forensics_app.records.report import Bates
-from forensics_app.reporting.logo import read_logo
+from forensics_app.reporting.assets import read_logo
 from forensics_app.reporting.templating import check_templates, copy_templates
 from forensics_app.reporting.wording import count
 

@@ -10,7 +10,7 @@ from PIL import Image
 
 from forensics_app.jobs.report import preview_report
 from forensics_app.records.progress import Progress
-from forensics_app.reporting.pdfium_lock import PDFIUM
+from forensics_app.reporting.pdf import PDFIUM
 
 _SMOOTH_FROM = 1200  # pixels across a page
 

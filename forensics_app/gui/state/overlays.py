@@ -6,7 +6,7 @@ from PIL import Image, ImageChops, ImageOps
 
 from forensics_app.gui.state.pyramid import Pyramid
 from forensics_app.records.containment import MatchedPart
-from forensics_app.reporting.overlay import aligned
+from forensics_app.reporting.plates import aligned
 
 _LONGEST_SIDE = 3000
 _VEIL = (128, 128, 128, 215)  # over what B does not reach, where there is no difference to show

@@ -41,7 +41,7 @@ from forensics_app.records.paths import reveal_pango
 reveal_pango()
 import weasyprint
 from forensics_app.reporting.assets import Assets
-from forensics_app.reporting.typesetting import typeset
+from forensics_app.reporting.pdf import typeset
 _, warnings = typeset({page!a}, Assets())
 found = weasyprint.__version__, " ".join(warnings)
 """

@@ -10,10 +10,13 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from forensics_app.reporting.figures.controls import draw_controls
-from forensics_app.reporting.figures.curves import draw_capacity, draw_directed
+from forensics_app.reporting.figures.charts import (
+    draw_capacity,
+    draw_controls,
+    draw_directed,
+    draw_match_map,
+)
 from forensics_app.reporting.figures.ladder import draw_ladder, ladder_height
-from forensics_app.reporting.figures.match_map import draw_match_map
 from forensics_app.reporting.figures.style import DARK, LIGHT, Palette
 
 __all__ = [

@@ -19,8 +19,15 @@ from scipy.optimize import brentq
 
 from forensics_app.records.ladder import Level
 from forensics_app.reporting import wording
-from forensics_app.reporting.figures.lettering import LEADING, lettering, width_of, wrapped
-from forensics_app.reporting.figures.style import LIGHT, Palette, fresh_axes
+from forensics_app.reporting.figures.style import (
+    LEADING,
+    LIGHT,
+    Palette,
+    font_style,
+    fresh_axes,
+    width_of,
+    wrapped,
+)
 
 _POINTS_AN_INCH = 72
 _LEFT, _RIGHT, _BOTTOM, _TOP = 36, 2, 31, 1  # margins for the axes' labels
@@ -165,7 +172,7 @@ def _draw_band(axes: Axes, layout: _Layout, palette: Palette) -> None:
         _write(axes, label, label.height / 2, palette.common)
     if not layout.common:
         words = "No description of both works is cited"
-        across, style = axes.get_yaxis_transform(), lettering(palette.common)
+        across, style = axes.get_yaxis_transform(), font_style(palette.common)
         axes.text(0.5, 0, words, ha="center", va="center", transform=across, **style)
 
 
@@ -183,11 +190,11 @@ def _draw_side(
         axes.plot([label.budget] * 2, tie, color=colour, linewidth=0.4)
         _write(axes, label, near + label.height if sign > 0 else -near, colour)
     corner, offset = ((0, 1), (_GAP, -9)) if sign > 0 else ((0, 0), (_GAP, 5))
-    bold = lettering(colour, bold=True)
+    bold = font_style(colour, bold=True)
     axes.annotate(name, corner, offset, "axes fraction", "offset points", **bold)
 
 
 def _write(axes: Axes, label: _Label, top: float, colour: str) -> None:
     for row, line in enumerate([label.identifier, *label.lines]):
         baseline = top - LEADING * (row + 0.78)
-        axes.text(label.budget, baseline, line, ha="center", **lettering(colour, bold=row == 0))
+        axes.text(label.budget, baseline, line, ha="center", **font_style(colour, bold=row == 0))

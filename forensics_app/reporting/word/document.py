@@ -18,7 +18,7 @@ from forensics_app.intake.programs import find_program
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.report import ReportContent, ReportOptions
 from forensics_app.reporting.assets import Assets
-from forensics_app.reporting.export import export
+from forensics_app.reporting.document import export
 from forensics_app.reporting.word.drawings import paint
 from forensics_app.reporting.word.edits import field_opening, field_part, w
 from forensics_app.reporting.word.markup import OF_RECORD, Reduced

@@ -9,8 +9,7 @@ from typing import Any
 import pypdfium2
 
 from forensics_app.reporting.assets import Assets
-from forensics_app.reporting.pdfium_lock import PDFIUM
-from forensics_app.reporting.typesetting import typeset
+from forensics_app.reporting.pdf import PDFIUM, typeset
 
 _PIXELS_A_POINT = 300 / 72
 _CLEAR = (255, 255, 255, 0)
