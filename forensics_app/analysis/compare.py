@@ -6,9 +6,9 @@ from dataclasses import replace
 from importlib import metadata
 
 from forensics_app import __version__
+from forensics_app.analysis.descriptions.ladder import build_ladder
+from forensics_app.analysis.descriptions.prompts import ladder_prompts_in_words
 from forensics_app.analysis.distance import Pair, measure
-from forensics_app.analysis.ladder import build_ladder
-from forensics_app.analysis.ladder_prompts import ladder_prompts_in_words
 from forensics_app.analysis.pictures.close_ups import NO_CLOSE_UPS, close_ups_of
 from forensics_app.analysis.prompts import distance_prompts
 from forensics_app.models.hub import PUBLISHED

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from forensics_app.analysis.prompts import PairPrompts, distance_prompts
+from forensics_app.ccdae.containment import directed_curves
 from forensics_app.ccdae.curves import delta_curves, distance_of, fits
 from forensics_app.models.prompt import Recipe, Tick, Tokens
 from forensics_app.models.toolkit import Toolkit
+from forensics_app.records.containment import DirectedCurves
 from forensics_app.records.measurement import Measurement, Sample
 from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.request import Settings
@@ -71,3 +73,12 @@ def measure_descriptions(
         curves = delta_curves(fit_a, fit_b, settings.c_max, settings.protocol)
         measurements.append(Measurement(distance_of(curves), settings.c_max, curves, samples))
     return measurements
+
+
+def measure_cases(
+    cases: Sequence[Sequence[Pair]], toolkit: Toolkit, settings: Settings, progress: Progress
+) -> list[DirectedCurves]:
+    """One set of curves for each case. All run in one batch, which is cheaper than apart."""
+    pairs = [pair for case in cases for pair in case]
+    measured = iter(measure_many(pairs, toolkit, settings, progress))
+    return [directed_curves(*(next(measured).curves for _ in case)) for case in cases]

@@ -102,7 +102,7 @@ def _flattened(bars: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, fl
 def _prompts() -> dict[str, str]:
     """Each distinct question that the method puts, under the first purpose that it serves."""
     # Imported here, since the modules that ask read their bars from this one.
-    from forensics_app.analysis.ladder_prompts import ladder_prompts_in_words
+    from forensics_app.analysis.descriptions.prompts import ladder_prompts_in_words
     from forensics_app.analysis.prompts import distance_prompts
 
     purposes: dict[str, str] = {}

@@ -6,8 +6,8 @@ model was given of each work, and the model must be the one that made the run.
 
 from collections.abc import Sequence
 
+from forensics_app.analysis.descriptions.ladder import score_lists
 from forensics_app.analysis.distance import Pair, measure_descriptions, ticking
-from forensics_app.analysis.ladder import score_lists
 from forensics_app.analysis.prompts import distance_prompts
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.measurement import Measurement, Sample

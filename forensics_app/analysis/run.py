@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from forensics_app.analysis.compare import compare, recorded, seen
-from forensics_app.analysis.controls.rank import with_controls
+from forensics_app.analysis.context.admission import Admission, admit
+from forensics_app.analysis.context.candidates import further_prompts_in_words
+from forensics_app.analysis.context.controls import with_controls
+from forensics_app.analysis.context.filtration import filter_comparison
+from forensics_app.analysis.context.sensitivity import with_sensitivity
 from forensics_app.analysis.distance import Pair
-from forensics_app.analysis.filtration.admission import Admission, admit
-from forensics_app.analysis.filtration.candidates import further_prompts_in_words
-from forensics_app.analysis.filtration.filter import filter_comparison
-from forensics_app.analysis.sensitivity.rerun import with_sensitivity
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.progress import Progress, silent
 from forensics_app.records.references import NO_REFERENCES, References, ReferenceSet

@@ -21,8 +21,8 @@ def ask(
     path: Path, a_id: int, b_id: int, text: str, request: Request, progress: Progress = silent
 ) -> Answer:
     """It only reads the case, so it can run in a worker. Keep it with `case.questions.add`."""
-    from forensics_app.analysis.ask import answer
-    from forensics_app.analysis.filtration.admission import admit
+    from forensics_app.analysis.context.admission import admit
+    from forensics_app.analysis.descriptions.ask import answer
 
     text, toolkit = _phrase(text), toolkit_for(request.settings)
     with Case.open(path, write=False) as case:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, replace
 
-from forensics_app.ccdae import lexicon
-from forensics_app.ccdae.phrases import is_style
+from forensics_app.analysis.descriptions import lexicon
+from forensics_app.analysis.descriptions.phrases import is_style
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.regions import Marks
 from forensics_app.records.result import Comparison

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from forensics_app.analysis.ladder import build_ladder
-from forensics_app.ccdae.ladder import CITED, SHOWN_BY
+from forensics_app.analysis.descriptions.compose import CITED, SHOWN_BY
+from forensics_app.analysis.descriptions.ladder import build_ladder
 from forensics_app.intake.read import read_work
 from forensics_app.records.ladder import Level
 from forensics_app.records.progress import Progress, Step, holding

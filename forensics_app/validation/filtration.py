@@ -8,9 +8,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from forensics_app.analysis.filtration.filter import filter_ladder
-from forensics_app.analysis.ladder import build_ladder
-from forensics_app.ccdae.phrases import content_words, is_style
+from forensics_app.analysis.context.filtration import filter_ladder
+from forensics_app.analysis.descriptions.ladder import build_ladder
+from forensics_app.analysis.descriptions.phrases import content_words, is_style
 from forensics_app.intake.read import read_work
 from forensics_app.records.filtration import FilteredPhrase
 from forensics_app.records.ladder import Level

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from forensics_app.analysis.checking import ABSENT, SHOWN
 from forensics_app.analysis.compare import compare
+from forensics_app.analysis.descriptions.checker import ABSENT, SHOWN
+from forensics_app.analysis.descriptions.ladder import build_ladder
 from forensics_app.analysis.distance import measure_many
-from forensics_app.analysis.ladder import build_ladder
 from forensics_app.analysis.replay import ladder_drift
 from forensics_app.intake.read import read_work
 from forensics_app.models.hub import PATCH_MODEL, model_folder

@@ -1,7 +1,7 @@
 import pytest
 
-from forensics_app.analysis.checking import ask_margins
-from forensics_app.analysis.ladder import score_lists
+from forensics_app.analysis.descriptions.checker import ask_margins
+from forensics_app.analysis.descriptions.ladder import score_lists
 from forensics_app.jobs.analyse import toolkit_for
 from forensics_app.jobs.ask import ask
 from forensics_app.jobs.load import load_work

@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 
-from forensics_app.analysis.directed import measure_cases
-from forensics_app.analysis.distance import Pair
+from forensics_app.analysis.distance import Pair, measure_cases
 from forensics_app.analysis.pictures.canvas import Canvas, scaled_size, warped
 from forensics_app.analysis.pictures.locate import WHOLE, Location
 from forensics_app.analysis.pictures.located import Part

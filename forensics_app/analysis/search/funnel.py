@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import ndtri
 
-from forensics_app.analysis.search.baseline import best_of_many
 from forensics_app.analysis.search.hits import HitAnalysis
 from forensics_app.analysis.search.index import Screened, Screening
 from forensics_app.analysis.search.portfolio import Portfolio
@@ -16,7 +16,16 @@ from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.references import NO_REFERENCES, References
 from forensics_app.records.result import Comparison
-from forensics_app.records.search import Hit, LeftOut, Member, Search, SearchRequest, SoFar
+from forensics_app.records.search import (
+    LEAST_UNMATCHED,
+    Baseline,
+    Hit,
+    LeftOut,
+    Member,
+    Search,
+    SearchRequest,
+    SoFar,
+)
 from forensics_app.records.work import Work
 
 _CLOSE_MATCHES = ("reproduction", "wording", "paraphrase")
@@ -207,3 +216,20 @@ def _warnings(
             "another, add it to a case as a work of its own."
         )
     return warnings
+
+
+def best_of_many(
+    searched: int, screen_scores: Sequence[int], distances: Sequence[float]
+) -> Baseline:
+    """From the screen scores of all the unmatched works, and the distances of a fair sample."""
+    best_score = max(screen_scores) if len(screen_scores) >= LEAST_UNMATCHED else None
+    usual = rare = None
+    if len(distances) >= LEAST_UNMATCHED:
+        usual, rare = (nearest_of(searched, distances, chance) for chance in (0.5, 0.05))
+    return Baseline(searched, len(screen_scores), best_score, tuple(distances), usual, rare)
+
+
+def nearest_of(count: int, sample: Sequence[float], chance: float) -> float:
+    """What the least of `count` draws falls below with that chance, if they are normal."""
+    each = 1 - (1 - chance) ** (1 / count)
+    return max(float(np.mean(sample) + np.std(sample, ddof=1) * ndtri(each)), 0.0)

@@ -11,13 +11,13 @@ import numpy as np
 from forensics_app.analysis.compare import seen, with_distance
 from forensics_app.analysis.distance import Pair, measure_many
 from forensics_app.analysis.identity import method_identity
+from forensics_app.analysis.pictures.screen import PictureScreen
 from forensics_app.analysis.run import run_comparison
 from forensics_app.analysis.search.index import Content, Screened
 from forensics_app.analysis.search.pacing import Pace, read_ahead
-from forensics_app.analysis.search.pictures import PictureScreen
 from forensics_app.analysis.search.portfolio import Portfolio, failure
 from forensics_app.analysis.search.prior_art import PriorArt
-from forensics_app.analysis.search.texts import TextScreen
+from forensics_app.analysis.texts.screen import TextScreen
 from forensics_app.models.cache import cache_key
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.codec import from_plain, to_plain

@@ -16,12 +16,12 @@ from pathlib import PurePath
 import numpy as np
 
 from forensics_app.analysis.identity import method_identity, readers_identity
+from forensics_app.analysis.pictures.screen import PictureScreen
 from forensics_app.analysis.search.pacing import Pace, read_ahead
-from forensics_app.analysis.search.pictures import PictureScreen
 from forensics_app.analysis.search.portfolio import Portfolio, failure
 from forensics_app.analysis.search.prior_art import PriorArt
 from forensics_app.analysis.search.screen import Index, Scores, Screen, screening_order
-from forensics_app.analysis.search.texts import TextScreen
+from forensics_app.analysis.texts.screen import TextScreen
 from forensics_app.models.cache import cache_key
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.errors import Cancelled

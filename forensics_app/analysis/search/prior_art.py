@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from forensics_app.analysis.filtration.copies import MOST_OF_A_TEXT
-from forensics_app.analysis.filtration.dating import timing
+from forensics_app.analysis.context.copies import MOST_OF_A_TEXT
+from forensics_app.analysis.context.dating import timing
 from forensics_app.analysis.search.portfolio import Portfolio
 from forensics_app.analysis.search.screen import Index
-from forensics_app.analysis.search.texts import phrases_of
 from forensics_app.analysis.texts.align import prepare
+from forensics_app.analysis.texts.screen import phrases_of
 from forensics_app.records.references import NO_REFERENCES, Reference, References, ReferenceSet
 from forensics_app.records.search import Member, QueryRole
 from forensics_app.records.work import Work

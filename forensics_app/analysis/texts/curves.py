@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from forensics_app.analysis.directed import measure_cases
+from forensics_app.analysis.distance import measure_cases
 from forensics_app.analysis.texts.probes import Probe
 from forensics_app.ccdae.containment import CurveLimits
 from forensics_app.models.toolkit import Toolkit

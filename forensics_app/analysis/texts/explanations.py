@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from forensics_app.analysis.ladder import explain
+from forensics_app.analysis.descriptions.ladder import explain
 from forensics_app.analysis.texts.align import Aligned
 from forensics_app.analysis.texts.prepared import PreparedText
 from forensics_app.models.toolkit import Toolkit

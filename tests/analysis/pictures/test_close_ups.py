@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from forensics_app.analysis.filtration.filter import filter_ladder
-from forensics_app.analysis.ladder import build_ladder
+from forensics_app.analysis.context.filtration import filter_ladder
+from forensics_app.analysis.descriptions.ladder import build_ladder
 from forensics_app.analysis.pictures.close_ups import NO_CLOSE_UPS, close_ups_of
 from forensics_app.records.containment import Containment, MatchedPart
 from forensics_app.records.regions import Box, Marks, WorkMarks
 from forensics_app.records.request import Settings
 from forensics_app.records.work import picture_work
-from tests.analysis.filtration.scripted import Script
+from tests.analysis.context.scripted import Script
 
 WHOLE = (0, 0), (1, 0), (1, 1), (0, 1)
 INSERT = (0.5, 0.2), (0.8, 0.2), (0.8, 0.4), (0.5, 0.4)

@@ -5,12 +5,17 @@ from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
 from forensics_app.analysis.pictures.points import turned_descriptors
-from forensics_app.analysis.search.baseline import best_of_many, nearest_of
+from forensics_app.analysis.pictures.screen_points import (
+    Points,
+    agreeing_points,
+    find_points,
+    nearest,
+)
+from forensics_app.analysis.search.funnel import best_of_many, nearest_of
 from forensics_app.analysis.search.pacing import Pace, read_ahead
-from forensics_app.analysis.search.points import Points, agreeing_points, find_points, nearest
 from forensics_app.analysis.search.screen import Scores, screening_order
-from forensics_app.analysis.search.texts import phrases_of, shared_phrases
 from forensics_app.analysis.texts.align import prepare
+from forensics_app.analysis.texts.screen import phrases_of, shared_phrases
 from forensics_app.records.progress import Step
 from forensics_app.records.work import text_work
 from tests.analysis.pictures.scenes import pasted, scene

@@ -1,0 +1,129 @@
+"""Which of the works that are offered as prior art take part, and what the reader must be told."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from forensics_app.analysis.context.copies import copy_finder
+from forensics_app.analysis.context.dating import period, timing
+from forensics_app.analysis.descriptions.phrases import listed
+from forensics_app.analysis.texts.align import prepare
+from forensics_app.analysis.texts.selection import MOST_WORDS
+from forensics_app.models.toolkit import Toolkit
+from forensics_app.records.filtration import EarlierWork, Filtration
+from forensics_app.records.progress import Progress, Step, silent
+from forensics_app.records.references import Reference, References
+from forensics_app.records.work import Work
+
+_SIDES = ("the claimant’s work", "the accused work")
+_OTHER_KIND = {"text": "is a text, not a picture", "image": "is a picture, not a text"}
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Admission:
+    filtration: Filtration  # as yet only the works, the claimant's date and the warnings
+    used: dict[int, Reference]  # by their places in `filtration.earlier`
+    long: tuple[str, ...] = ()  # texts of which the description model reads a selection
+
+
+def admit(
+    works: tuple[Work, Work], references: References, toolkit: Toolkit, progress: Progress = silent
+) -> Admission:
+    """Sorts the prior art into what is used and what is left out, each with its reason.
+
+    A copy of A or B would strike everything, so it is used only if it is dated before the
+    claimant's work or the analyst has admitted it. A later work is never used.
+    """
+    offered = references.prior_art.works if references.prior_art else ()
+    claimant_date, copied = references.claimant_date, copy_finder(works, toolkit)
+    earlier, used, long, in_part = list[EarlierWork](), dict[int, Reference](), [], []
+    first_named: dict[tuple[str, str], str] = {}
+    for number, reference in enumerate(offered):
+        progress(Step("Reading the earlier works", number, len(offered)))
+        ref, date = reference.ref, reference.date
+        entry = EarlierWork(ref, date, timing(date, claimant_date))
+        if all(ref.kind != work.kind for work in works):
+            entry = replace(entry, left_out=_OTHER_KIND[ref.kind])
+        elif reference.work_id in references.pair_ids:
+            entry = replace(entry, left_out="is one of the two works itself")
+        elif entry.timing == "after":
+            later = f"is dated {date}, after the claimant’s work ({claimant_date})"
+            entry = replace(entry, left_out=later)
+        else:
+            work = reference.load()
+            identity = work.digest, work.sha256 if work.in_part else ""
+            if identity in first_named:
+                entry = replace(entry, left_out=f"is the same as {first_named[identity]}")
+            elif work.kind == "text" and not len(prepare(work).words):
+                entry = replace(entry, left_out="has no words of its own")
+            elif entry.timing != "before" and (side := copied(work)) is not None:
+                clause = "" if reference.admitted else _copy_clause(work, works[side], side)
+                entry = replace(entry, left_out=clause, near_copy=True, admitted=reference.admitted)
+            if not entry.left_out:
+                used[number], first_named[identity] = reference, ref.name
+                if len((work.text or "").split()) > MOST_WORDS:
+                    long.append(ref.name)
+                if work.in_part:
+                    in_part.append(ref.name)
+        earlier.append(entry)
+    warnings = [*_choice_warnings(earlier), *_date_warnings(earlier, claimant_date)]
+    if in_part:
+        warnings.append(f"Not every page or frame of {_some(in_part)} was read as prior art.")
+    if not used:
+        warnings.append("No prior-art work could be set against this pair, so nothing was struck.")
+    filtration = Filtration(tuple(earlier), claimant_date, warnings=tuple(warnings))
+    return Admission(filtration, used, tuple(long))
+
+
+def selection_warning(long: Sequence[str]) -> str:
+    return (
+        f"The description model is given only a selection from {_some(long)}. The rest is "
+        "searched for each phrase’s own words, so one may survive that is there in others."
+    )
+
+
+def _copy_clause(offered: Work, own: Work, side: int) -> str:
+    if offered.sha256 == own.sha256 and offered.digest == own.digest:
+        return f"is {_SIDES[side]} itself"
+    return f"holds a near-copy of {_SIDES[side]} and is not shown to be earlier"
+
+
+def _choice_warnings(earlier: Sequence[EarlierWork]) -> Iterator[str]:
+    if later := [work.ref.name for work in earlier if work.left_out and work.timing == "after"]:
+        yield f"Left out of the prior art, as dated after the claimant’s work: {_some(later)}."
+    if copies := [work.ref.name for work in earlier if work.left_out and work.near_copy]:
+        yield (
+            "Left out of the prior art until dated earlier or admitted by the analyst, as holding "
+            f"a copy or near-copy of one of the two works: {_some(copies)}."
+        )
+    if admitted := [work.ref.name for work in earlier if work.admitted]:
+        yield (
+            "Admitted as prior art by the analyst, though holding a copy or near-copy of one of "
+            f"the two works and not shown to be earlier: {listed(admitted)}."
+        )
+
+
+def _date_warnings(earlier: Sequence[EarlierWork], claimant_date: str) -> Iterator[str]:
+    used = [work for work in earlier if not work.left_out]
+    if undated := [work.ref.name for work in used if work.timing == "undated"]:
+        yield (
+            f"No date that can be read is recorded for {_some(undated)}; "
+            "a work is prior art only if it came before the claimant’s."
+        )
+    unclear = [work.ref.name for work in used if work.timing == "unclear"]
+    if unclear and period(claimant_date) is None:
+        yield (
+            "No date that can be read is recorded for the claimant’s work, "
+            "so the dates of the prior art were not checked."
+        )
+    elif unclear:
+        yield (
+            f"The dates do not show that {_some(unclear)} came before the claimant’s work "
+            f"({claimant_date})."
+        )
+
+
+def _some(names: Sequence[str]) -> str:
+    if len(names) > _MOST_NAMED + 1:
+        names = [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} others"]
+    return listed(names)

@@ -1,0 +1,193 @@
+"""Filters a comparison by earlier works: its descriptions, and its arrangement."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations, permutations
+
+from forensics_app.analysis.context.admission import Admission, selection_warning
+from forensics_app.analysis.context.candidates import (
+    COLUMNS,
+    Candidate,
+    atoms_of,
+    choose_candidates,
+    worth_reporting,
+)
+from forensics_app.analysis.context.sightings import Sightings, find_sightings
+from forensics_app.analysis.descriptions.compose import CITED
+from forensics_app.analysis.descriptions.ladder import checked_pool, ladder_from
+from forensics_app.analysis.descriptions.phrases import content_words, topics
+from forensics_app.analysis.pictures.close_ups import NO_CLOSE_UPS, CloseUps, close_ups_of
+from forensics_app.analysis.pictures.precedents import picture_precedents
+from forensics_app.analysis.texts.precedents import text_precedents
+from forensics_app.models.toolkit import Toolkit
+from forensics_app.records.filtration import (
+    Column,
+    Combination,
+    FilteredPhrase,
+    Filtration,
+    Precedent,
+)
+from forensics_app.records.ladder import Description, Level
+from forensics_app.records.progress import Progress, silent
+from forensics_app.records.references import Reference
+from forensics_app.records.request import Settings
+from forensics_app.records.result import Comparison
+from forensics_app.records.work import Work
+
+_MOST = 6
+_MOST_USES = 2  # of one phrase: a rare thing is new beside almost anything
+
+_Pair = tuple[FilteredPhrase, FilteredPhrase]
+
+
+def filter_comparison(
+    works: tuple[Work, Work],
+    seen: tuple[Work, Work],
+    result: Comparison,
+    admission: Admission,
+    toolkit: Toolkit,
+    progress: Progress = silent,
+) -> Filtration:
+    """`seen` is what the model was given of each work. Whichever of a ladder and a match the
+    result has is filtered. With no earlier work that can take part, nothing is said to survive."""
+    filtration, used = admission.filtration, admission.used
+    if not used:
+        return filtration
+    if result.ladder is not None:
+        request = result.provenance.request
+        close_ups = close_ups_of(works, request.marks, result.containment)
+        ladder, phrases = filter_ladder(
+            seen, result.ladder, used, toolkit, request.settings, progress, works, close_ups
+        )
+        filtration = replace(filtration, ladder=ladder, phrases=phrases)
+        combinations = new_combinations(filtration.common("content", "struck"))
+        filtration = replace(filtration, combinations=combinations)
+        if admission.long:
+            warnings = (*filtration.warnings, selection_warning(admission.long))
+            filtration = replace(filtration, warnings=warnings)
+    precedents = _precedents(works, result, used, toolkit, progress)
+    return replace(
+        filtration,
+        aligned=precedents is not None,
+        precedents=tuple(sorted(precedents or (), key=lambda p: (not p.explains, -p.share))),
+    )
+
+
+def filter_ladder(
+    seen: tuple[Work, Work],
+    plain: Sequence[Level],
+    earlier: Mapping[int, Reference],
+    toolkit: Toolkit,
+    settings: Settings,
+    progress: Progress = silent,
+    whole: tuple[Work, Work] | None = None,
+    close_ups: CloseUps = NO_CLOSE_UPS,
+) -> tuple[tuple[Level, ...], tuple[FilteredPhrase, ...]]:
+    """The ladder composed again from the atoms that survive, and the fate of each candidate."""
+    # `plain` cached all this.
+    pool = checked_pool(seen, toolkit, settings, progress, whole=whole, close_ups=close_ups)
+    candidates = choose_candidates(pool, atoms_of(plain), toolkit, settings, progress)
+    listed = {candidate.text: candidate.parts for candidate in candidates}
+    # Every other atom is tried too. Without each work's own, the Δs would fall towards 0.
+    parts = {atom.text: pool.parts[atom.text] for some in pool.usable.values() for atom in some}
+    once = parts.keys() - listed.keys()
+    sightings = find_sightings(parts | listed, earlier, toolkit.describer, progress, once)
+    left = {text for text, (shown, maybe) in sightings.items() if not (shown or maybe)}
+    usable = {role: [a for a in atoms if a.text in left] for role, atoms in pool.usable.items()}
+    names = _Identifiers(plain)
+    ladder = tuple(map(names.level, ladder_from(replace(pool, usable=usable), toolkit, progress)))
+    reported = worth_reporting(candidates, left, atoms_of([*plain, *ladder]))
+    return ladder, tuple(_fate(candidate, sightings, names) for candidate in reported)
+
+
+class _Identifiers:
+    """A text keeps the identifier that the plain ladder gave it, and a new one takes the next."""
+
+    def __init__(self, plain: Sequence[Level]) -> None:
+        self._known: dict[tuple[Column, str], str] = {
+            (column, cited.text): cited.id
+            for level in plain
+            for column in COLUMNS
+            if (cited := getattr(level, column))
+        }
+        self._counts = Counter(column for column, _ in self._known)
+
+    def named(self, column: Column, description: Description) -> Description:
+        key = column, description.text
+        if key not in self._known:
+            self._counts[column] += 1
+            self._known[key] = f"{CITED[column]}{self._counts[column]}"
+        return replace(description, id=self._known[key])
+
+    def level(self, level: Level) -> Level:
+        return replace(
+            level,
+            common=level.common and self.named("common", level.common),
+            only_a=level.only_a and self.named("only_a", level.only_a),
+            only_b=level.only_b and self.named("only_b", level.only_b),
+        )
+
+
+def _fate(
+    candidate: Candidate, sightings: Mapping[str, Sightings], names: _Identifiers
+) -> FilteredPhrase:
+    shown, maybe = sightings[candidate.text]
+    return FilteredPhrase(
+        names.named(candidate.column, candidate.description),
+        candidate.column,
+        candidate.aspect,
+        "struck" if shown else "doubtful" if maybe else "survives",
+        shown,
+        maybe,
+        tuple(part for part in candidate.parts if part in sightings and sightings[part][0]),
+    )
+
+
+def _precedents(
+    works: tuple[Work, Work],
+    result: Comparison,
+    earlier: Mapping[int, Reference],
+    toolkit: Toolkit,
+    progress: Progress,
+) -> list[Precedent] | None:
+    """None where the pair has no match to explain."""
+    found, marks = result.containment, result.provenance.request.marks
+    if found and found.parts:
+        return picture_precedents(works, marks, found.parts, earlier, toolkit, progress)
+    if found and found.alignment and found.match:
+        return text_precedents(works, marks, found.alignment.pairs, earlier, toolkit, progress)
+    return None
+
+
+def new_combinations(struck: Sequence[FilteredPhrase]) -> tuple[Combination, ...]:
+    """`struck` comes with the most telling first. A pair that only elaborates another is left out:
+    if no work has a fox and a lantern, it goes without saying that none has a red fox and one."""
+    rank = {phrase.description.text: number for number, phrase in enumerate(struck)}
+    new = [pair for pair in combinations(struck, 2) if _differ(*pair) and not _meet(*pair)]
+    plain = [pair for pair in new if not any(_elaborates(pair, other) for other in new)]
+    plain.sort(key=lambda pair: sum(rank[phrase.description.text] for phrase in pair))
+    chosen, uses = [], Counter[str]()
+    for pair in plain:
+        texts = [phrase.description.text for phrase in pair]
+        if all(uses[text] < _MOST_USES for text in texts):
+            chosen.append(Combination(*pair))
+            uses.update(texts)
+    return tuple(chosen[:_MOST])
+
+
+def _differ(one: FilteredPhrase, other: FilteredPhrase) -> bool:
+    return not topics(one.description.text) & topics(other.description.text)
+
+
+def _meet(one: FilteredPhrase, other: FilteredPhrase) -> bool:
+    """A work that only may show both is enough to deny that they are new together."""
+    first, second = ({s.earlier for s in (*p.shown_by, *p.maybe_shown_by)} for p in (one, other))
+    return bool(first & second)
+
+
+def _elaborates(pair: _Pair, other: _Pair) -> bool:
+    mine, theirs = ([content_words(p.description.text) for p in some] for some in (pair, other))
+    return set(mine) != set(theirs) and any(
+        first <= mine[0] and second <= mine[1] for first, second in permutations(theirs)
+    )

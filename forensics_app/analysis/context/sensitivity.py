@@ -1,0 +1,157 @@
+"""Measures a comparison again under other seeds and wordings, and says what held."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from forensics_app.analysis.compare import find_containment
+from forensics_app.analysis.context.wordings import CHECKS, worded_prompts
+from forensics_app.analysis.descriptions.phrases import occurs_in
+from forensics_app.analysis.distance import Pair, measure_descriptions, ticking
+from forensics_app.ccdae.controls import rank_among
+from forensics_app.models.prompt import Prompt, Recipe, Tick
+from forensics_app.models.toolkit import Toolkit
+from forensics_app.records.containment import Containment
+from forensics_app.records.ladder import Description
+from forensics_app.records.progress import Progress, Step, holding
+from forensics_app.records.result import Comparison
+from forensics_app.records.sensitivity import Band, Recheck, Rerun, Sensitivity
+from forensics_app.records.work import Work
+
+_WORDINGS = (0, 0, 1, 2)  # of each rerun; every one has a seed of its own too
+_SHOWN_BY = {"C": (True, True), "A": (True, False), "B": (False, True)}  # by the id's letter
+
+
+def with_sensitivity(
+    result: Comparison,
+    works: Pair,
+    given: Pair,
+    earlier: Sequence[Work],
+    toolkit: Toolkit,
+    progress: Progress,
+) -> Comparison:
+    """`given` holds what the model is given of each work."""
+    request, reruns, containments = result.provenance.request, [], []
+    for done, wording in enumerate(_WORDINGS):
+        within = holding(progress, Step("Rerunning over seeds and prompts", done, len(_WORDINGS)))
+        rerun = Rerun(request.settings.seed + done + 1)
+        if result.measurement is not None:
+            # No one can say the analyst's own prompt in other words but the analyst.
+            rerun = replace(rerun, wording=0 if request.settings.prompt else wording)
+            rerun = _measured(rerun, result, given, toolkit, within)
+        found = result.containment
+        if found is not None and found.finding != "not_applicable":
+            if found.curves.capacity:  # else it is the locator's alone, which has no seed
+                settings = replace(request.settings, seed=rerun.seed)
+                again = replace(request, settings=settings, only="containment")
+                found = find_containment(*works, again, toolkit, within, earlier)
+            containments.append(found)
+            rerun = replace(rerun, finding=found.finding)
+        reruns.append(rerun)
+
+    summary = summarised(result, reruns, containments)
+    if cited := result.cited():
+        rechecks = recheck(cited, given, toolkit, ticking(progress, "Checking in other words"))
+        summary = replace(summary, checks=checks_in_words(given), descriptions=rechecks)
+    return replace(result, sensitivity=summary, warnings=(*result.warnings, *_warnings(summary)))
+
+
+def summarised(
+    result: Comparison, reruns: Sequence[Rerun], containments: Sequence[Containment]
+) -> Sensitivity:
+    summary = Sensitivity(tuple(reruns))
+    if result.measurement is not None:
+        measured = [result.measurement, *(one.measurement for one in reruns if one.measurement)]
+        distances = [one.distance for one in measured]
+        summary = replace(
+            summary,
+            distance_range=(min(distances), max(distances)),
+            delta_b_to_a=_band([one.curves.delta_b_to_a for one in measured]),
+            delta_a_to_b=_band([one.curves.delta_a_to_b for one in measured]),
+        )
+    if result.containment is not None and containments:
+        found = [result.containment, *containments]
+        summary = replace(
+            summary,
+            a_in_b=_band([one.curves.a_in_b for one in found]),
+            b_in_a=_band([one.curves.b_in_a for one in found]),
+            finding_held=len({one.finding for one in found}) == 1,
+        )
+    rank = result.controls.distance if result.controls else None
+    if rank is not None and rank.flagged is not None:
+        flags = {one.flagged for one in reruns} - {None}
+        summary = replace(summary, rank_held=flags == {rank.flagged})
+    return summary
+
+
+def _measured(
+    rerun: Rerun, result: Comparison, given: Pair, toolkit: Toolkit, progress: Progress
+) -> Rerun:
+    settings = result.provenance.request.settings
+    prompts = worded_prompts(*given, settings, rerun.wording)
+    recipe = Recipe(settings.samples, settings.max_tokens, rerun.seed)
+    tick = ticking(progress, "Describing the works")
+    from_a, from_b = toolkit.describer.describe([(prompts.a,), (prompts.b,)], recipe, tick)
+    (measured,) = measure_descriptions([prompts], [(from_a, from_b)], toolkit, settings, progress)
+    flagged = None
+    if result.controls and not rerun.wording:  # another prompt has another scale of distance
+        others = [one.distance for one in result.controls.works if one.distance is not None]
+        flagged = rank_among(measured.distance, others).flagged
+    return replace(rerun, prompt=prompts.in_words()["A"], measurement=measured, flagged=flagged)
+
+
+def _band(curves: Sequence[Sequence[float]]) -> Band | None:
+    if not all(curves):
+        return None
+    return Band(tuple(np.min(curves, axis=0).tolist()), tuple(np.max(curves, axis=0).tolist()))
+
+
+def _warnings(summary: Sensitivity) -> Iterator[str]:
+    if summary.finding_held is False:
+        yield "The finding is unstable: another seed gave another finding. Do not rely on it."
+    if summary.rank_held is False:
+        yield (
+            "The rank among controls is unstable: whether the pair is among the closest 5% "
+            "depends on the seed."
+        )
+
+
+def recheck(
+    cited: Sequence[Description], given: Pair, toolkit: Toolkit, tick: Tick
+) -> tuple[Recheck, ...]:
+    describer = toolkit.describer
+    answers = [describer.tokens("", answer) for answer in ("Yes", "No")]
+    asked = [
+        (Prompt(work, wording.format(description.text)), answers)
+        for description in cited
+        for work in given
+        for wording in CHECKS[work.kind]
+    ]
+    margins = np.array([yes - no for yes, no in describer.score(asked, tick)])
+    margins = margins.reshape(len(cited), len(given), len(CHECKS["image"]))
+    return tuple(_judged(*one, given) for one in zip(cited, margins, strict=True))
+
+
+def checks_in_words(given: Pair) -> tuple[str, ...]:
+    kinds = dict.fromkeys(work.kind for work in given)
+    wordings = zip(*(CHECKS[kind] for kind in kinds), strict=True)
+    return tuple(" / ".join(wording).replace("{}", "…") for wording in wordings)
+
+
+def _judged(description: Description, margins: np.ndarray, given: Pair) -> Recheck:
+    """`margins` has a row for each work, and a column for each wording."""
+    as_cited = [
+        (row > 0) | _quotes(description, work) if is_shown else row < 0
+        for row, work, is_shown in zip(margins, given, _SHOWN_BY[description.id[0]], strict=True)
+    ]
+    agreeing = np.all(as_cited, axis=0)
+    of_a, of_b = map(tuple, margins.tolist())
+    return Recheck(
+        description.id, description.text, of_a, of_b, int(agreeing.sum()), bool(agreeing.all())
+    )
+
+
+def _quotes(description: Description, work: Work) -> bool:
+    """A text's own words need no vouching."""
+    return all(occurs_in(atom, work.text or "") for atom in description.atoms or [description.text])

@@ -1,1 +1,0 @@
-"""Ranks a pair among control pairs."""

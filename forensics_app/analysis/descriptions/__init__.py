@@ -1,0 +1,1 @@
+"""What may be said of two works: phrases, their checks, and the ladder that cites them."""

@@ -1,1 +1,0 @@
-"""What is left of a likeness once earlier works are taken into account."""

@@ -1,0 +1,97 @@
+"""The screen for pictures. Points see shared pixels; tiles see repaintings and like subjects."""
+
+from collections.abc import Callable
+from itertools import product
+
+import numpy as np
+from PIL import Image
+
+from forensics_app.analysis.pictures.canvas import resized, scaled_size
+from forensics_app.analysis.pictures.features import encode_patches, patch_size
+from forensics_app.analysis.pictures.marks import picture_of
+from forensics_app.analysis.pictures.screen_points import Points, agreeing_points, find_points
+from forensics_app.analysis.search.screen import Index, Scores, unit
+from forensics_app.models.hub import PATCH_MODEL
+from forensics_app.models.toolkit import Toolkit
+from forensics_app.records.progress import Progress
+from forensics_app.records.work import Work
+
+_SMALLEST_SIDE = 320  # smaller pictures are enlarged, or they yield too few points
+_WORK_SIDE, _WORK_POINTS, _WORK_PATCHES = 640, 600, 196
+_QUERY_SIDE, _QUERY_POINTS, _QUERY_PATCHES = 1024, 2000, 784  # paid once, so it looks closer
+_WORK_TILES, _QUERY_TILES = (1, 2, 3), (1, 2, 3, 4, 6)  # so many tiles span a side
+_TWIN_SHARE = 0.15  # of the points
+
+
+class PictureScreen:
+    encoder = PATCH_MODEL
+    strong = 8
+    twin_cosine = 0.9
+
+    def __init__(self, query: Work, toolkit: Toolkit) -> None:
+        self._toolkit = toolkit
+        pixels = _pixels(query, _QUERY_SIDE)
+        self._points = close_points(query)
+        coarse, fine = (
+            encode_patches(_for_patches(pixels, count), toolkit)
+            for count in (_WORK_PATCHES, _QUERY_PATCHES)
+        )
+        self._whole = coarse.whole
+        self._tiles = np.r_[tiles_of(coarse.grid, (1,)), tiles_of(fine.grid, _QUERY_TILES)]
+
+    def prepare(self, work: Work) -> Callable[[Progress], Index]:
+        pixels = _pixels(work, _WORK_SIDE)
+        points, small = find_points(pixels, _WORK_POINTS), _for_patches(pixels, _WORK_PATCHES)
+
+        def encode(progress: Progress) -> Index:
+            whole, grid = self._toolkit.patches.encode(small)
+            tiles = tiles_of(grid, _WORK_TILES)
+            return points | {"whole": whole.astype(np.float16), "tiles": tiles.astype(np.float16)}
+
+        return encode
+
+    def score(self, index: Index) -> Scores:
+        """Either picture may be the part, so each whole is set against the other's tiles."""
+        tiles = index["tiles"].astype(np.float32)
+        part = max((self._tiles @ tiles[0]).max(), (tiles @ self._tiles[0]).max())
+        whole = self._whole @ index["whole"].astype(np.float32)
+        return Scores(agreeing_points(Points(index), self._points), float(part), float(whole))
+
+    def are_near_identical(self, one: Index, other: Index) -> bool:
+        a, b = Points(one), Points(other)
+        return agreeing_points(a, b) >= max(_TWIN_SHARE * max(len(a), len(b)), 2 * self.strong)
+
+
+def close_points(work: Work) -> Points:
+    """Finds as many points as a query gets."""
+    return Points(find_points(_pixels(work, _QUERY_SIDE), _QUERY_POINTS))
+
+
+def tiles_of(grid: np.ndarray, divisions: tuple[int, ...]) -> np.ndarray:
+    """The mean patch of each tile, as unit vectors. Tiles of one size overlap by half.
+
+    Pooling one pass of the model costs a thirtieth of a pass for each tile.
+    """
+    tiles = [
+        grid[rows, columns].mean(axis=(0, 1))
+        for parts in divisions
+        for rows, columns in product(*(_spans(length, parts) for length in grid.shape[:2]))
+    ]
+    return unit(np.array(tiles))
+
+
+def _spans(length: int, parts: int) -> list[slice]:
+    size = max(round(length / parts), 1)
+    starts = np.linspace(0, length - size, 2 * parts - 1).round().astype(int)
+    return [slice(start, start + size) for start in sorted(set(starts.tolist()))]
+
+
+def _pixels(work: Work, side: int) -> np.ndarray:
+    picture = picture_of(work)
+    longest = max(picture.size)
+    size = scaled_size(picture.size, min(max(longest, _SMALLEST_SIDE), side) / longest)
+    return np.asarray(picture.resize(size, Image.Resampling.BICUBIC, reducing_gap=3))
+
+
+def _for_patches(pixels: np.ndarray, count: int) -> np.ndarray:
+    return resized(pixels, patch_size((pixels.shape[1], pixels.shape[0]), count))

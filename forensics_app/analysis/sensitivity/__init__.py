@@ -1,1 +1,0 @@
-"""Reruns a comparison over seeds and prompts."""
