@@ -15,13 +15,13 @@ from PySide6.QtWidgets import QApplication
 from forensics_app.bench.stalls import Script, Turn, knows_queueing, turns
 from forensics_app.bench.suites import BenchOptions
 from forensics_app.gui.app import make_application, make_window
-from forensics_app.gui.state.analysing import compare
-from forensics_app.gui.state.catalogue import LABEL
-from forensics_app.gui.state.importing import add_files
-from forensics_app.gui.state.preferences import Preferences
-from forensics_app.gui.state.worker import ModelWorker
-from forensics_app.gui.theme import apply_theme
+from forensics_app.gui.shell.catalogue import LABEL
+from forensics_app.gui.shell.pairing import compare
+from forensics_app.gui.shell.workbench import Preferences
+from forensics_app.gui.shell.worker import ModelWorker
+from forensics_app.gui.widgets.theme import apply_theme
 from forensics_app.gui.window import MainWindow
+from forensics_app.gui.works.state import add_files
 from forensics_app.jobs.add import AddOptions
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.paths import shipped_folder

@@ -1,1 +1,1 @@
-"""The desktop window. `state` holds no widgets; `views` subscribe to it and use `widgets`."""
+"""The desktop window: a package for each page, over the `widgets` and `shell` that they share."""

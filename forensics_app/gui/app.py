@@ -11,9 +11,9 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from forensics_app.gui.menus import Menus
-from forensics_app.gui.state.preferences import Preferences
-from forensics_app.gui.state.worker import explained
-from forensics_app.gui.theme import apply_theme
+from forensics_app.gui.shell.workbench import Preferences
+from forensics_app.gui.shell.worker import explained
+from forensics_app.gui.widgets.theme import apply_theme
 from forensics_app.gui.window import MainWindow
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.paths import ICON, preferences_folder

@@ -5,13 +5,21 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QMessageBox, QPushButton, QWidget
 
-from forensics_app.gui.questions import case, export, settings, works
-from forensics_app.gui.questions.help import PRODUCT, about, add_to_menu, check_installation
-from forensics_app.gui.state.history import History
-from forensics_app.gui.theme import THEMES, apply_theme
-from forensics_app.gui.window import MainWindow
+from forensics_app import __version__
+from forensics_app.gui.custody.view import bundle
+from forensics_app.gui.shell.workbench import History, Workbench
+from forensics_app.gui.start import dialogs as case
+from forensics_app.gui.widgets.dialogs import edit_matter, show_sheet
+from forensics_app.gui.widgets.pair_bar import edit_settings
+from forensics_app.gui.widgets.plain import reader
+from forensics_app.gui.widgets.theme import THEMES, apply_theme
+from forensics_app.gui.window import PRODUCT, MainWindow
+from forensics_app.gui.works import dialogs as works
+from forensics_app.jobs.desktop import add_shortcut
+from forensics_app.jobs.doctor.diagnosis import Diagnosis
+from forensics_app.jobs.doctor.examine import examine
 
 Key = QKeySequence.StandardKey
 
@@ -53,8 +61,8 @@ class Menus(QObject):
         menu.addSeparator()
         report = partial(self._press, window.report, window.report.export)
         self._add(menu, "Export the re&port…", report, "Ctrl+E", lambda: bench.can_export)
-        bundle = partial(export.bundle, window, bench)
-        self._add(menu, "Export a &bundle…", bundle, when=lambda: bench.can_export)
+        export = partial(bundle, window, bench)
+        self._add(menu, "Export a &bundle…", export, when=lambda: bench.can_export)
         menu.addSeparator()
         self._add(menu, "&Quit", window.close, "Ctrl+Q")
 
@@ -91,7 +99,7 @@ class Menus(QObject):
     def _fill_case(self, menu: QMenu) -> None:
         window, bench = self._window, self._bench
         for text, ask, keys in (
-            ("&Matter details…", case.edit_matter, ""),
+            ("&Matter details…", edit_matter, ""),
             ("&Add files…", works.add_files, "Ctrl+I"),
             ("Add a &folder…", works.add_folder, "Ctrl+Shift+I"),
             ("Take &details from a spreadsheet…", works.import_details, ""),
@@ -112,7 +120,7 @@ class Menus(QObject):
             self._add(menu, text, partial(self._press, context, button), when=button.isEnabled)
         search = partial(self._press, window.portfolio, window.portfolio.start)
         self._add(menu, "Search a p&ortfolio…", search, "Ctrl+Shift+F", lambda: bench.writable)
-        self._add(menu, "&Settings…", partial(settings.edit_settings, window, bench), "Ctrl+,")
+        self._add(menu, "&Settings…", partial(edit_settings, window, bench), "Ctrl+,")
         menu.addSeparator()
         verify = partial(self._press, custody, custody.verify)
         self._add(menu, "&Verify", verify, when=lambda: bench.is_open)
@@ -183,3 +191,31 @@ class Menus(QObject):
     def _set_theme(self, name: str) -> None:
         self._bench.preferences.keep("theme", name)
         apply_theme(name)
+
+
+def check_installation(parent: QWidget, bench: Workbench) -> None:
+    def show(diagnoses: list[Diagnosis]) -> None:
+        found = reader("What the check found")
+        paragraphs = (f"{d.status.upper()} · {d.check}: {d.found}\n{d.fix}" for d in diagnoses)
+        found.setPlainText("\n\n".join(map(str.strip, paragraphs)))
+        faults = sum(diagnosis.status == "fault" for diagnosis in diagnoses)
+        verdict = "Each fault is given with its fix." if faults else "No fault was found."
+        show_sheet(parent, "This installation", verdict, found)
+
+    bench.jobs.submit("Check this installation", examine, show, of_case=False)
+
+
+def add_to_menu(bench: Workbench) -> None:
+    def tell(path: object) -> None:
+        bench.tell(f"{PRODUCT} is now in the desktop’s menu, as {path}.")
+
+    bench.jobs.submit("Add to the menu", lambda _: add_shortcut(), tell, of_case=False)
+
+
+def about(parent: QWidget) -> None:
+    words = (
+        f"{PRODUCT} {__version__}\n\nIt measures how alike two works are. It never says that "
+        "a work was copied or infringes: that opinion is the analyst’s.\n\n"
+        "The window uses Qt through PySide6, under the LGPL, version 3."
+    )
+    QMessageBox.about(parent, f"About {PRODUCT}", words)

@@ -1,32 +1,55 @@
 """The main window: a page at a time, messages above it and jobs beneath."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QSplitter, QStackedWidget, QToolBar, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QAction,
+    QActionGroup,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+)
+from PySide6.QtWidgets import (
+    QDockWidget,
+    QFrame,
+    QMainWindow,
+    QProgressBar,
+    QSplitter,
+    QStackedWidget,
+    QToolBar,
+    QTreeWidgetItem,
+    QWidget,
+)
 
+from forensics_app.gui.ask.view import AskView
+from forensics_app.gui.compare.view import CompareView
 from forensics_app.gui.context.view import ContextView
+from forensics_app.gui.custody.view import CustodyView
+from forensics_app.gui.mark.view import MarkView
 from forensics_app.gui.portfolio.view import PortfolioView
-from forensics_app.gui.questions.case import open_case, when_jobs_may_stop
-from forensics_app.gui.questions.help import PRODUCT
-from forensics_app.gui.questions.works import add_paths
 from forensics_app.gui.report.view import ReportView
 from forensics_app.gui.review.view import ReviewView
-from forensics_app.gui.state.marking import Marking
-from forensics_app.gui.state.pairing import Pairing
-from forensics_app.gui.state.preferences import Preferences
-from forensics_app.gui.state.workbench import Workbench
-from forensics_app.gui.views.ask import AskView
-from forensics_app.gui.views.compare import CompareView
-from forensics_app.gui.views.custody import CustodyView
-from forensics_app.gui.views.jobs import JobList, JobStatus
-from forensics_app.gui.views.mark import MarkView
-from forensics_app.gui.views.start import StartView
-from forensics_app.gui.views.works import WorksView
-from forensics_app.gui.widgets.banner import Banner
-from forensics_app.gui.widgets.plain import Label, button, column, panel
+from forensics_app.gui.shell.jobs import Job, JobQueue
+from forensics_app.gui.shell.pairing import Marking, Pairing
+from forensics_app.gui.shell.workbench import Preferences, Workbench
+from forensics_app.gui.start.dialogs import open_case, when_jobs_may_stop
+from forensics_app.gui.start.view import StartView
+from forensics_app.gui.widgets.plain import Label, Line, button, column, panel, row, tip
+from forensics_app.gui.widgets.tables import table
+from forensics_app.gui.works.dialogs import add_paths
+from forensics_app.gui.works.view import WorksView
+
+PRODUCT = "CC:DAE Forensics"
+
+_MOST_CHARACTERS = 600
+
+_TICK_MILLISECONDS = 250  # progress is polled, so a job's steps can never flood the event loop
 
 
 class MainWindow(QMainWindow):
@@ -169,3 +192,120 @@ class MainWindow(QMainWindow):
         self.restoreState(preferences.layout("panels"))
         for splitter in self.pages.findChildren(QSplitter):
             splitter.restoreState(preferences.layout(splitter.objectName()))
+
+
+class Banner(QFrame):
+    def __init__(self, look: Literal["notice", "fault"]) -> None:
+        super().__init__()
+        self.setProperty("look", look)
+        self.setAccessibleName(look.capitalize())
+        self.message = Label(wrap=True)
+        self.offer = button("", self._take_offer)
+        self._act: Callable[[], object] | None = None
+        self.setLayout(row((self.message, 1), self.offer, button("Dismiss", self.hide), margin=6))
+        self.hide()
+
+    def announce(self, text: str, verb: str = "", act: Callable[[], object] | None = None) -> None:
+        too_long = len(text) > _MOST_CHARACTERS
+        self.message.setText(text[:_MOST_CHARACTERS] + "…" * too_long)
+        self.message.setToolTip(tip(text) if too_long else "")
+        self.offer.setText(verb)
+        self.offer.setVisible(act is not None)
+        self._act = act
+        self.show()
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
+
+    def _take_offer(self) -> None:
+        self.hide()
+        if self._act is not None:
+            self._act()
+
+
+class _JobControls(QWidget):
+    """Pause and Cancel, for whichever job `job` names."""
+
+    def __init__(self, jobs: JobQueue) -> None:
+        super().__init__()
+        self._jobs = jobs
+        self.pause, self.cancel = button("Pause", self._pause), button("Cancel", self._cancel)
+        self._ticks = QTimer(self, interval=_TICK_MILLISECONDS)
+        self._ticks.timeout.connect(self.refresh)
+        jobs.changed.connect(self.refresh)
+
+    def job(self) -> Job | None:
+        return next(iter(self._jobs.active), None)
+
+    def refresh(self) -> None:
+        job = self.job()
+        for widget in self.pause, self.cancel:
+            widget.setEnabled(job is not None and job.active and not job.cancelled)
+        self.pause.setText("Resume" if job and job.paused else "Pause")
+        if self._jobs.active:
+            self._ticks.start()
+        else:
+            self._ticks.stop()
+
+    def _pause(self) -> None:
+        if job := self.job():
+            job.pause(not job.paused)
+            self.refresh()
+
+    def _cancel(self) -> None:
+        if job := self.job():
+            self._jobs.cancel(job)
+            self.refresh()
+
+
+class JobStatus(_JobControls):
+    def __init__(self, jobs: JobQueue) -> None:
+        super().__init__(jobs)
+        self.words = Line()
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setAccessibleName("Progress")
+        self._bar.setFixedSize(160, 12)
+        layout = row(self._bar, (self.words, 1), self.pause, self.cancel)
+        layout.setContentsMargins(8, 0, 0, 0)
+        self.setLayout(layout)
+        self.refresh()
+
+    def job(self) -> Job | None:
+        """The newest that is under way, since that is the one that the user just asked for."""
+        running = [job for job in self._jobs.active if job.status == "running"]
+        return running[-1] if running else super().job()
+
+    def refresh(self) -> None:
+        super().refresh()
+        job, others = self.job(), len(self._jobs.active) - 1
+        for widget in self._bar, self.pause, self.cancel:
+            widget.setVisible(job is not None)
+        if job is None:
+            self.words.setText("")
+            return
+        self.words.setText(f"{job.title}: {job.in_words()}" + f" ({others} more)" * (others > 0))
+        self._bar.setRange(0, 1000 if job.step.total or job.paused else 0)
+        self._bar.setValue(1000 * job.step.done // max(job.step.total, 1))
+
+
+class JobList(_JobControls):
+    def __init__(self, jobs: JobQueue) -> None:
+        super().__init__(jobs)
+        self.list = table("Jobs", {"Job": 280, "State": 300})
+        self.list.setMinimumHeight(70)
+        self.list.currentItemChanged.connect(self.refresh)
+        self.setLayout(row(self.list, column(self.pause, self.cancel, None), margin=6))
+        self.refresh()
+
+    def job(self) -> Job | None:
+        number, listed = self.list.currentIndex().row(), self._jobs.listed
+        return listed[number] if 0 <= number < len(listed) else None
+
+    def refresh(self) -> None:
+        super().refresh()
+        if self.list.topLevelItemCount() > len(self._jobs.listed):
+            self.list.blockSignals(True)
+            self.list.clear()
+            self.list.blockSignals(False)
+        for number, job in enumerate(self._jobs.listed):
+            item = self.list.topLevelItem(number) or QTreeWidgetItem(self.list, [job.title])
+            item.setText(1, job.in_words())
+            item.setToolTip(1, job.fault and tip(job.fault))

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
 from forensics_app.gui.app import make_window
-from forensics_app.gui.state.preferences import Preferences
+from forensics_app.gui.shell.workbench import Preferences
 from forensics_app.jobs.add import add_works
 from forensics_app.jobs.load import load_work
 from forensics_app.store.case import Case

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 
-from forensics_app.gui.state.passages import stretches
-from forensics_app.gui.state.viewport import carried
-from forensics_app.gui.views import evidence
+from forensics_app.gui.compare import evidence
+from forensics_app.gui.widgets.text import stretches
+from forensics_app.gui.widgets.viewport import carried
 from forensics_app.jobs.add import add_works
 from forensics_app.jobs.load import load_work
 from forensics_app.records.alignment import Alignment, Passage, PassagePair

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QTreeWidgetItemIterator
 
-from forensics_app.gui.state.analysing import compare
+from forensics_app.gui.shell.pairing import compare
 from forensics_app.jobs.add import AddOptions, add_works
 from forensics_app.jobs.compare import store_run
 from forensics_app.jobs.load import load_work

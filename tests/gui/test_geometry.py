@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forensics_app.gui.state.passages import Offsets
-from forensics_app.gui.state.viewport import Viewport, both_ways, carried
+from forensics_app.gui.widgets.text import Offsets
+from forensics_app.gui.widgets.viewport import Viewport, both_ways, carried
 
 sides, fractions, terms = st.integers(50, 4000), st.floats(0, 1), st.floats(-3, 3)
 sizes, points = st.tuples(sides, sides), st.tuples(fractions, fractions)

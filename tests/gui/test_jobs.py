@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from forensics_app.gui.state.job import Job
+from forensics_app.gui.shell.jobs import Job
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Step
 

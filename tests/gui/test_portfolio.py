@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from forensics_app.gui.widgets.long_table import Cell, LongTable
+from forensics_app.gui.widgets.tables import Cell, LongTable
 from forensics_app.jobs.search import search_case
 from forensics_app.records.progress import Step
 from forensics_app.records.request import Request

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 
-from forensics_app.gui.state.importing import add_files
+from forensics_app.gui.works.state import add_files
 from forensics_app.jobs.add import AddOptions
 from forensics_app.records.plan import Plan
 from forensics_app.records.report import Bates, Cover

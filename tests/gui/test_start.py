@@ -1,7 +1,7 @@
 import threading
 
-from forensics_app.gui.questions import help as help_menu
-from forensics_app.gui.views import models
+from forensics_app.gui import menus
+from forensics_app.gui.start import view as models
 from forensics_app.jobs.doctor.diagnosis import Diagnosis
 from forensics_app.jobs.models import fetch_models
 from forensics_app.models.hub import PUBLISHED
@@ -45,7 +45,7 @@ def test_the_window_closes_cleanly_while_models_are_missing(new_user, monkeypatc
 
 def test_the_installation_is_checked_from_the_help_menu(user, monkeypatch):
     found = [Diagnosis("disk", "fault", "It is <full>.", "Free some space.")]
-    monkeypatch.setattr(help_menu, "examine", lambda progress: found)
+    monkeypatch.setattr(menus, "examine", lambda progress: found)
     user.menu("Check this installation")
     user.wait()
     said = user.field("What the check found").toPlainText()

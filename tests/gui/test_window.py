@@ -6,15 +6,11 @@ from contextlib import closing
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QTextDocument
-from PySide6.QtWidgets import (
-    QLabel,
-    QLineEdit,
-    QPlainTextEdit,
-)
+from PySide6.QtWidgets import QLabel, QLineEdit, QPlainTextEdit
 
 from forensics_app.gui.app import run
-from forensics_app.gui.theme import apply_theme
-from forensics_app.gui.views import custody
+from forensics_app.gui.custody import view as custody
+from forensics_app.gui.widgets.theme import apply_theme
 from forensics_app.records.errors import ForensicsError
 from forensics_app.reporting.figures import DARK, LIGHT
 from forensics_app.store.case import Case
@@ -186,7 +182,7 @@ import sys
 from pathlib import Path
 from PySide6.QtCore import QTimer
 from forensics_app.gui import app
-from forensics_app.gui.state.preferences import Preferences
+from forensics_app.gui.shell.workbench import Preferences
 
 make_window = app.make_window
 

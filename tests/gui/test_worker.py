@@ -3,7 +3,7 @@ import os
 import psutil
 import pytest
 
-from forensics_app.gui.state.worker import ModelWorker
+from forensics_app.gui.shell.worker import ModelWorker
 from forensics_app.records.errors import Cancelled, ForensicsError
 from forensics_app.records.progress import Step, silent
 from tests.gui import worker_tasks as tasks

@@ -3,7 +3,7 @@ from dataclasses import replace
 from PIL import Image
 from PySide6.QtCore import Qt
 
-from forensics_app.gui.state.catalogue import LABEL
+from forensics_app.gui.shell.catalogue import LABEL
 from forensics_app.gui.widgets.picture import PicturePane
 from forensics_app.store.case import Case
 from tests.gui.user import cells, colour_at

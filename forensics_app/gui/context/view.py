@@ -1,16 +1,36 @@
-"""The page that sets a run against earlier works, controls and its own reruns."""
+"""The Prior art page: a run against earlier works, controls and its own reruns."""
+
+from collections.abc import Iterator
+from dataclasses import replace
 
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
-from forensics_app.gui.context.arrangement import Arrangement
-from forensics_app.gui.context.controls import Controls
-from forensics_app.gui.context.phrases import Phrases
-from forensics_app.gui.context.stability import Stability
-from forensics_app.gui.questions.others import compare_again
-from forensics_app.gui.state.analysing import check_stability
-from forensics_app.gui.state.pairing import Pairing
-from forensics_app.gui.views.run_choice import RunChoice
-from forensics_app.gui.widgets.plain import Label, button, column, empty_state, row, tip
+from forensics_app.gui.context.prior_art import Arrangement, Phrases
+from forensics_app.gui.shell.pairing import Pairing, _Inputs, compare, start_run
+from forensics_app.gui.widgets.dialogs import FormDialog
+from forensics_app.gui.widgets.pair_bar import RunChoice, admission_field, others_fields
+from forensics_app.gui.widgets.plain import (
+    Label,
+    button,
+    card,
+    column,
+    empty_state,
+    panel,
+    row,
+    split,
+    tip,
+)
+from forensics_app.gui.widgets.results import Chart, Curves, rank_sentences
+from forensics_app.gui.widgets.tables import Cell, LongTable
+from forensics_app.gui.widgets.work import Gallery, Tile
+from forensics_app.jobs.references import near_copies, rerun_of
+from forensics_app.records.controls import LEAST_CONTROLS, ControlRank
+from forensics_app.records.references import References
+from forensics_app.records.result import Comparison
+from forensics_app.records.sensitivity import Rerun, Sensitivity
+from forensics_app.reporting import controls_wording, figures, sensitivity_wording
+from forensics_app.reporting.wording import MATCH_NAMES
+from forensics_app.store.case import Case
 
 _AGAIN, _TEST = "Prior art and controls…", "Test stability"
 _NO_PRIOR_ART = (
@@ -26,6 +46,21 @@ _NOT_TESTED = (
     "Stability has not been tested",
     f"“{_TEST}” repeats this run with other seeds and prompts, and shows what held.",
 )
+
+_MOST_EXCLUDED = 10
+_RATE = (
+    "Each control takes B’s place against A. The rate is the share of controls that are at least "
+    "as close as B, with its Clopper–Pearson interval. p = (1 + that number) / (1 + controls)."
+)
+
+_RERUNS = {"Seed": 56, "Prompt": 190, "Distance": 76, "Finding": 170, "Rank": 90}
+_HELD = {"Description": 380, "Outcome": 110, "Wordings": 80}
+_NO_INTERVAL = "Ranges and bands are what these few runs gave. They are not confidence intervals."
+_HINTS = {
+    "Finding": "Only the seed bears on it, so other prompts do not test it",
+    "Rank": "Whether B is closer to A than chance allows among the controls, at 5%",
+    "Wordings": "How many other wordings of the check gave the answers that the citation rests on",
+}
 
 
 class ContextView(QWidget):
@@ -80,3 +115,152 @@ class ContextView(QWidget):
         parts = filtration, filtration, result and result.controls, result and result.sensitivity
         for sheet, part in zip(self._sheets, parts, strict=True):
             sheet.setCurrentIndex(part is not None)
+
+
+def compare_again(parent: QWidget, pairing: Pairing) -> None:
+    """The run that is shown, with its own settings and marks."""
+    bench, run, result = pairing.bench, pairing.run, pairing.result
+    assert run is not None and result is not None
+    note = bench.others.note or (result.controls.note if result.controls else "")
+    fields, chosen = others_fields(bench, replace(bench.others, note=note))
+
+    copies, admitted = admission_field(near_copies(result))
+
+    def start() -> None:
+        others, hashes = chosen(), admitted()
+        bench.others = others
+
+        def references(case: Case, a_id: int, b_id: int) -> References:
+            return others.references(case, a_id, b_id).admitting(hashes)
+
+        compare(pairing, run.a.id, run.b.id, replace(run.request, sensitivity=False), references)
+
+    words = (
+        f"This repeats {run.label} as a new, listed run. Only works of the pair’s kind count, and "
+        f"a rate needs {LEAST_CONTROLS} controls. Choose them before you see how they score."
+    )
+    FormDialog(parent, "Prior art and controls", words, fields | copies, "Compare", start)
+
+
+def check_stability(pairing: Pairing) -> None:
+    """Of the run that is shown, with the very works, marks, prior art and controls that it had."""
+    case, run = pairing.bench.case, pairing.run
+    assert run is not None
+
+    def gather() -> _Inputs:
+        a, b, request, references = rerun_of(case, run.id)
+        return a, b, replace(request, sensitivity=True), references
+
+    start_run(pairing, f"The stability test of {run.label}", run.a.id, run.b.id, gather)
+
+
+class Controls(QWidget):
+    def __init__(self, pairing: Pairing) -> None:
+        super().__init__()
+        self._pairing = pairing
+        self.heading, self.words = Label(look="heading", wrap=True), Label(wrap=True)
+        self.choice = Label(wrap=True)
+        labels = self.heading, self.words, Label("\nHow they were chosen", "strong"), self.choice
+        sheet = card(column(*labels, None, margin=10), "The rank")
+        self.chart = Chart(pairing.bench.jobs, "B among the controls, by distance", _RATE)
+        self.match_chart = Chart(pairing.bench.jobs, "B among the controls, by match", _RATE)
+        charts = panel(row((self.chart, 1), (self.match_chart, 1)))
+        self.works = Gallery(pairing.bench, "B and the controls, the closest to A first")
+        works = panel(column(Label(self.works.accessibleName(), "strong"), (self.works, 1)))
+        evidence = split("controls-works", (charts, 2), (works, 4), upright=True)
+        self.setLayout(column(split("controls", (evidence, 11), (sheet, 5))))
+        pairing.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        result = self._pairing.result
+        controls = result.controls if result else None
+        heading, basis = controls_wording.label(controls) if controls else ("", "")
+        self.heading.setText(heading and f"{heading}\n{basis}")
+        self.words.setText("\n\n".join(rank_sentences(controls)) if controls else "")
+        self.choice.setText("\n\n".join(_choice(controls)) if controls else "")
+        ranks = (controls.distance, controls.match) if controls and controls.works else (None, None)
+        for chart, rank in zip((self.chart, self.match_chart), ranks, strict=True):
+            draw = figures.given(figures.draw_controls, by_match=chart is self.match_chart)
+            chart.show_chart(draw, rank and result, "Nothing was ranked.")
+        self.chart.setVisible(ranks[0] is not None or ranks[1] is None)
+        self.match_chart.setVisible(ranks[1] is not None)
+        self.works.show_tiles(self._tiles(controls) if controls else ())
+
+    def _tiles(self, controls: ControlRank) -> list[Tile]:
+        pairing = self._pairing
+        tiles = [
+            Tile(
+                pairing.others.get(control.ref.digest),
+                control.ref.name,
+                (_distance(control.distance), MATCH_NAMES[control.match] if control.match else ""),
+            )
+            for control in controls.works
+        ]
+        if (run := pairing.run) and (rank := controls.distance):
+            accused = Tile(run.b.id, run.b.name, (_distance(run.distance), "B"), stands_out=True)
+            tiles.insert(rank.total - rank.beaten, accused)
+        return tiles
+
+
+def _choice(controls: ControlRank) -> list[str]:
+    more = len(controls.excluded) - _MOST_EXCLUDED
+    return [
+        f"They are {controls.source}. The set’s digest begins {controls.digest[:12]}.",
+        f"Your account: {controls.note}" if controls.note else "You gave no account of the choice.",
+        *(one.reason for one in controls.excluded[:_MOST_EXCLUDED]),
+        *([f"{more:,} more were left out."] if more > 0 else []),
+    ]
+
+
+def _distance(distance: float | None) -> str:
+    return "" if distance is None else f"distance {distance:.2f}"
+
+
+class Stability(QWidget):
+    def __init__(self, pairing: Pairing) -> None:
+        super().__init__()
+        self._pairing = pairing
+        self.heading, self.words = Label(look="heading", wrap=True), Label(wrap=True)
+        self.curves = Curves(pairing, ("Distance", "Containment"))
+        self.reruns = LongTable("Reruns", _RERUNS, _HINTS)
+        self.descriptions = LongTable("Descriptions that held", _HELD, _HINTS)
+        sheet = card(column(self.heading, self.words, None, margin=10), "What held")
+        above = split("stability-above", (self.curves, 11), (sheet, 5))
+        beneath = split("stability-beneath", (self.reruns, 1), (self.descriptions, 1))
+        self.setLayout(column(split("stability", (above, 3), (beneath, 2), upright=True)))
+        for signal in pairing.changed, pairing.verdicts_changed:
+            signal.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        result = self._pairing.result
+        tested = result.sensitivity if result else None
+        if result is None or tested is None:
+            self.words.clear()
+            self.reruns.fill(())
+            self.descriptions.fill(())
+            return
+        self.heading.setText(sensitivity_wording.label(result))
+        said = sensitivity_wording.summary(result, self._pairing.rejected)
+        self.words.setText("\n\n".join((*said, _NO_INTERVAL)))
+        self.reruns.fill(_rerun(result, rerun) for rerun in tested.reruns)
+        self.descriptions.fill(_rechecks(tested))
+
+
+def _rerun(result: Comparison, rerun: Rerun) -> list[Cell]:
+    distance = rerun.measurement.distance if rerun.measurement else None
+    return [
+        Cell(str(rerun.seed), rerun.seed),
+        Cell(rerun.prompt if rerun.wording else "The run’s own", hint=rerun.prompt),
+        Cell("" if distance is None else f"{distance:.2f}", distance),
+        Cell(sensitivity_wording.rerun_finding(result, rerun)),
+        Cell("" if rerun.flagged is None else "Stands out" if rerun.flagged else "Within chance"),
+    ]
+
+
+def _rechecks(tested: Sensitivity) -> Iterator[list[Cell]]:
+    for one in sorted(tested.descriptions, key=lambda one: one.held):
+        yield [
+            Cell(f"{one.id}, “{one.text}”", hint=one.text),
+            Cell("Held" if one.held else "Did not hold"),
+            Cell(f"{one.agreed} of {len(tested.checks)}", one.agreed),
+        ]

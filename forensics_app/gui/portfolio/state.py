@@ -8,10 +8,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
-from forensics_app.gui.state.analysing import compare
-from forensics_app.gui.state.job import Job
-from forensics_app.gui.state.pairing import Pairing
-from forensics_app.gui.state.tiles import tiles
+from forensics_app.gui.shell.catalogue import tiles
+from forensics_app.gui.shell.jobs import Job
+from forensics_app.gui.shell.pairing import Pairing, compare
 from forensics_app.jobs.add import AddOptions
 from forensics_app.jobs.load import load_work
 from forensics_app.jobs.references import admitted_in

@@ -6,9 +6,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from forensics_app.gui.state.history import History
-from forensics_app.gui.state.job import Job
-from forensics_app.gui.state.workbench import Workbench
+from forensics_app.gui.shell.jobs import Job
+from forensics_app.gui.shell.workbench import History, Workbench
 from forensics_app.jobs.disclosure import disclosure
 from forensics_app.jobs.finalise import blockers
 from forensics_app.jobs.scope import Scope

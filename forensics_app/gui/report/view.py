@@ -4,17 +4,24 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QListWidget, QTabWidget, QWidget
 
-from forensics_app.gui.report import questions
-from forensics_app.gui.report.contents import FORMS, Contents
-from forensics_app.gui.report.disclosure import DisclosureTable
-from forensics_app.gui.report.filing import Filing
+from forensics_app.gui.report import dialogs
 from forensics_app.gui.report.preview import Preview
-from forensics_app.gui.report.prose import OpinionsTab, ProfileTab
 from forensics_app.gui.report.state import Writing
-from forensics_app.gui.state.pairing import Pairing
-from forensics_app.gui.widgets.editing import READ_ONLY, UndoRedo
-from forensics_app.gui.widgets.plain import Label, Line, button, column, panel, row, split
-from forensics_app.gui.widgets.rows import Rows
+from forensics_app.gui.report.tabs import FORMS, Contents, Filing, OpinionsTab, ProfileTab
+from forensics_app.gui.shell.pairing import Pairing
+from forensics_app.gui.widgets.dialogs import DisclosureTable
+from forensics_app.gui.widgets.plain import (
+    READ_ONLY,
+    Label,
+    Line,
+    UndoRedo,
+    button,
+    column,
+    panel,
+    row,
+    split,
+)
+from forensics_app.gui.widgets.tables import KeyedTable
 from forensics_app.records.plan import Version
 from forensics_app.reporting.wording import count
 
@@ -36,7 +43,7 @@ class ReportView(QWidget):
         self.contents, self.filing = Contents(writing), Filing(writing)
         self.opinions, self.profile = OpinionsTab(writing), ProfileTab(writing)
         self.disclosure = DisclosureTable("report", "bundle")
-        self.versions = Rows("Final versions", _VERSIONS)
+        self.versions = KeyedTable("Final versions", _VERSIONS)
         self.preview, self.blockers = Preview(writing), QListWidget()
         self.blockers.setAccessibleName("Still to do before finalising")
         self.headline, self._versions_note = Line(look="strong"), Label("", "quiet", True)
@@ -152,12 +159,12 @@ class ReportView(QWidget):
             self.wanted.emit("Compare")
 
     def _finalise(self) -> None:
-        questions.ask_to_finalise(
+        dialogs.ask_to_finalise(
             self, self.writing, lambda _: self.tabs.setCurrentWidget(self._versions_tab)
         )
 
     def _export(self) -> None:
-        questions.export(self, self.writing, self._chosen_version())
+        dialogs.export(self, self.writing, self._chosen_version())
 
 
 def _cells(version: Version) -> tuple[str, ...]:

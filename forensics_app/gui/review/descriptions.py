@@ -3,9 +3,8 @@
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from forensics_app.gui.review.state import Reviewing
-from forensics_app.gui.widgets.editing import Autosave
-from forensics_app.gui.widgets.plain import Label, card, column, row, split
-from forensics_app.gui.widgets.rows import Rows, on_key
+from forensics_app.gui.widgets.plain import Autosave, Label, card, column, row, split
+from forensics_app.gui.widgets.tables import KeyedTable, on_key
 from forensics_app.records.review import Check, Claim, Flag
 
 _COLUMNS = {"No.": 58, "Verdict": 86, "Said of": 80, "Description": 0, "Flags": 86}
@@ -33,7 +32,7 @@ class Descriptions(QWidget):
         super().__init__()
         self._reviewing = reviewing
         self._rejecting: Check | None = None  # its rejection awaits a reason
-        self.table = rows = Rows("Cited descriptions", _COLUMNS)
+        self.table = rows = KeyedTable("Cited descriptions", _COLUMNS)
         self.confirm = rows.keyed("Confirm", "C", self._confirm, "It is true", primary=True)
         self.reject = rows.keyed("Reject", "R", self._ask_why, "The report gives your reason")
         self.clear = rows.keyed("Clear", "Del", self._clear, "Take the verdict back")

@@ -4,23 +4,22 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from forensics_app.gui.review.charting import Charting
-from forensics_app.gui.review.state import Reviewing
-from forensics_app.gui.state.marking import SIDES
-from forensics_app.gui.widgets.dialogs import form
-from forensics_app.gui.widgets.editing import Autosave
+from forensics_app.gui.review.state import Charting, Reviewing
+from forensics_app.gui.shell.pairing import SIDES
 from forensics_app.gui.widgets.plain import (
+    Autosave,
     Choice,
     Label,
     Line,
     button,
     column,
+    form,
     panel,
     row,
     split,
     tip,
 )
-from forensics_app.gui.widgets.rows import Rows, on_key
+from forensics_app.gui.widgets.tables import KeyedTable, on_key
 from forensics_app.records.review import Element, Place, Proposal, Standing
 
 _COLUMNS = {"No.": 42, "Element": 0, "Standing": 138, "Reason, or basis": 0}
@@ -36,7 +35,7 @@ class Elements(QWidget):
     def __init__(self, reviewing: Reviewing, charting: Charting) -> None:
         super().__init__()
         self._reviewing, self._charting = reviewing, charting
-        self.table = rows = Rows("Element chart", _COLUMNS)
+        self.table = rows = KeyedTable("Element chart", _COLUMNS)
         self.new = rows.keyed("New", "N", self._add, "Add an element of your own")
         self.take = rows.keyed("Take", "T", self._take, "Put this proposal on the chart", True)
         self.strike = rows.keyed("Strike", "Del", charting.strike, "No report will hold this row")

@@ -1,1 +1,1 @@
-"""Parts that the views are built from. They know nothing of a case."""
+"""Widgets and dialogs that several pages share."""

@@ -1,28 +1,37 @@
-"""Dialogs that call back, so that the event loop is never nested."""
+"""Dialogs that several pages open. They call back, so the event loop is never nested."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
+from functools import partial
 from pathlib import Path
+from typing import Literal
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QFormLayout, QWidget
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QHeaderView,
+    QLineEdit,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
 
-from forensics_app.gui.widgets.plain import Label, button, column, row
+from forensics_app.gui.shell.workbench import Workbench
+from forensics_app.gui.widgets.plain import Label, button, column, form, row
+from forensics_app.jobs.output import check_target
 from forensics_app.records.errors import ForensicsError
+from forensics_app.records.plan import Disclosed
+
+Export = Literal["report", "bundle"]
+
+_WITHHELD = "Withheld"
 
 
-def form(fields: Mapping[str, QWidget]) -> QFormLayout:
-    """Each field takes its label as its accessible name."""
-    layout = QFormLayout()
-    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    for name, field in fields.items():
-        field.setAccessibleName(name)
-        label = Label(name)
-        label.setBuddy(field)
-        layout.addRow(label, field)
-    return layout
-
-
-class Question(QDialog):
+class FormDialog(QDialog):
     """Opens at once. If `act` raises `ForensicsError`, it stays open with what was typed."""
 
     def __init__(
@@ -109,3 +118,77 @@ def _file_dialog(
     dialog.setFileMode(mode)
     dialog.accepted.connect(lambda: act([Path(name) for name in dialog.selectedFiles()]))
     return dialog
+
+
+def choose_export(
+    parent: QWidget,
+    bench: Workbench,
+    title: str,
+    suggestion: Path,
+    start: Callable[[Path, bool], object],
+) -> None:
+    """Calls `start` with the path, and whether the user agreed to replace a file that is there."""
+
+    def confirm(path: Path, _checked: None) -> None:
+        words = f"{path} exists already. If you replace it, what it holds now is lost."
+        FormDialog(parent, "Replace the file?", words, {}, "Replace", partial(start, path, True))
+
+    def chosen(path: Path) -> None:
+        if path.exists():
+            check = partial(check_target, path, bench.case, force=True)
+            bench.jobs.fetch("target", check, partial(confirm, path))
+        else:
+            start(path, False)
+
+    choose_target(parent, title, suggestion, chosen)
+
+
+def announce(
+    bench: Workbench, written: Path, verb: str, to_open: Path, warnings: tuple[str, ...]
+) -> None:
+    words = " ".join((f"Wrote {written}.", *warnings))
+    bench.tell(words, verb, lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(to_open)))
+
+
+def edit_matter(parent: QWidget, bench: Workbench) -> None:
+    fields = {name: QLineEdit(text) for name, text in asdict(bench.case.matter.get()).items()}
+
+    def save() -> None:
+        bench.case.matter.edit(**{name: field.text().strip() for name, field in fields.items()})
+        bench.case_changed.emit()
+
+    labelled = {name.capitalize(): field for name, field in fields.items()}
+    words = "These appear on the report’s cover. An empty field is left off."
+    FormDialog(parent, "Matter details", words, labelled, "Save", save)
+
+
+class DisclosureTable(QTableWidget):
+    def __init__(self, *exports: Export) -> None:
+        super().__init__(0, 2 + len(exports))
+        self._exports = exports
+        self.setAccessibleName("Disclosure preview")
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setTabKeyNavigation(False)
+        self.setAlternatingRowColors(True)
+        self.setShowGrid(False)
+        headings = (f"In the {export}" for export in exports)
+        self.setHorizontalHeaderLabels(["What the case holds", "Number", *headings])
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+
+    def show_disclosed(self, disclosed: Sequence[Disclosed]) -> None:
+        self.setRowCount(len(disclosed))
+        bold = self.font()
+        bold.setBold(True)
+        for number, each in enumerate(disclosed):
+            fates = (getattr(each, export) for export in self._exports)
+            for place, text in enumerate((each.what, f"{each.count:,}", *fates)):
+                item = QTableWidgetItem(text or _WITHHELD)
+                if not text:
+                    item.setFont(bold)
+                self.setItem(number, place, item)

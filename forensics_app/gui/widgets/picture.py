@@ -1,10 +1,13 @@
-"""A picture that zooms and pans, with outlines on it and perhaps another picture over it."""
+"""Panes that show a picture with outlines on it, and let the analyst draw more."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import dist
+from typing import Literal
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
+    QBrush,
     QColor,
     QKeyEvent,
     QMouseEvent,
@@ -16,11 +19,28 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from forensics_app.gui.state.pyramid import Pyramid
-from forensics_app.gui.state.viewport import Viewport
-from forensics_app.gui.theme import colours
+from forensics_app.gui.shell.pairing import Pyramid
 from forensics_app.gui.widgets.plain import tip
-from forensics_app.gui.widgets.shapes import Shape
+from forensics_app.gui.widgets.theme import colours
+from forensics_app.gui.widgets.viewport import Viewport
+from forensics_app.records.regions import Box, Outline, Point, WorkMarks
+
+ShapeKind = Literal[
+    "match", "omitted", "added", "altered", "region", "mask", "outline", "element", "chosen"
+]
+
+# From the Okabe-Ito palette. A black edge keeps them visible on any picture, in either theme.
+_PENS: dict[ShapeKind, tuple[str, Qt.PenStyle]] = {
+    "match": ("#f0e442", Qt.PenStyle.SolidLine),
+    "outline": ("#f0e442", Qt.PenStyle.DashLine),
+    "omitted": ("#56b4e9", Qt.PenStyle.DashLine),
+    "added": ("#e69f00", Qt.PenStyle.SolidLine),
+    "altered": ("#ffffff", Qt.PenStyle.DotLine),
+    "region": ("#56b4e9", Qt.PenStyle.SolidLine),
+    "mask": ("#ffffff", Qt.PenStyle.SolidLine),
+    "element": ("#ffffff", Qt.PenStyle.SolidLine),
+    "chosen": ("#f0e442", Qt.PenStyle.SolidLine),
+}
 
 _MARGIN = 8  # leaves an outline along the picture's edge in sight, and within reach
 _ZOOM_A_NOTCH = 1.25
@@ -31,6 +51,57 @@ _ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Down: (0, -40),
 }
 _ZOOM_KEYS = {"+": _ZOOM_A_NOTCH, "=": _ZOOM_A_NOTCH, "-": 1 / _ZOOM_A_NOTCH, "0": 0.0}
+
+_REACH = 14  # pixels within which a press takes hold of a corner
+_LEAST_SIDE = 5  # pixels: anything smaller was a click
+_HOW = "Drag to draw, scroll to zoom, drag with the right button to pan."
+
+
+@dataclass(frozen=True)
+class Shape:
+    kind: ShapeKind
+    outline: Outline
+    tag: str = ""
+    handles: bool = False
+
+    def paint(self, painter: QPainter, corners: QPolygonF, pane: QRectF) -> None:
+        colour, style = _PENS[self.kind]
+        if self.kind == "mask":
+            painter.setPen(Qt.PenStyle.NoPen)
+            for brush in QBrush(QColor(0, 0, 0, 150)), QBrush(Qt.BrushStyle.BDiagPattern):
+                painter.setBrush(brush)
+                painter.drawPolygon(corners)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for pen in QPen(QColor("black"), 4), QPen(QColor(colour), 2, style):
+            painter.setPen(pen)
+            painter.drawPolygon(corners)
+        painter.setPen(QColor("black"))
+        painter.setBrush(QColor(colour))
+        seen = corners.boundingRect().intersected(pane)
+        if self.tag and not seen.isEmpty():
+            metrics = painter.fontMetrics()
+            width, height = metrics.horizontalAdvance(self.tag) + 8, metrics.height()
+            left, top = min(seen.left(), pane.right() - width), max(seen.top() - height, 0)
+            plate = QRectF(left, top, width, height)
+            painter.drawRect(plate)
+            painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, self.tag)
+        for corner in corners.toList() if self.handles else ():
+            painter.drawEllipse(corner, 6, 6)
+
+
+def corners_of(box: Box) -> Outline:
+    return (
+        (box.left, box.top),
+        (box.right, box.top),
+        (box.right, box.bottom),
+        (box.left, box.bottom),
+    )
+
+
+def mark_shapes(marks: WorkMarks) -> list[Shape]:
+    """The region and the masks."""
+    region = [Shape("region", corners_of(marks.region), "region")] if marks.region else []
+    return [*region, *(Shape("mask", corners_of(box), box.label or "mask") for box in marks.masks)]
 
 
 @dataclass(frozen=True)
@@ -135,3 +206,70 @@ class PicturePane(QWidget):
             for colour, width in (("black", 4), ("white", 2)):
                 painter.setPen(QPen(QColor(colour), width))
                 painter.drawLine(visible.topLeft(), visible.bottomLeft())
+
+
+class DrawingPane(PicturePane):
+    """The left button draws, and any other pans. Without a tool, every button pans."""
+
+    boxed = Signal(object)  # a `Box`
+    reshaped = Signal(object)  # an `Outline`
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._tool: ShapeKind | None = None
+        self._tip_without_tool = self.toolTip()
+        self._start: Point | None = None
+        self._corner: int | None = None
+        self._before: Sequence[Shape] = ()
+
+    def hold(self, tool: ShapeKind | None) -> None:
+        self._tool, self._start = tool, None
+        self.setCursor(Qt.CursorShape.CrossCursor if tool else Qt.CursorShape.ArrowCursor)
+        self.setToolTip(tip(_HOW) if tool else self._tip_without_tool)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton and self._tool and self.pyramid is not None:
+            self._start, self._before = self._point(event), self.shapes
+            pixel = event.position().x(), event.position().y()
+            gaps = [dist(self.viewport.on_screen(corner), pixel) for corner in self._outline()]
+            self._corner = gaps.index(min(gaps)) if gaps and min(gaps) <= _REACH else None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._start is None or self._tool is None:
+            super().mouseMoveEvent(event)
+            return
+        if self._corner is None:
+            drawn = Shape(self._tool, corners_of(_box(self._start, self._point(event))))
+        else:
+            drawn = Shape("outline", self._with_corner(self._point(event)), handles=True)
+        self.shapes = [*(shape for shape in self._before if not shape.handles), drawn]
+        self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._start is None or event.button() != Qt.MouseButton.LeftButton:
+            return
+        start, end, self._start, self.shapes = self._start, self._point(event), None, self._before
+        self.update()
+        sides = [abs(end[n] - start[n]) * self.viewport.drawn[n] for n in (0, 1)]
+        if self._corner is not None:
+            if max(sides) > 0:
+                self.reshaped.emit(self._with_corner(end))
+        elif min(sides) >= _LEAST_SIDE:
+            self.boxed.emit(_box(start, end))
+
+    def _outline(self) -> Outline:
+        return next((shape.outline for shape in self._before if shape.handles), ())
+
+    def _with_corner(self, point: Point) -> Outline:
+        return tuple(point if n == self._corner else old for n, old in enumerate(self._outline()))
+
+    def _point(self, event: QMouseEvent) -> Point:
+        place = self.viewport.on_picture((event.position().x(), event.position().y()))
+        x, y = (round(min(max(fraction, 0.0), 1.0), 5) for fraction in place)
+        return x, y
+
+
+def _box(one: Point, other: Point) -> Box:
+    (left, right), (top, bottom) = (sorted((one[n], other[n])) for n in (0, 1))
+    return Box(left, top, right, bottom)

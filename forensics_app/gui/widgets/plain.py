@@ -4,29 +4,34 @@ import html
 from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
-    QAbstractItemView,
     QBoxLayout,
     QComboBox,
+    QFormLayout,
     QFrame,
     QLabel,
     QLayout,
+    QLineEdit,
     QPlainTextEdit,
     QPushButton,
     QScrollArea,
     QSizePolicy,
     QSpinBox,
     QSplitter,
-    QTreeView,
-    QTreeWidget,
     QWidget,
 )
+
+from forensics_app.gui.shell.workbench import History
 
 Look = Literal["", "title", "heading", "strong", "large", "quiet", "a", "b", "warning", "doubt"]
 Part = QWidget | QLayout | None | tuple[QWidget | QLayout, int]
 """None is empty space that stretches, and a number is a part's share of the spare room."""
+
+READ_ONLY = "The case is open read-only, so nothing here can be changed."
+
+_PAUSE_MILLISECONDS = 2500
 
 
 class Label(QLabel):
@@ -117,25 +122,6 @@ def reader(name: str, placeholder: str = "") -> QPlainTextEdit:
     return made
 
 
-def as_table(view: QTreeView, name: str) -> None:
-    view.setAccessibleName(name)
-    view.setRootIsDecorated(False)
-    view.setUniformRowHeights(True)
-    view.setAlternatingRowColors(True)
-    view.setAllColumnsShowFocus(True)
-    view.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-
-
-def table(name: str, columns: Mapping[str, int]) -> QTreeWidget:
-    """`columns` gives each heading its width."""
-    made = QTreeWidget()
-    as_table(made, name)
-    made.setHeaderLabels(list(columns))
-    for column_number, width in enumerate(columns.values()):
-        made.setColumnWidth(column_number, width)
-    return made
-
-
 def row(*parts: Part, margin: int = 0) -> QBoxLayout:
     return _box(QBoxLayout.Direction.LeftToRight, parts, margin)
 
@@ -196,3 +182,81 @@ def _box(direction: QBoxLayout.Direction, parts: tuple[Part, ...], margin: int) 
         else:
             box.addWidget(item, share)
     return box
+
+
+def form(fields: Mapping[str, QWidget]) -> QFormLayout:
+    """Each field takes its label as its accessible name."""
+    layout = QFormLayout()
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for name, field in fields.items():
+        field.setAccessibleName(name)
+        label = Label(name)
+        label.setBuddy(field)
+        layout.addRow(label, field)
+    return layout
+
+
+class UndoRedo(QWidget):
+    def __init__(self, history: History) -> None:
+        super().__init__()
+        self._history = history
+        self._undo, self._redo = button("Undo", history.undo), button("Redo", history.redo)
+        self.setLayout(row(self._undo, self._redo))
+        history.changed.connect(self._enable)
+        self._enable()
+
+    def _enable(self) -> None:
+        self._undo.setEnabled(self._history.can_undo)
+        self._redo.setEnabled(self._history.can_redo)
+
+
+class Autosave(QObject):
+    """Saves a field as it is left, as its history settles, and at a pause in a long text.
+
+    `save` says whether it took the text. A text that it refused stays in the field.
+    """
+
+    def __init__(
+        self, field: QLineEdit | QPlainTextEdit, history: History, save: Callable[[str], bool]
+    ) -> None:
+        super().__init__(field)
+        self.field, self._save = field, save
+        self._subject: object = None
+        self._saved = ""
+        if isinstance(field, QPlainTextEdit):
+            pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
+            pause.timeout.connect(self.flush)
+            field.textChanged.connect(pause.start)
+            field.setTabChangesFocus(True)
+        else:
+            field.returnPressed.connect(self.flush)
+        (field.focusProxy() or field).installEventFilter(self)
+        history.settling.connect(self.flush)
+
+    @property
+    def text(self) -> str:
+        field = self.field
+        return field.toPlainText() if isinstance(field, QPlainTextEdit) else field.text()
+
+    def show(self, text: str, subject: object) -> None:
+        """What is being typed is left alone, unless the field is now about another `subject`."""
+        if subject == self._subject and self.text != self._saved:
+            return
+        if text.strip() != self.text.strip():  # or the cursor would jump as the text is saved
+            if isinstance(self.field, QPlainTextEdit):
+                self.field.setPlainText(text)
+            else:
+                self.field.setText(text)
+                self.field.setCursorPosition(0)
+        self._subject, self._saved = subject, self.text
+
+    def flush(self) -> None:
+        if (typed := self.text) != self._saved:
+            before, self._saved = self._saved, typed  # first, since saving leads back to `show`
+            if not self._save(typed):
+                self._saved = before
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusOut:
+            self.flush()
+        return False

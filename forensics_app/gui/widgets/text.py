@@ -1,16 +1,64 @@
 """A whole text with stretches marked. Only those in view are painted, so a novel stays quick."""
 
+import re
+from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
 
-from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QRegularExpression, Qt, Signal
 from PySide6.QtGui import QColor, QResizeEvent, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTextEdit, QToolTip
 
-from forensics_app.gui.state.passages import Offsets, Stretch, Tone
-from forensics_app.gui.theme import FAINT, colours
-from forensics_app.records.regions import Span
+from forensics_app.gui.widgets.theme import FAINT, colours
+from forensics_app.records.alignment import Alignment, Likeness
+from forensics_app.records.regions import Span, WorkMarks
+
+Tone = Likeness | Literal["shared", "echoed", "set_aside"]
+"""Words are "shared" in a run of the same words, and merely "echoed" in any other pair."""
+
+_TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
 
 _BEYOND_VIEW = 1000  # characters: more than any line at the edge of the pane holds
+
+
+@dataclass(frozen=True)
+class Stretch:
+    span: Span
+    tone: Tone
+
+
+class Offsets:
+    """Python counts characters, but Qt counts UTF-16 units, of which an emoji has two."""
+
+    def __init__(self, text: str) -> None:
+        self._wide = [found.start() for found in _TWO_UNITS.finditer(text)]
+        self._wide_in_qt = [offset + n for n, offset in enumerate(self._wide)]
+
+    def to_qt(self, offset: int) -> int:
+        return offset + bisect_left(self._wide, offset)
+
+    def from_qt(self, position: int) -> int:
+        return position - bisect_left(self._wide_in_qt, position)
+
+
+def stretches(
+    side: Literal["a", "b"], alignment: Alignment | None, marks: WorkMarks
+) -> list[Stretch]:
+    """In the order to paint them: later ones lie over earlier ones."""
+    alignment = alignment or Alignment()
+    passages = [(pair.a if side == "a" else pair.b, pair.likeness) for pair in alignment.pairs]
+    passages.sort(key=lambda found: found[1])  # events, paraphrase, wording: weakest first
+    aside = [part.span for part in alignment.set_aside if part.side == side]
+    return [
+        *(Stretch(passage.span, likeness) for passage, likeness in passages),
+        *(
+            Stretch(words, "shared" if likeness == "wording" else "echoed")
+            for passage, likeness in passages
+            for words in passage.shared
+        ),
+        *(Stretch(span, "set_aside") for span in (*aside, *marks.excluded)),
+    ]
 
 
 class TextPane(QPlainTextEdit):
@@ -122,3 +170,26 @@ def _look(tone: Tone) -> QTextCharFormat:
         wash.setAlpha(60 if tone == "paraphrase" else 26)
         look.setBackground(wash)
     return look
+
+
+class Finder(QLineEdit):
+    """Enter selects the next place, and goes round from the end to the start."""
+
+    def __init__(self, text: QPlainTextEdit, name: str) -> None:
+        super().__init__(placeholderText=f"Find in {name}")
+        self._text = text
+        self.setAccessibleName(self.placeholderText())
+        self.setMaximumWidth(180)
+        self.returnPressed.connect(self._find)
+
+    def _find(self) -> None:
+        if not (words := self.text().split()):
+            return
+        pattern = r"\s+".join(map(QRegularExpression.escape, words))
+        wanted, document = QRegularExpression(pattern), self._text.document()
+        found = document.find(wanted, self._text.textCursor())
+        if found.isNull() and (found := document.find(wanted)).isNull():
+            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), "Not found", self)
+            return
+        self._text.setTextCursor(found)
+        self._text.centerCursor()

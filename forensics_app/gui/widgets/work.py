@@ -1,14 +1,24 @@
-"""A pane for a work of either kind."""
+"""Shows works of either kind: one in a pane, or several as thumbnails."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
 
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QIcon, QImage, QPixmap
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
-from forensics_app.gui.state.pairing import Loaded
-from forensics_app.gui.state.passages import Stretch
-from forensics_app.gui.widgets.picture import PicturePane
-from forensics_app.gui.widgets.shapes import Shape
-from forensics_app.gui.widgets.text import TextPane
+from forensics_app.gui.shell.catalogue import BLANK, THUMBNAIL, caption, tiles
+from forensics_app.gui.shell.pairing import Loaded, load
+from forensics_app.gui.shell.workbench import Workbench
+from forensics_app.gui.widgets.dialogs import show_sheet
+from forensics_app.gui.widgets.picture import PicturePane, Shape
+from forensics_app.gui.widgets.plain import tip
+from forensics_app.gui.widgets.text import Stretch, TextPane
+from forensics_app.records.case import WorkEntry
+
+_LINES = 3
+_MOST_DRAWN = 200
 
 
 class WorkPane(QStackedWidget):
@@ -26,3 +36,64 @@ class WorkPane(QStackedWidget):
         self.picture.show_picture(loaded.pyramid if loaded else None, shapes)
         self.setCurrentWidget(self.picture if text is None else self.text)
         self.text.show_text(text or "", stretches)
+
+
+def preview(parent: QWidget, bench: Workbench, work: WorkEntry) -> None:
+    def show(loaded: Loaded) -> None:
+        pane = WorkPane(PicturePane(caption(work)))
+        pane.show_work(loaded)
+        show_sheet(parent, "What is analysed", caption(work), pane)
+
+    bench.jobs.fetch("preview", partial(load, bench.case, work.id), show)
+
+
+@dataclass(frozen=True)
+class Tile:
+    work_id: int | None  # None for a work that the case does not hold
+    name: str
+    lines: tuple[str, ...]  # two at most, beneath the work's caption
+    hint: str = ""
+    stands_out: bool = False
+
+
+class Gallery(QListWidget):
+    def __init__(self, bench: Workbench, name: str) -> None:
+        super().__init__()
+        self._bench = bench
+        self._shown: Sequence[Tile] = ()
+        self.setAccessibleName(name)
+        self.setViewMode(QListWidget.ViewMode.IconMode)
+        self.setMovement(QListWidget.Movement.Static)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.setIconSize(THUMBNAIL)
+        self.setSpacing(4)
+        self.setMinimumWidth(THUMBNAIL.width() + 60)
+        self.itemActivated.connect(self._enlarge)
+
+    def show_tiles(self, shown: Sequence[Tile]) -> None:
+        works, self._shown = self._bench.catalogue.works, shown
+        size = THUMBNAIL + QSize(24, _LINES * self.fontMetrics().height() + 10)
+        blank = QPixmap(THUMBNAIL)
+        blank.fill(BLANK)
+        self.clear()
+        for tile in shown:
+            title = caption(works[tile.work_id]) if tile.work_id in works else tile.name
+            item = QListWidgetItem(QIcon(blank), "\n".join((title, *tile.lines)), self)
+            item.setSizeHint(size)
+            item.setToolTip(tip(f"{item.text()}\n{tile.hint}".strip()))
+            font = self.font()
+            font.setBold(tile.stands_out)
+            item.setFont(font)
+        self._bench.jobs.void(self)
+        if ids := [tile.work_id for tile in shown[:_MOST_DRAWN] if tile.work_id]:
+            draw = partial(tiles, self._bench.case, ids, self.devicePixelRatioF())
+            self._bench.jobs.fetch(self, draw, self._receive)
+
+    def _receive(self, drawn: dict[int, QImage]) -> None:
+        for number, tile in enumerate(self._shown):
+            if tile.work_id in drawn:
+                self.item(number).setIcon(QIcon(QPixmap.fromImage(drawn[tile.work_id])))
+
+    def _enlarge(self, item: QListWidgetItem) -> None:
+        if work := self._bench.catalogue.works.get(self._shown[self.row(item)].work_id or 0):
+            preview(self, self._bench, work)

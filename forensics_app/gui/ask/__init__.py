@@ -1,0 +1,1 @@
+"""Testing the analyst's own descriptions."""

@@ -1,0 +1,227 @@
+"""The two works with what they share marked, side by side or one over the other."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from PIL import Image, ImageChops, ImageOps
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QSlider, QTabBar, QWidget
+
+from forensics_app.gui.shell.pairing import SIDES, Pairing, Pyramid, Side
+from forensics_app.gui.widgets.picture import Layer, PicturePane, Shape, mark_shapes
+from forensics_app.gui.widgets.plain import Choice, Label, button, column, panel, row, tip
+from forensics_app.gui.widgets.text import TextPane, stretches
+from forensics_app.gui.widgets.viewport import both_ways
+from forensics_app.gui.widgets.work import WorkPane
+from forensics_app.records.alignment import Alignment, PassagePair
+from forensics_app.records.containment import MatchedPart
+from forensics_app.reporting import wording
+from forensics_app.reporting.plates import aligned
+from forensics_app.reporting.wording import MATCH_NAMES
+
+_LONGEST_SIDE = 3000
+_VEIL = (128, 128, 128, 215)  # over what B does not reach, where there is no difference to show
+
+_MODES = {
+    "Side by side": "A on the left and B on the right, with matched parts outlined",
+    "Overlay": "B aligned and laid over A, with omitted, added and altered areas marked",
+    "Wipe": "A to the left of the line, and B, aligned, to the right",
+    "Difference": "|A − B| for each pixel, after aligning: black where they agree",
+}
+SIDE_BY_SIDE, OVERLAY, WIPE, DIFFERENCE = range(4)
+
+_KEY = (
+    "Yellow: the same words (pale, if scattered). Orange: close paraphrase. Blue: like events. "
+    "Struck out: set aside. Underlined: this pair."
+)
+
+
+@dataclass(frozen=True)
+class Overlays:
+    aligned: Pyramid
+    difference: Pyramid
+
+
+def overlays(a: Image.Image, b: Image.Image, part: MatchedPart) -> Overlays:
+    if max(a.size) > _LONGEST_SIDE:
+        a = ImageOps.contain(a, (_LONGEST_SIDE, _LONGEST_SIDE))
+    moved = aligned(a, b, part)
+    difference = Image.new("RGBA", a.size, _VEIL)
+    difference.paste(ImageChops.difference(a, moved.convert("RGB")), mask=moved.getchannel("A"))
+    return Overlays(Pyramid(moved), Pyramid(difference))
+
+
+class Evidence(QWidget):
+    def __init__(self, pairing: Pairing) -> None:
+        super().__init__()
+        self._pairing = pairing
+        self._overlays: Overlays | None = None
+        self.a, self.b = WorkPane(PicturePane("Work A")), WorkPane(PicturePane("Work B"))
+        self.modes = QTabBar(drawBase=False, expanding=False)
+        self.modes.setAccessibleName("How the pictures are shown")
+        for name, meaning in _MODES.items():
+            self.modes.setTabToolTip(self.modes.addTab(name), tip(meaning))
+        self.amount = QSlider(Qt.Orientation.Horizontal)
+        self.amount.setMaximum(100)
+        self.amount.setValue(50)
+        self.amount.setAccessibleName("From A to B")
+        self._blend = panel(row(Label("A", "a"), (self.amount, 1), Label("B", "b")))
+        self.part = Choice("Matched part", {})
+        self.outlines, self.linked = QCheckBox("Outlines"), QCheckBox("Zoom together")
+        self.outlines.setChecked(True)
+        self.linked.setChecked(True)
+        fit = button("Fit", self._fit)
+        tools = self.modes, self.part, (self._blend, 2), None, self.outlines, self.linked, fit
+        self._picture_bar = panel(row(*tools))
+        self.passages = PassageBar(pairing, self.a.text, self.b.text)
+        panes = row((self.a, 1), (self.b, 1))
+        self.setLayout(column(self._picture_bar, self.passages, (panes, 1), self.passages.footer))
+
+        for signal in self.modes.currentChanged, self.amount.valueChanged, self.outlines.toggled:
+            signal.connect(lambda _: self._show_works())
+        self.part.activated.connect(self._align)
+        self.a.picture.moved.connect(partial(self._follow, "a"))
+        self.b.picture.moved.connect(partial(self._follow, "b"))
+        pairing.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        parts = self._pairing.parts
+        self.part.offer({n: f"Part {n + 1}" for n in range(len(parts))})
+        self.part.setVisible(len(parts) > 1)
+        if not parts:
+            self.modes.setCurrentIndex(SIDE_BY_SIDE)
+        for mode in DIFFERENCE, WIPE, OVERLAY:
+            self.modes.setTabEnabled(mode, bool(parts))
+        self._picture_bar.setVisible(any(work and work.pyramid for work in self._pairing.works))
+        self._align()
+        self.passages.refresh()
+
+    def _align(self) -> None:
+        self._overlays, (a, b), jobs = None, self._pairing.works, self._pairing.bench.jobs
+        jobs.void(self)
+        if a and b and a.work.picture and b.work.picture and self._pairing.parts:
+            part = self._pairing.parts[self.part.value]
+            jobs.fetch(self, partial(overlays, a.work.picture, b.work.picture, part), self._receive)
+        self._show_works()
+
+    def _receive(self, made: Overlays) -> None:
+        self._overlays = made
+        self._show_works()
+
+    def _show_works(self) -> None:
+        mode, pairing = self.modes.currentIndex(), self._pairing
+        for side, pane, loaded in zip(SIDES, (self.a, self.b), pairing.works, strict=True):
+            marked = stretches(side, pairing.alignment, getattr(pairing.run_marks, side))
+            pane.show_work(loaded, self._shapes(side) if self.outlines.isChecked() else (), marked)
+        self.b.setVisible(mode == SIDE_BY_SIDE)
+        self.linked.setVisible(mode == SIDE_BY_SIDE)
+        self._blend.setVisible(mode in (OVERLAY, WIPE))
+        if self._overlays is not None:
+            amount = self.amount.value() / 100
+            self.a.picture.layer = {
+                OVERLAY: Layer(self._overlays.aligned, opacity=amount),
+                WIPE: Layer(self._overlays.aligned, wipe=amount),
+                DIFFERENCE: Layer(self._overlays.difference),
+            }.get(mode)
+
+    def _shapes(self, side: Side) -> list[Shape]:
+        parts, containment = self._pairing.parts, self._pairing.containment
+        shapes = mark_shapes(getattr(self._pairing.run_marks, side))
+        if self.modes.currentIndex() != SIDE_BY_SIDE and parts:
+            changes = parts[self.part.value].changes
+            return shapes + [
+                Shape(change.kind, change.outline_a, change.kind) for change in changes
+            ]
+        for n, part in enumerate(parts, 1):
+            found = containment is not None and wording.is_match(containment)
+            name = wording.MATCH_NAMES[part.match] if found else "located only"
+            outline = part.outline_a if side == "a" else part.outline_b
+            shapes.append(Shape("match", outline, f"{n}: {name}" if len(parts) > 1 else name))
+        return shapes
+
+    def _fit(self) -> None:
+        for pane in self.a, self.b:
+            pane.picture.fit()
+
+    def _follow(self, leading: Side) -> None:
+        if not self.linked.isChecked():
+            return
+        parts = self._pairing.parts
+        forth, back = both_ways(parts[self.part.value].affine) if parts else (None, None)
+        leader, follower, affine = (
+            (self.a.picture, self.b.picture, forth)
+            if leading == "a"
+            else (self.b.picture, self.a.picture, back)
+        )
+        follower.look(follower.viewport.following(leader.viewport, affine))
+
+
+class PassageBar(QWidget):
+    def __init__(self, pairing: Pairing, a: TextPane, b: TextPane) -> None:
+        super().__init__()
+        self._pairing = pairing
+        self._panes: dict[Side, TextPane] = {"a": a, "b": b}
+        self.pair = Choice("Matched passages", {}).shrinkable()
+        self.pair.activated.connect(self._go)
+        self.previous = button("Previous", lambda: self._go(self.pair.currentIndex() - 1))
+        self.next = button("Next", lambda: self._go(self.pair.currentIndex() + 1))
+        self.linked = QCheckBox("Scroll together")
+        self.linked.setChecked(True)
+        self.footer = Label(look="quiet", wrap=True)
+        self.setLayout(row(self.previous, self.next, (self.pair, 1), self.linked))
+        for side, pane in self._panes.items():
+            pane.scrolled.connect(partial(self._follow, side))
+        pairing.place_chosen.connect(self._go_near)
+
+    @property
+    def _pairs(self) -> tuple[PassagePair, ...]:
+        return self._pairing.alignment.pairs if self._pairing.alignment else ()
+
+    def refresh(self) -> None:
+        self.pair.offer(dict(enumerate(map(_caption, self._pairs))))
+        self.setVisible(bool(self._pairs))
+        self.footer.say("")
+        self._go(0)
+
+    def _go(self, number: int, leading: Side | None = None) -> None:
+        if not 0 <= number < len(self._pairs):
+            return
+        pair = self._pairs[number]
+        self.pair.setCurrentIndex(number)
+        self.previous.setEnabled(number > 0)
+        self.next.setEnabled(number < len(self._pairs) - 1)
+        self.footer.say(_explanation(pair))
+        for side, pane in self._panes.items():
+            pane.point_out(getattr(pair, side).span, scroll=side != leading)
+
+    def _follow(self, leading: Side) -> None:
+        if self.linked.isChecked() and (alignment := self._pairing.alignment) and alignment.pairs:
+            self._go(nearest_pair(alignment, leading, self._panes[leading].offset_at(0.3)), leading)
+
+    def _go_near(self, fraction: float) -> None:
+        if (alignment := self._pairing.alignment) and alignment.pairs:
+            self._go(nearest_pair(alignment, "a", int(fraction * alignment.length_a)))
+
+
+def _caption(pair: PassagePair) -> str:
+    return f"{pair.id} · {MATCH_NAMES[pair.likeness]} · A: {pair.a.citation} · B: {pair.b.citation}"
+
+
+def _explanation(pair: PassagePair) -> str:
+    if (found := pair.explanation) is None:
+        return _KEY
+    phrases = {"both": found.common, "A alone": found.only_a, "B alone": found.only_b}
+    described = "".join(f"; {subject}: “{text}”" for subject, text in phrases.items() if text)
+    return f"{_KEY}\nThe model on {pair.id}: distance {found.distance:.2f}{described}."
+
+
+def nearest_pair(alignment: Alignment, side: Literal["a", "b"], offset: int) -> int:
+    """The index of the pair closest to a place in one text. Of those that hold it, the shortest."""
+
+    def remoteness(index: int) -> tuple[int, int]:
+        pair = alignment.pairs[index]
+        span = pair.a.span if side == "a" else pair.b.span
+        return max(span.start - offset, offset - span.end, 0), span.end - span.start
+
+    return min(range(len(alignment.pairs)), key=remoteness)

@@ -1,0 +1,152 @@
+"""The Compare page: the works above, the curves beneath, and the finding beside them."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from forensics_app.gui.compare.evidence import Evidence
+from forensics_app.gui.shell.pairing import Marking, Pairing
+from forensics_app.gui.widgets.pair_bar import PairBar, RunChoice, departures
+from forensics_app.gui.widgets.plain import Label, button, card, column, empty_state, row, split
+from forensics_app.gui.widgets.results import Curves, LevelPanel, rank_sentences
+from forensics_app.records.case import Run
+from forensics_app.records.containment import Containment
+from forensics_app.records.result import Comparison
+from forensics_app.reporting import filtration_wording, reliability, sensitivity_wording, wording
+from forensics_app.validation.published import published_results
+
+_PARAGRAPHS = 8
+_MOST_SET_ASIDE = 20
+_SET_ASIDE = {
+    "analyst": "excluded by you",
+    "running_head": "a running head",
+    "boilerplate": "boilerplate",
+    "prior_art": "found in the prior art",
+}
+
+
+class CompareView(QWidget):
+    def __init__(self, pairing: Pairing, marking: Marking) -> None:
+        super().__init__()
+        self.bar = PairBar(pairing, marking)
+        self.evidence, self.finding = Evidence(pairing), FindingPanel(pairing, marking)
+        self.curves, self.level = Curves(pairing), LevelPanel(pairing)
+        above = split("compare-above", (self.evidence, 11), (self.finding, 5))
+        beneath = split("compare-beneath", (self.curves, 11), (self.level, 5))
+        above.splitterMoved.connect(lambda: beneath.setSizes(above.sizes()))
+        beneath.splitterMoved.connect(lambda: above.setSizes(beneath.sizes()))
+        advice = "Choose the claimant’s work as A and the accused work as B, then press Compare."
+        pages = QStackedWidget()
+        pages.addWidget(empty_state("Choose two works", advice))
+        pages.addWidget(split("compare", (above, 7), (beneath, 5), upright=True))
+        self.setLayout(column(self.bar, (pages, 1), margin=8))
+        pairing.changed.connect(lambda: pages.setCurrentIndex(pairing.ids != (None, None)))
+
+
+class FindingPanel(QWidget):
+    def __init__(self, pairing: Pairing, marking: Marking) -> None:
+        super().__init__()
+        self._pairing, self._marking, bench = pairing, marking, pairing.bench
+        self.runs = RunChoice(pairing)
+        self.export = button("Report…", bench.report_wanted.emit, "Go to the Report page")
+        self.heading = Label(look="heading", wrap=True)
+        self.lead = Label(wrap=True)
+        self.body = [Label(wrap=True) for _ in range(_PARAGRAPHS)]
+        self.warnings = Label(look="warning", wrap=True)
+        self._provenance = Label(look="quiet", wrap=True)
+        labels = self.heading, self.lead, self.warnings, *self.body, self._provenance
+        sheet = card(column(*labels, None, margin=10), "The finding")
+        self.setLayout(column(row((self.runs, 1), self.export), (sheet, 1)))
+        for signal in (
+            pairing.changed,
+            pairing.verdicts_changed,
+            marking.changed,
+            bench.jobs.changed,
+        ):
+            signal.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        run, result = self._pairing.run, self._pairing.result
+        heading, lead = _headline(result) if result else self._absence()
+        warnings = reliability.cautions(result) if result else []
+        filtration = self._pairing.filtration
+        if filtration and any(precedent.explains for precedent in filtration.precedents):
+            warnings += filtration_wording.arrangement_sentences(
+                filtration, self._pairing.earlier_names
+            )
+        if result and self._marking.marks != self._pairing.run_marks:
+            warnings.append("Your marks differ from this run’s; compare again to use them.")
+        self.heading.setText(heading)
+        self.lead.say(lead)
+        self.warnings.say("\n".join(warnings))
+        for label, words in zip_longest(
+            self.body, _paragraphs(self._pairing, result) if result else ()
+        ):
+            label.say(words or "")
+        self._provenance.say(_provenance(run, result) if run and result else "")
+
+    def _absence(self) -> tuple[str, str]:
+        pairing = self._pairing
+        if pairing.comparing:
+            return "Comparing…", "The result will appear here. You can go on working meanwhile."
+        if pairing.run is None:
+            choose = "" if pairing.both else "Choose the other work. "
+            return "Not compared yet", f"{choose}Press Compare to measure this pair."
+        if pairing.run.status:
+            return f"{pairing.run.label} {pairing.run.status}", "This run has no result."
+        return pairing.run.label, ""
+
+
+def _headline(result: Comparison) -> tuple[str, str]:
+    if (found := result.containment) is None:
+        return "Distance only", "This run did not look for containment."
+    marks = result.provenance.request.marks
+    sentences = wording.finding_sentence(found, marks), wording.share_sentence(found, marks)
+    return sensitivity_wording.finding_label(result), " ".join(filter(None, sentences))
+
+
+def _paragraphs(pairing: Pairing, result: Comparison) -> tuple[str, ...]:
+    """`_PARAGRAPHS` of them, some empty."""
+    found, filtration, rejected = result.containment, result.filtration, pairing.rejected
+    earlier = (
+        filtration_wording.summary(filtration, pairing.earlier_names, rejected)
+        if filtration
+        else ()
+    )
+    return (
+        found.reason if found else "",
+        wording.distance_sentence(result.measurement) if result.measurement else "",
+        wording.match_sentence(found) if found else "",
+        " ".join(reliability.rate_sentences(result, published_results())),
+        " ".join(earlier),
+        " ".join(rank_sentences(result.controls)) if result.controls else "",
+        " ".join(sensitivity_wording.summary(result, rejected)),
+        "\n".join(_particulars(found)) if found else "",
+    )
+
+
+def _particulars(found: Containment) -> Iterator[str]:
+    for n, part in enumerate(found.parts, 1):
+        yield f"Part {n}, as B has it: {part.transform}."
+    if (alignment := found.alignment) is None:
+        return
+    for cover in alignment.coverage:
+        shares = (
+            f"{wording.percent(cover.share_of_a)} of A, {wording.percent(cover.share_of_b)} of B"
+        )
+        yield f"{wording.MATCH_NAMES[cover.likeness].capitalize()}: {shares}."
+    for aside in alignment.set_aside[:_MOST_SET_ASIDE]:
+        why = " ".join(
+            filter(None, (_SET_ASIDE[aside.reason], aside.source and f"({aside.source})"))
+        )
+        yield f"Set aside in {aside.side.upper()}, {aside.citation}: {why}."
+    if (more := len(alignment.set_aside) - _MOST_SET_ASIDE) > 0:
+        yield f"{more:,} more are set aside, and struck out in the texts."
+
+
+def _provenance(run: Run, result: Comparison) -> str:
+    model = result.provenance.model
+    ran = f" {model.name} on {model.device}." if model else ""
+    settings = ", ".join(departures(run.request)) or "the usual"
+    return f"{run.label}, by {run.user}, {run.at:%Y-%m-%d %H:%M} UTC.{ran} Settings: {settings}."

@@ -1,0 +1,1 @@
+"""Checking the case, and handing it over."""

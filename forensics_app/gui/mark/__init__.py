@@ -1,0 +1,1 @@
+"""Marking what to compare."""

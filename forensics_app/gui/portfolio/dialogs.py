@@ -1,0 +1,148 @@
+"""Dialogs that start a search and export its ranking."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSortFilterProxyModel
+from PySide6.QtWidgets import QCheckBox, QComboBox, QListView, QWidget
+
+from forensics_app.gui.portfolio.state import Searches
+from forensics_app.gui.shell import catalogue
+from forensics_app.gui.widgets.dialogs import FormDialog, announce, choose_export, choose_folder
+from forensics_app.gui.widgets.pair_bar import admission_field
+from forensics_app.gui.widgets.plain import Choice, number
+from forensics_app.jobs.bundle import export_bundle
+from forensics_app.jobs.search import near_copies_among
+from forensics_app.jobs.search_export import export_search
+from forensics_app.records.case import WorkEntry
+from forensics_app.records.errors import ForensicsError
+from forensics_app.records.progress import Progress
+from forensics_app.records.report import ReportOptions
+from forensics_app.records.search import LEAST_UNMATCHED, SearchRequest
+from forensics_app.reporting.wording import count
+
+_BY_ROLE = {"claimant": "The claimant’s works", "accused": "The accused works"}
+_EXPORTS = {
+    "pdf": "PDF, with thumbnails",
+    "xlsx": "XLSX, which lists every file",
+    "csv": "CSV",
+    "zip": "A bundle of the whole case, with its searches",
+}
+
+
+def new_search(parent: QWidget, searches: Searches) -> None:
+    bench, usual = searches.bench, SearchRequest()
+    works = bench.catalogue.works
+    query = _work_list(bench.catalogue)
+    role = Choice("Role", {"accused": "The accused work", "claimant": "The claimant’s work"})
+    portfolios = _portfolios([work for work in works.values() if catalogue.is_comparable(work)])
+    offered: dict[int | None, str] = {
+        n: f"{name} ({count(len(members), 'work')})" for n, (name, members) in enumerate(portfolios)
+    }
+    portfolio = Choice("Portfolio", offered | {None: "A folder, which is added to the case…"}, 0)
+    top, baseline = number(usual.top, 1, 100_000), number(usual.baseline, 0, 100_000)
+    baseline.setToolTip(f"A baseline of distance needs {LEAST_UNMATCHED} or more")
+    exhaustive = QCheckBox("Analyse every work, however long that takes")
+    for field in top, baseline:
+        exhaustive.toggled.connect(field.setDisabled)
+
+    earlier = sum(work.role == "prior-art" for work in works.values())
+    prior_art = QCheckBox(f"Use the works with that role ({earlier:,})")
+    prior_art.setChecked(True)
+    met = near_copies_among(searches.shown.search) if searches.shown else {}
+    copies, admitted = admission_field({key: (name, False) for key, (name, _) in met.items()})
+
+    def chosen() -> WorkEntry | None:
+        return works.get(query.model().index(query.currentIndex(), 0).data(catalogue.ID))
+
+    def follow_role() -> None:
+        if work := chosen():
+            role.set_value(work.role)
+
+    def start() -> None:
+        if (work := chosen()) is None:
+            raise ForensicsError("The case holds no work to look for; add one first.")
+        request = SearchRequest(
+            bench.request.settings,
+            role.value,
+            top.value(),
+            exhaustive.isChecked(),
+            baseline.value(),
+        )
+        choices = request, prior_art.isChecked(), admitted()
+        if portfolio.value is None:
+            choose_folder(parent, "Search a folder", lambda at: searches.start(work, at, *choices))
+        else:
+            searches.start(work, portfolios[portfolio.value], *choices)
+
+    query.currentIndexChanged.connect(follow_role)
+    follow_role()
+    fields = {
+        "Work to look for": query,
+        "It is": role,
+        "Portfolio": portfolio,
+        "Works to analyse": top,
+        "Works for a baseline": baseline,
+        "Skip the screen": exhaustive,
+        "Prior art": prior_art,
+        **copies,
+    }
+    words = (
+        "A quick screen looks at every work, and the best are analysed with the present settings. "
+        "A search that is cancelled goes on where it left off when you start it again."
+    )
+    FormDialog(parent, "Search a portfolio", words, fields, "Search", start)
+
+
+def export_ranking(parent: QWidget, searches: Searches) -> None:
+    bench, case, shown = searches.bench, searches.bench.case, searches.shown
+    assert shown is not None and shown.entry is not None
+    entry = shown.entry
+    form = Choice("Format", _EXPORTS)
+    paper = Choice("Paper", {"letter": "Letter", "a4": "A4"}, bench.preferences.word("paper"))
+
+    def choose() -> None:
+        chosen, options = form.value, ReportOptions(paper.value)
+
+        def write(path: Path, force: bool, progress: Progress) -> tuple[str, ...]:
+            if chosen == "zip":
+                return export_bundle(case, path, None, progress, force=force)
+            return export_search(case, entry.id, path, chosen, options, progress, force)
+
+        def export(path: Path, force: bool) -> None:
+            then = partial(announce, bench, path, "Open it", path)
+            bench.jobs.submit(f"Export {path.name}", partial(write, path, force), then)
+
+        suggestion = case.path.with_name(f"{case.path.stem}-{entry.label}.{chosen}")
+        choose_export(parent, bench, "Export the ranking", suggestion, export)
+
+    fields = {"Format": form, "Paper of a PDF": paper}
+    FormDialog(
+        parent, "Export the ranking", "The case is verified first.", fields, "Export…", choose
+    )
+
+
+def _work_list(works: catalogue.Catalogue) -> QComboBox:
+    """It starts at the first accused work."""
+    picker, view = QComboBox(), QListView()
+    comparable = QSortFilterProxyModel(picker, filterRole=catalogue.COMPARABLE)
+    comparable.setFilterFixedString("True")
+    comparable.setSourceModel(works)
+    view.setUniformItemSizes(True)
+    picker.setView(view)
+    picker.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    picker.setModel(comparable)
+    picker.setModelColumn(catalogue.CAPTION)
+    accused = next((work.id for work in works.works.values() if work.role == "accused"), None)
+    picker.setCurrentIndex(max(comparable.mapFromSource(works.index_of(accused)).row(), 0))
+    return picker
+
+
+def _portfolios(works: list[WorkEntry]) -> list[tuple[str, list[WorkEntry]]]:
+    names = sorted({name for work in works for name in work.portfolios})
+    offered = [
+        *((name, [work for work in works if name in work.portfolios]) for name in names),
+        *((name, [work for work in works if work.role == role]) for role, name in _BY_ROLE.items()),
+        ("The whole case", works),
+    ]
+    return [(name, members) for name, members in offered if members]

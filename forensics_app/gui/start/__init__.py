@@ -1,0 +1,1 @@
+"""Starting or opening a case."""

@@ -1,1 +1,0 @@
-"""What the window knows and does, without any widget."""

@@ -1,0 +1,1 @@
+"""Adding and describing the case's works."""
