@@ -13,8 +13,8 @@ from forensics_app.ccdae.curves import delta_curves, distance_of
 from forensics_app.jobs.add import AddOptions, add_works
 from forensics_app.jobs.load import load_work
 from forensics_app.jobs.review import checks, judge
+from forensics_app.records.case import Cover
 from forensics_app.records.measurement import Measurement, Sample
-from forensics_app.records.report import Cover
 from forensics_app.records.request import Request, Settings
 from forensics_app.store.case import Case
 from tests import builders, findings

@@ -6,7 +6,7 @@ from typing import Annotated
 from forensics_app.cli.groups import expand
 from forensics_app.cli.options import AsJson, CasePath, option
 from forensics_app.cli.terminal import print_json, say, table
-from forensics_app.records.report import Cover
+from forensics_app.records.case import Cover
 
 
 def _matter_fields(

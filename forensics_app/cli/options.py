@@ -11,7 +11,8 @@ from typing import Annotated, Any, Literal
 import typer
 
 from forensics_app.cli.terminal import printable, warn
-from forensics_app.records.report import Bates, Paper, ReportOptions
+from forensics_app.records.plan import Bates, Paper
+from forensics_app.records.report import ReportOptions
 from forensics_app.records.request import Focus, Protocol, Settings
 from forensics_app.records.work import Kind, ReadOptions
 

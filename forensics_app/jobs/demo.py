@@ -12,11 +12,12 @@ from forensics_app.jobs.compare import Side, keep
 from forensics_app.jobs.details import edit_work, named_work
 from forensics_app.jobs.load import load_work
 from forensics_app.jobs.references import case_references
+from forensics_app.records.case import Cover
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.paths import shipped_folder
 from forensics_app.records.progress import Progress, silent
 from forensics_app.records.references import References
-from forensics_app.records.report import CitedComparison, Cover
+from forensics_app.records.report import CitedComparison
 from forensics_app.records.request import Request, Settings
 from forensics_app.store.case import Case
 

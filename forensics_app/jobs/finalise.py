@@ -17,9 +17,9 @@ from forensics_app.jobs.scope import Scope
 from forensics_app.jobs.verify import failed_check, require_unchanged
 from forensics_app.records.codec import to_plain
 from forensics_app.records.errors import ForensicsError
-from forensics_app.records.plan import Blocker, Plan, Version
+from forensics_app.records.plan import Blocker, Plan, ReportForm, Version
 from forensics_app.records.progress import Progress, silent
-from forensics_app.records.report import ReportContent, ReportForm
+from forensics_app.records.report import ReportContent
 from forensics_app.reporting.wording import count, series
 from forensics_app.store.case import Case
 

@@ -14,10 +14,11 @@ from forensics_app.jobs.output import RANKING, exporting, replacing
 from forensics_app.jobs.redaction import redacted_search
 from forensics_app.jobs.shapes import SCHEMA_VERSION
 from forensics_app.jobs.verify import require_unchanged
+from forensics_app.records.case import Cover
 from forensics_app.records.codec import to_plain
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step, silent
-from forensics_app.records.report import Cover, ReportOptions
+from forensics_app.records.report import ReportOptions
 from forensics_app.records.search import (
     Form,
     Hit,

@@ -126,7 +126,7 @@ class Replayed:
     """A run's stored descriptions, scored again. Gaps are in nats a token."""
 
     run: str
-    outcome: Literal["agrees", "differs", "other_model", "not_replayed"]
+    outcome: Literal["agrees", "differs", "other_model", "other_method", "not_replayed"]
     summary: str  # in one sentence
     tolerance: float
     largest_gap: float | None = None

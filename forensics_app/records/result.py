@@ -24,6 +24,18 @@ class ModelInfo:
 
 
 @dataclass(frozen=True)
+class ViewRef:
+    """What the description model was given of a work: all of it, a marked part or a selection."""
+
+    digest: str
+    notes: tuple[str, ...] = ()  # how it differs from the work, a sentence each
+
+    @classmethod
+    def of(cls, view: Work, work: Work) -> "ViewRef":
+        return cls(view.digest, tuple(note for note in view.notes if note not in work.notes))
+
+
+@dataclass(frozen=True)
 class Provenance:
     a: WorkRef
     b: WorkRef
@@ -35,7 +47,7 @@ class Provenance:
     encoders: dict[str, str] = field(default_factory=dict)  # other models, with weights digests
     encoder_revisions: dict[str, str] = field(default_factory=dict)  # their commits on the hub
     method: Method = field(default_factory=Method)
-    views: tuple[str, ...] = ()  # digests of what the model was given of A and of B
+    views: tuple[ViewRef, ...] = ()  # of A and of B; method 1 did not record them
 
 
 @dataclass(frozen=True)

@@ -114,6 +114,11 @@ class Search:
     method: Method = field(default_factory=Method)
 
     @property
+    def cautions(self) -> tuple[str, ...]:
+        """Its warnings, after the notice that an earlier method made it."""
+        return tuple(filter(None, (self.method.notice, *self.warnings)))
+
+    @property
     def counts(self) -> dict[str, int]:
         tally = Counter[str](one.outcome for one in self.left_out)
         return {

@@ -175,7 +175,7 @@ def _measured(hits: int, n: int, what: str, bound: float | None = None) -> str:
 
 def cautions(result: Comparison) -> list[str]:
     """What else the reader must know of this run, each said once."""
-    sentences = list(result.warnings)
+    sentences = [result.provenance.method.notice, *result.warnings]
     if containment := result.containment:
         sentences += containment.alignment.notices if containment.alignment else ()
         if wording.is_match(containment) and not containment.curves.capacity:
@@ -189,4 +189,4 @@ def cautions(result: Comparison) -> list[str]:
         sentences.append(
             "The analyst’s marks on the works shaped this run; rates are measured without marks."
         )
-    return list(dict.fromkeys(sentences))
+    return list(dict.fromkeys(filter(None, sentences)))

@@ -1,10 +1,11 @@
-"""Which measured figures bear on a run: those of its own model, under its own settings."""
+"""Which measured figures bear on a run: those of its own method, model and settings."""
 
 import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from forensics_app.records.result import Comparison
+from forensics_app.records.method import METHOD_VERSION, Method
+from forensics_app.records.result import Comparison, Provenance
 from forensics_app.records.suite import Figure, SuiteResult
 
 # A change to one of these makes another measurement. The amount of sampling only changes its noise.
@@ -41,6 +42,11 @@ class QuotedSuite:
     title: str
     figures: tuple[Figure, ...]
     notes: tuple[str, ...]
+
+
+def holds_for(suite: SuiteResult, method: Method) -> bool:
+    """Whether the suite measured this version of the method."""
+    return bool(suite.conditions.get("method", METHOD_VERSION) == method.version)
 
 
 def matching(validation: Iterable[SuiteResult], result: Comparison) -> list[SuiteResult]:
@@ -93,13 +99,21 @@ def unvalidated_models(
 def _applies(suite: SuiteResult, result: Comparison) -> bool:
     conditions, provenance = suite.conditions, result.provenance
     settings, measured = provenance.request.settings, conditions.get("settings", {})
+    if not holds_for(suite, provenance.method):
+        return False
     if conditions.get("model_digest") is None:  # it ran no description model
-        return True
+        return not _borrows_bars(provenance)
     if any(measured[name] != getattr(settings, name) for name in _DECISIVE if name in measured):
         return False
     if provenance.model is None:  # the locator settled the matter, so no model had to load
         return bool(conditions.get("model") == settings.model)
     return bool(conditions["model_digest"] == provenance.model.digest)
+
+
+def _borrows_bars(provenance: Provenance) -> bool:
+    """Whether any model of the run was judged by bars that were set for other weights."""
+    used = {*provenance.encoders.values(), *([provenance.model.digest] if provenance.model else [])}
+    return bool(provenance.method.bars) and not used <= set(provenance.method.bars)
 
 
 def _sampling(suite: SuiteResult, result: Comparison) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from forensics_app.models.cache import cache_key
 from forensics_app.records.codec import from_plain, to_plain
 from forensics_app.records.errors import ForensicsError
+from forensics_app.records.method import METHOD_VERSION
 from forensics_app.records.paths import cache_folder
 from forensics_app.records.suite import SuiteResult
 
@@ -16,7 +17,7 @@ _NOT_MEASURED = ("model", "device")  # settings that say where the weights are, 
 
 
 def published_results() -> tuple[SuiteResult, ...]:
-    """One for each suite, model and settings: the largest, and of equals the shipped one."""
+    """One for each suite, method, model and settings: the largest, or of equals the shipped."""
     largest: dict[str, SuiteResult] = {}
     for path in (*sorted(_SHIPPED.glob("*.json")), *sorted(_own_folder().glob("*.json"))):
         if (result := _read(path)) is not None:
@@ -29,13 +30,14 @@ def published_results() -> tuple[SuiteResult, ...]:
 def keep_result(result: SuiteResult) -> Path | None:
     """Stores a result by its model's digest and its settings, unless it is no fit evidence or
     a larger one is stored already."""
-    conditions, path = result.conditions, _own_folder() / f"{result.suite}-{_key(result)}.json"
+    conditions = result.conditions | {"method": METHOD_VERSION, "measured_here": True}
+    kept = replace(result, conditions=conditions, items=())
+    path = _own_folder() / f"{result.suite}-{_key(kept)}.json"
     if "model_digest" not in conditions or conditions.get("part") == "tuning":
         return None
     earlier = _read(path)
     if _size(result) < max(_LEAST_ITEMS, _size(earlier) if earlier else 0):
         return None
-    kept = replace(result, conditions=conditions | {"measured_here": True}, items=())
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(to_plain(kept), indent=1), encoding="utf-8")
@@ -52,17 +54,19 @@ def _own_folder() -> Path:
 
 
 def _read(path: Path) -> SuiteResult | None:
-    """A file that is missing or damaged validates nothing."""
+    """A file that is missing or damaged validates nothing. Method 1 did not name itself."""
     try:
-        return from_plain(SuiteResult, json.loads(path.read_text(encoding="utf-8")))
+        result = from_plain(SuiteResult, json.loads(path.read_text(encoding="utf-8")))
     except (OSError, ValueError):
         return None
+    return replace(result, conditions={"method": 1} | result.conditions)
 
 
 def _key(result: SuiteResult) -> str:
     settings = result.conditions.get("settings", {})
     measured = sorted(item for item in settings.items() if item[0] not in _NOT_MEASURED)
-    return cache_key(result.suite, result.conditions.get("model_digest"), measured)
+    digest, method = (result.conditions.get(name) for name in ("model_digest", "method"))
+    return cache_key(result.suite, digest, method, measured)
 
 
 def _size(result: SuiteResult) -> int:

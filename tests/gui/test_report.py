@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 
 from forensics_app.gui.works.state import add_files
 from forensics_app.jobs.add import AddOptions
-from forensics_app.records.plan import Plan
-from forensics_app.records.report import Bates, Cover
+from forensics_app.records.case import Cover
+from forensics_app.records.plan import Bates, Plan
 from forensics_app.records.review import Opinions, Profile
 from forensics_app.store.case import Case
 from tests.cases import picture_file

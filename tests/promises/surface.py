@@ -17,6 +17,7 @@ from forensics_app.bench import suites as speed
 from forensics_app.cli.main import app
 from forensics_app.records.case import Replayed
 from forensics_app.records.suite import SuiteResult
+from forensics_app.records.work import Picture, Text
 from forensics_app.validation import suites as accuracy
 from tests.cases import forensics
 
@@ -30,7 +31,7 @@ _LISTINGS = (
     *("review", "review R1", "review S1", "elements R1", "elements R2", "opinion", "profile"),
     *("plan", "disclosure", "verify"),
 )
-_KEYED_BY_DATA = ("prompts", "versions", "encoders", "claims")
+_KEYED_BY_DATA = ("prompts", "versions", "encoders", "revisions", "claims", "bars", "models")
 
 
 def commands():
@@ -59,7 +60,10 @@ def python():
                 how = "keyword" if one.kind is one.KEYWORD_ONLY else f"argument {place}"
                 yield f"python {name} {how} {one.name}" + " optional" * (one.default != one.empty)
         records |= {exported, *typing.get_type_hints(exported).values()}
-    seen = set()
+    # Of a work, a program may rely on what a picture and a text both have.
+    shared = set(typing.get_type_hints(Picture)) & set(typing.get_type_hints(Text))
+    yield from (f"python Work.{name}" for name in shared - {"noun", "suffix"})
+    seen = {Picture, Text}
     for record in records:
         yield from _fields(record, seen)
 

@@ -5,8 +5,10 @@ from typing import get_args
 
 import pytest
 
+from forensics_app.records.case import Cover
 from forensics_app.records.errors import ForensicsError
-from forensics_app.records.report import Cover, ReportContent, ReportForm, ReportOptions, RunEntry
+from forensics_app.records.plan import ReportForm
+from forensics_app.records.report import ReportContent, ReportOptions, RunEntry
 from forensics_app.records.request import Request, Settings
 from forensics_app.records.review import TRUTH, HitMark, Opinions
 from forensics_app.records.search import SearchEntry

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 
+from forensics_app.records.case import Cover
 from forensics_app.records.errors import ForensicsError
+from forensics_app.records.plan import Bates
 from forensics_app.records.regions import Box, Marks, WorkMarks
 from forensics_app.records.report import (
-    Bates,
-    Cover,
     CustodyLine,
     Exhibit,
     ReportContent,

@@ -6,7 +6,8 @@ from itertools import pairwise
 import pytest
 from matplotlib.figure import Figure
 
-from forensics_app.records.report import CitedSearch, Cover
+from forensics_app.records.case import Cover
+from forensics_app.records.report import CitedSearch
 from forensics_app.records.review import Check, Opinions, Profile, Proposal
 from forensics_app.reporting import figures, wording
 from tests import builders, findings

@@ -11,7 +11,9 @@ import lxml.html
 import pytest
 from docx.oxml.ns import qn
 
-from forensics_app.records.report import Bates, Cover, ReportContent, ReportOptions
+from forensics_app.records.case import Cover
+from forensics_app.records.plan import Bates
+from forensics_app.records.report import ReportContent, ReportOptions
 from forensics_app.reporting.assets import Assets
 from forensics_app.reporting.document import report_html
 from forensics_app.reporting.pdf import typeset

@@ -5,8 +5,7 @@ import pytest
 from forensics_app.jobs.load import load_work
 from forensics_app.jobs.scope import Scope
 from forensics_app.records.errors import ForensicsError
-from forensics_app.records.plan import Plan
-from forensics_app.records.report import Bates
+from forensics_app.records.plan import Bates, Plan
 from forensics_app.records.review import Chart, Element, HitMark, Opinions
 from forensics_app.store.case import Case
 from tests import builders, findings
