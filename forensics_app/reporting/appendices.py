@@ -27,7 +27,7 @@ _SETTING_NAMES = {
 
 
 def measured_value(figure: Figure) -> tuple[str, str]:
-    """A figure and its interval. A count stays whole, and anything else has three decimals."""
+    """Formats a figure and its interval. A count stays whole; all else has three decimals."""
     whole = figure.interval is None and figure.value == round(figure.value)
     value = f"{figure.value:,.0f}" if whole else f"{figure.value:,.3f}"
     interval = "{:.3f} to {:.3f}".format(*figure.interval) if figure.interval else ""
@@ -45,7 +45,8 @@ def choices(request: Request, result: Comparison | None = None) -> str:
     """All in a request that departs from the defaults, and the works that it was set against."""
     usual, chosen = _settings_in_words(Settings()), _settings_in_words(request.settings)
     words = [f"{request.only} only"] if request.only else []
-    words += ["rerun over seeds and prompts"] * request.sensitivity
+    if request.sensitivity:
+        words.append("rerun over seeds and prompts")
     words += [f"{name}: {value}" for name, value in chosen.items() if value != usual[name]]
     for letter, marks in (("A", request.marks.a), ("B", request.marks.b)):
         counts = {
@@ -72,7 +73,7 @@ def outcome(result: Comparison) -> str:
 
 
 def provenance_rows(sections: Sequence[Section]) -> dict[str, list[tuple[str, str, list[int]]]]:
-    """By heading: each fact's name and value, and the comparisons that it holds for."""
+    """Groups the runs' facts by heading: a name, a value, and the comparisons it holds for."""
     found: dict[str, dict[str, dict[str, list[int]]]] = {}
     for section in sections:
         for heading, name, value in dict.fromkeys(_facts(section)):
@@ -121,7 +122,7 @@ def _facts(section: Section) -> Iterator[tuple[str, str, str]]:
 
 
 def custody_rows(log: Sequence[CustodyLine]) -> list[CustodyLine | list[CustodyLine]]:
-    """The entries. In a long log, the middle of each stretch of one action is a single row."""
+    """The log's rows. In a long log, the middle of each stretch of one action is a single row."""
     if len(log) <= LONGEST_WHOLE_LOG:
         return list(log)
     rows: list[CustodyLine | list[CustodyLine]] = []

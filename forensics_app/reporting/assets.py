@@ -16,6 +16,7 @@ from PIL import Image
 from forensics_app.intake.read import read_bytes
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.paths import shipped_folder
+from forensics_app.records.work import Picture
 
 _POINTS_AN_INCH = 72
 _LOGO_PIXELS_A_POINT = 600 / 72
@@ -39,7 +40,7 @@ class Assets:
         self.files: dict[str, tuple[bytes, str]] = {}  # the bytes and their media type
 
     def font(self, name: str) -> str:
-        """A file in `fonts`, among the firm's templates or else the built-in ones."""
+        """Adds a file of `fonts`, the firm's or else the built-in one, and returns its URL."""
         for folder in filter(None, (self.templates, shipped_folder("templates"))):
             for file in folder.glob("fonts/*"):
                 if file.name == name:
@@ -47,7 +48,7 @@ class Assets:
         raise FileNotFoundError(f"the folder fonts has no file named {name}")
 
     def logo(self, data: bytes, width: float, height: float) -> Logo:
-        """The logo, as large as fits within that size in points."""
+        """Adds the logo, as large as fits within that size in points."""
         picture, encoded = read_logo(data), io.BytesIO()
         scale = min(width / picture.width, height / picture.height)
         width, height = picture.width * scale, picture.height * scale
@@ -64,7 +65,7 @@ class Assets:
     def chart(
         self, draw: Callable[[Figure, Any], object], data: object, width: float, height: float
     ) -> str:
-        """A vector drawing of that size in points."""
+        """Adds a chart as SVG, of that size in points, and returns its URL."""
         encoded = io.BytesIO()
         with _ONE_CHART_AT_A_TIME, matplotlib.style.context(_STYLE), warnings.catch_warnings():
             # WeasyPrint sets the text, from more fonts, and reports what is really missing.
@@ -81,8 +82,8 @@ class Assets:
 
 
 def read_logo(data: bytes, name: str = "The logo") -> Image.Image:
-    """Any picture that can be read as a work. An SVG is drawn from its own content alone."""
-    picture = read_bytes(data, name).picture
-    if picture is None:
+    """Reads a logo in any picture format. An SVG is drawn from its own content alone."""
+    work = read_bytes(data, name)
+    if not isinstance(work, Picture):
         raise ForensicsError(f"{name} holds text and not a picture; use a PNG, JPEG or SVG file.")
-    return picture
+    return work.picture

@@ -13,7 +13,7 @@ _KEPT = 4  # a comparison's two works, and what the model saw of each
 def deferred(load: Callable[[], Work]) -> Work:
     """The work that `load` gives, which is called again when the picture is wanted."""
     work = _recent(load)
-    if work.picture is None:
+    if not isinstance(work, Picture):
         return work
     made = object.__new__(_Deferred)
     vars(made).update({field.name: getattr(work, field.name) for field in fields(work)})

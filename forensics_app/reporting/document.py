@@ -105,7 +105,7 @@ def _tightened(html: str) -> str:
 def export(
     content: ReportContent, path: str | Path, options: ReportOptions, convert: Converter
 ) -> tuple[str, ...]:
-    """Returns warnings for the user. On any fault, a file already at `path` is left as it was."""
+    """Writes the report, and returns warnings. A fault leaves a file at `path` as it was."""
     if (bates := options.bates) and not (0 <= bates.start < 10**12 and 1 <= bates.width <= 12):
         raise ForensicsError(
             "Bates numbers have 1 to 12 digits and cannot be negative; change the start or width."

@@ -57,7 +57,7 @@ def label(
 
 
 def grouped(filtration: Filtration) -> dict[str, list[FilteredPhrase]]:
-    """Under headings: the common phrases by aspect, and those of one work that did not survive."""
+    """Groups the common phrases by aspect, and then each work's own that did not survive."""
     groups: dict[str, list[FilteredPhrase]] = {
         f"Of both works: {aspect}": [
             phrase for status in STATUS_NAMES for phrase in filtration.common(aspect, status)
@@ -71,7 +71,7 @@ def grouped(filtration: Filtration) -> dict[str, list[FilteredPhrase]]:
 
 
 def most_shown(filtration: Filtration) -> dict[int, list[str]]:
-    """By an earlier work's place: the common phrases that it shows. Those with most come first."""
+    """Maps each earlier work's index to the common phrases that it shows, the fullest first."""
     shown: dict[int, list[str]] = {}
     for phrase in common_phrases(filtration):
         for sighting in phrase.shown_by:
@@ -124,7 +124,7 @@ def aspect_sentences(
 
 
 def arrangement_sentences(filtration: Filtration, names: Sequence[str] | None = None) -> list[str]:
-    """Empty where the pair had no match to look for."""
+    """Says whether an earlier work has the match too. Empty where the pair had no match."""
     if not filtration.aligned:
         return []
     explaining, partial = (

@@ -49,7 +49,7 @@ def _marks(result: Comparison) -> Marks:
 
 
 def _hidden(marks: Marks) -> str:
-    """Such as "“the title” in B and an area in A". Empty where nothing was hidden."""
+    """Names what was hidden, as in "“the title” in B and an area in A". Empty if nothing was."""
     return wording.series(
         (
             f"{f'“{prose.opening(label, 60)}”' if label else unnamed} in {letter}"

@@ -41,7 +41,8 @@ _POSITION = re.compile(r" at (\d+):\d+")
 _CJK = ("Hani", "Hira", "Kana", "Hang", "Bopo")
 _NO_SCRIPT = ("Zyyy", "Zinh", "Zzzz")  # symbols, accents and unassigned characters
 
-PDFIUM = threading.Lock()  # held from opening a document to closing it
+# Held from opening a document to closing it: PDFium is not thread-safe, even across documents.
+PDFIUM = threading.Lock()
 
 
 def write_pdf(
@@ -56,14 +57,14 @@ def write_pdf(
 
 
 def search_pdf(content: SearchContent, options: ReportOptions) -> tuple[bytes, tuple[str, ...]]:
-    """PDF/A-2b, and warnings for the user."""
+    """Typesets a search's ranking with thumbnails. Returns PDF/A-2b, and warnings for the user."""
     assets = Assets(options.templates)
     shown = list(enumerate(content.search.hits[:_MOST_HITS], 1))
     return typeset(filled("search.html", options, assets, content=content, shown=shown), assets)
 
 
 def typeset(html: str, assets: Assets) -> tuple[bytes, tuple[str, ...]]:
-    """The PDF, and warnings for the user. Nothing is fetched that `assets` does not hold."""
+    """Turns HTML into PDF, with warnings for the user. Only what `assets` holds is fetched."""
     with _parsed(html, assets) as (source, warnings):
         options = {
             "pdf_variant": "pdf/a-2b",
@@ -79,7 +80,7 @@ def typeset(html: str, assets: Assets) -> tuple[bytes, tuple[str, ...]]:
 
 
 def _paint_once(page: Any, stream: Any, scale: float) -> None:
-    """A page's layout takes 2 MB. Letting it go makes room for the PDF that grows meanwhile."""
+    """Paints a page and frees its layout, whose 2 MB make room for the growing PDF."""
     type(page).paint(page, stream, scale)
     del page._page_box
 
@@ -101,7 +102,7 @@ def _parsed(html: str, assets: Assets) -> Iterator[tuple[Any, list[str]]]:
 
     with (
         _ONE_AT_A_TIME,
-        complaints(html, assets.templates) as warnings,
+        _logged_warnings(html, assets.templates) as warnings,
         _joined_letters(weasyprint.svg),
         _stopped_clock(),
     ):
@@ -113,8 +114,10 @@ def _parsed(html: str, assets: Assets) -> Iterator[tuple[Any, list[str]]]:
 
 
 def _without_notes(sheet: Any) -> Any:
-    """WeasyPrint's defaults give every element five more styles, in case it is a footnote.
-    In a long report they would take a third of the memory."""
+    """Copies a default style sheet without its rules for footnotes.
+
+    They give every element five more styles, which take a third of a long report's memory.
+    """
 
     def match(element: Any) -> list[Any]:
         found = sheet.matcher.match(element)  # the third item names the pseudo-element
@@ -142,7 +145,7 @@ def _weasyprint() -> ModuleType:
 
 @contextlib.contextmanager
 def _stopped_clock() -> Iterator[None]:
-    """fontTools stamps the time into each font that it cuts down, unless this is set."""
+    """Fixes the time that fontTools stamps into each font that it subsets."""
     earlier = os.environ.get(_CLOCK)
     os.environ[_CLOCK] = "0"
     try:
@@ -161,9 +164,9 @@ class _Unbroken(str):
 
 @contextlib.contextmanager
 def _joined_letters(svg: ModuleType) -> Iterator[None]:
-    """WeasyPrint sets a drawing's text letter by letter, which reverses and unjoins Arabic.
+    """Hands WeasyPrint each label that needs shaping as if it were one letter.
 
-    So a label that needs shaping is handed to it as if it were one letter.
+    It sets a drawing's text letter by letter, which reverses and unjoins Arabic.
     """
     plain = svg.Node.text
 
@@ -184,8 +187,8 @@ def _needs_shaping(character: str) -> bool:
 
 
 @contextlib.contextmanager
-def complaints(html: str, templates: Path | None) -> Iterator[list[str]]:
-    """On leaving, the list names missing fonts, and what was ignored in a firm's templates."""
+def _logged_warnings(html: str, templates: Path | None) -> Iterator[list[str]]:
+    """Collects WeasyPrint's log as warnings: missing fonts, and faults in a firm's templates."""
     missing: set[str] = set()
     faults: list[logging.LogRecord] = []
     warnings: list[str] = []

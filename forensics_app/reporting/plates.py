@@ -61,7 +61,7 @@ def _outline(area: MatchedPart | Change, letter: Letter) -> Outline:
 
 
 def change_callouts(part: MatchedPart, number: int, letter: Letter) -> list[Callout]:
-    """The changes of part 2 are 2.1, 2.2 and so on."""
+    """Outlines a part's changes. Those of part 2 are tagged 2.1, 2.2 and so on."""
     return [
         Callout(change.kind, f"{number}.{index}", _outline(change, letter))
         for index, change in enumerate(part.changes, 1)
@@ -81,7 +81,7 @@ def _boxed(kind: str, tag: str, box: Box) -> Callout:
 
 
 def tag_places(outlines: Iterable[Outline], width: float, height: float) -> list[Point]:
-    """For outlines in points: just off a corner of each, in the picture and clear of other tags."""
+    """Places a tag just off a corner of each outline, in the picture and clear of other tags."""
 
     def inside(point: Point) -> Point:
         x, y = point
@@ -146,7 +146,7 @@ def plate(
 def detail(
     assets: Assets, picture: Image.Image, outline: Outline, width: float, height: float
 ) -> Plate:
-    """What an outline holds, cut out square to the picture."""
+    """Crops the picture to the box around an outline."""
     return plate(assets, picture.crop(_pixels(outline, picture)), width, height)
 
 
@@ -200,7 +200,7 @@ def _reduced(picture: Image.Image, longest_side: float) -> Image.Image:
 
 
 def aligned(picture_a: Image.Image, picture_b: Image.Image, part: MatchedPart) -> Image.Image:
-    """B, moved into A's frame and size: RGBA, and transparent where B has nothing.
+    """Warps B into A's frame and size: RGBA, and transparent where B has nothing.
 
     The map is in fractions, so either picture may be a reduced one.
     """

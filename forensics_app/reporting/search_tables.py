@@ -47,7 +47,7 @@ _LONGEST_CELL = 32_000  # characters; Excel refuses a file with more than 32,767
 
 
 def search_csv(search: Search) -> bytes:
-    """UTF-8 with a byte-order mark, without which Excel guesses the encoding."""
+    """The ranking as CSV, with the byte-order mark without which Excel guesses the encoding."""
     file = io.StringIO()
     rows = ([_defused(cell) for cell in row] for row in _ranking(search))
     csv.writer(file).writerows([list(_COLUMNS), *rows])
@@ -104,7 +104,7 @@ def _row(hit: Hit, search: Search) -> tuple[Cell, ...]:
 
 
 def _defused(cell: Cell) -> Cell:
-    """CSV has no types, so an apostrophe is all that keeps a spreadsheet from running a name."""
+    """Puts an apostrophe before text that a spreadsheet would run, since CSV has no types."""
     if not isinstance(cell, str):
         return cell
     text = str(printable(cell))

@@ -22,7 +22,7 @@ def title(member: Member) -> str:
 
 
 def by_cause(failed: Iterable[LeftOut]) -> dict[str, list[str]]:
-    """The files' names, under each cause. A cause is reworded so that it names no file."""
+    """Groups failed files' names by cause. A cause is reworded so that it names no file."""
     names: dict[str, list[str]] = {}
     for one in failed:
         rest = one.reason.removeprefix(f"{one.work.name} ")
@@ -73,7 +73,7 @@ def score_unit(search: Search) -> str:
 
 
 def finding(hit: Hit) -> str:
-    """With the kind of match, where the finding does not name it."""
+    """Labels a hit's finding, with the kind of match where the finding does not name it."""
     found = hit.containment
     label = wording.finding_label(found)
     if wording.is_match(found) and found.match and not wording.is_resemblance(found):
@@ -82,7 +82,7 @@ def finding(hit: Hit) -> str:
 
 
 def group_sentence(hit: Hit) -> str:
-    """Empty for a work that is like no other."""
+    """Names the works that are nearly identical to a hit. Empty where there are none."""
     if not hit.near_identical:
         return ""
     names = series((member.name for member in hit.near_identical), _MOST_NAMED)
@@ -92,7 +92,7 @@ def group_sentence(hit: Hit) -> str:
 
 
 def against_baseline(hit: Hit, baseline: Baseline) -> str:
-    """The hit's scores beside those of the best of that many unrelated works."""
+    """Sets the hit's scores beside those of the best of that many unrelated works."""
     if hit.screen_score is None:
         return "No baseline applies across kinds of work."
     clauses = []
@@ -110,40 +110,40 @@ def against_baseline(hit: Hit, baseline: Baseline) -> str:
 
 
 def baseline_sentences(search: Search) -> list[str]:
-    sentences = _baseline_sentences(search)
-    if unsettled := search.baseline.unsettled:
-        sentences.append(
-            f"The baseline leaves out {count(unsettled, 'work')} with an indeterminate finding, "
-            "or with a strong screen score and no analysis."
-        )
-    return sentences
-
-
-def _baseline_sentences(search: Search) -> list[str]:
+    """Says what the best of so many unrelated works would score by chance."""
     baseline = search.baseline
     if baseline.screen_score is None:
-        return [
+        sentences = [
             f"Works in which no match was located stand in for unrelated ones. There are "
             f"{baseline.unmatched:,}: too few for a baseline, which needs {LEAST_UNMATCHED}."
         ]
-    sentences = [
-        f"The {baseline.unmatched:,} works in which no match was located stand in for unrelated "
-        f"ones. The best of them has a screen score of {baseline.screen_score:,} "
-        f"({score_unit(search)})."
-    ]
-    if baseline.usual_distance is None or baseline.rare_distance is None:
+    else:
+        sentences = [
+            f"The {baseline.unmatched:,} works in which no match was located stand in for "
+            f"unrelated ones. The best of them has a screen score of {baseline.screen_score:,} "
+            f"({score_unit(search)}).",
+            _distance_by_chance(baseline),
+        ]
+    if baseline.unsettled:
         sentences.append(
+            f"The baseline leaves out {count(baseline.unsettled, 'work')} with an indeterminate "
+            "finding, or with a strong screen score and no analysis."
+        )
+    return sentences
+
+
+def _distance_by_chance(baseline: Baseline) -> str:
+    if baseline.usual_distance is None or baseline.rare_distance is None:
+        return (
             f"Too few of them ({len(baseline.distances):,}, of {LEAST_UNMATCHED} needed) were "
             "drawn for a baseline of distance, so a small distance alone shows nothing here."
         )
-    else:
-        sentences.append(
-            f"From the distances of {len(baseline.distances):,} of them, the nearest of "
-            f"{baseline.searched:,} unrelated works would usually be at about "
-            f"{baseline.usual_distance:.2f}, and below {baseline.rare_distance:.2f} in one search "
-            "of twenty. This estimate assumes a normal curve, and is not validated."
-        )
-    return sentences
+    return (
+        f"From the distances of {len(baseline.distances):,} of them, the nearest of "
+        f"{baseline.searched:,} unrelated works would usually be at about "
+        f"{baseline.usual_distance:.2f}, and below {baseline.rare_distance:.2f} in one search "
+        "of twenty. This estimate assumes a normal curve, and is not validated."
+    )
 
 
 def miss_sentences(search: Search, validation: Iterable[SuiteResult]) -> list[str]:

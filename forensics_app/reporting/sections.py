@@ -7,7 +7,7 @@ from forensics_app.records.errors import ForensicsError
 from forensics_app.records.filtration import Filtration
 from forensics_app.records.ladder import Description
 from forensics_app.records.regions import Marks, WorkMarks
-from forensics_app.records.report import CitedComparison, CitedSearch, Exhibit, ReportContent
+from forensics_app.records.report import CitedSearch, Exhibit, ReportContent
 from forensics_app.records.result import Comparison
 from forensics_app.records.review import Check, Element, HitMark, Proposal, Verdict
 from forensics_app.records.search import Hit, Member, Search, SearchContent
@@ -16,16 +16,12 @@ from forensics_app.reporting import prose, reliability, wording
 from forensics_app.reporting.plates import Callout, Letter, mark_callouts
 
 _LONGEST_TITLE = 60  # in a heading; the list of materials has the whole of it
-
+_LONGEST_NAME = 40  # where a name stands in a sentence
 _LEADING_HITS = 10  # always shown; a later one is shown if it is a match or the analyst marked it
 _MOST_HITS = 40
-
 MOST_REFERENCES = 200  # of prior art, controls and supporting exhibits
 MOST_OTHERS = 40  # more than these are a portfolio, which is counted and not listed
-
 _REFERENCES = ("prior-art", "control", "supporting")
-_LONGEST_NAME = 40  # where a name stands in a sentence
-
 _LINES_A_PAGE = 47
 _PART_LINES = 1.35  # with the space above it
 
@@ -48,7 +44,7 @@ class Side:
     @property
     def is_selection(self) -> bool:
         """Whether the model was given only some of a text."""
-        return self.work.kind == "text" and self.seen.text != self.work.text
+        return self.seen.text != self.work.text
 
     @property
     def drawn_marks(self) -> list[Callout]:
@@ -97,7 +93,7 @@ class Section:
 
     @property
     def filtered_descriptions(self) -> list[Description]:
-        """Those that are cited only once earlier works are taken into account."""
+        """The descriptions that are cited only once earlier works are taken into account."""
         known, filtration = {cited.id for cited in self.descriptions}, self.result.filtration
         return (
             [cited for cited in filtration.cited() if cited.id not in known] if filtration else []
@@ -113,7 +109,7 @@ class Section:
 
     @property
     def verdicts(self) -> list[Verdict | None]:
-        """One for each cited description, of the works or of their passages."""
+        """The verdict on each cited description, of the works or of their passages."""
         cited = (*self.descriptions, *self.filtered_descriptions)
         given = {check.id: check.verdict for check in self.checks}
         return list((dict.fromkeys(description.id for description in cited) | given).values())
@@ -128,16 +124,11 @@ def sections_of(content: ReportContent) -> list[Section]:
     for number, cited in enumerate(content.comparisons, 1):
         recorded = cited.result.provenance
         first = firsts.setdefault((recorded.a.digest, recorded.b.digest, cited.elements), number)
-        sections.append(_section(number, cited, first))
+        a = _side("A", cited.a, cited.seen_a, recorded.request.marks.a, recorded.a)
+        b = _side("B", cited.b, cited.seen_b, recorded.request.marks.b, recorded.b)
+        review = cited.checks, cited.elements, cited.proposals
+        sections.append(Section(number, cited.run, a, b, cited.result, *review, first))
     return sections
-
-
-def _section(number: int, cited: CitedComparison, charted_in: int) -> Section:
-    provenance = cited.result.provenance
-    a = _side("A", cited.a, cited.seen_a, provenance.request.marks.a, provenance.a)
-    b = _side("B", cited.b, cited.seen_b, provenance.request.marks.b, provenance.b)
-    review = cited.checks, cited.elements, cited.proposals
-    return Section(number, cited.run, a, b, cited.result, *review, charted_in)
 
 
 def _side(
@@ -205,7 +196,7 @@ def search_sections(cited: tuple[CitedSearch, ...]) -> list[SearchSection]:
 
 
 class Materials:
-    """Every exhibit is `compared` in the report, `listed` by its digest, or only `counted`."""
+    """Sorts the exhibits: `compared` in the report, `listed` by digest, or only `counted`."""
 
     def __init__(self, content: ReportContent) -> None:
         cited = content.comparisons
@@ -232,9 +223,9 @@ class Materials:
         return prose.opening(self.exhibit(ref).label or ref.name, _LONGEST_NAME)
 
     def earlier_names(self, filtration: Filtration) -> list[str]:
-        """A work that is not in fact earlier says so wherever it is named."""
+        """Names the earlier works, and flags any that is dated after A."""
         return [
-            self.name(work.ref) + " (dated after A)" * (work.timing == "after")
+            self.name(work.ref) + (" (dated after A)" if work.timing == "after" else "")
             for work in filtration.earlier
         ]
 
@@ -253,6 +244,8 @@ class Heading:
 
 
 class Headings:
+    """Numbers the headings as a template sets them, and keeps them for the contents."""
+
     def __init__(self) -> None:
         self.all: list[Heading] = []
         self._parts = self._appendices = self._subparts = 0

@@ -46,7 +46,7 @@ def label(result: Comparison) -> str:
 
 
 def summary(result: Comparison, rejected: Collection[str] = ()) -> list[str]:
-    """Empty where there was no rerun. Descriptions that the analyst `rejected` are not counted."""
+    """Says what held over the reruns, if any, without the descriptions that were `rejected`."""
     tried = result.sensitivity
     if tried is None:
         return []

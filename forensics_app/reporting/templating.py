@@ -1,15 +1,15 @@
 """Fills templates: a firm's where its folder has one of that name, and else the built-in one."""
 
 import traceback
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from jinja2 import (
-    BaseLoader,
     Environment,
+    FunctionLoader,
     StrictUndefined,
     TemplateNotFound,
     TemplateSyntaxError,
@@ -24,15 +24,18 @@ from forensics_app.records.paths import shipped_folder
 from forensics_app.reporting import markdown, prose
 
 _SUFFIXES = (".html", ".css")
-_MEND = "correct it, or remove the file to use the built-in one"
+_FIX = "correct it, or remove the file to use the built-in one"
 
 _OWN = ("forensics_app.reporting", "forensics_app.records", "forensics_app.ccdae")
 _HARMLESS = ("builtins", "collections", "datetime", "jinja2", "markupsafe")
 
 
 def render(name: str, folder: Path | None, /, **context: object) -> str:
-    """Modules in `context` become globals. A fault in a firm's template names its file and line."""
-    environment = _built_in() if folder is None else _checked(folder)
+    """Fills a template. A fault in a firm's template names its file and line.
+
+    Modules in `context` become globals.
+    """
+    environment = _built_in() if folder is None else check_templates(folder)
     environment.globals.update({k: v for k, v in context.items() if isinstance(v, ModuleType)})
     try:
         return environment.get_template(name).render(context)
@@ -42,11 +45,6 @@ def render(name: str, folder: Path | None, /, **context: object) -> str:
         if folder is None:
             raise
         raise _blamed(error, folder) from error
-
-
-def check_templates(folder: Path) -> None:
-    """Raises for a folder that overrides nothing, or holds a template that cannot be parsed."""
-    _checked(folder)
 
 
 def copy_templates(folder: Path, force: bool = False) -> list[Path]:
@@ -83,23 +81,18 @@ def place_of(clues: list[str], folder: Path) -> str:
     return next(places, f"a template in {folder}")
 
 
-class _Loader(BaseLoader):
-    def __init__(self, *folders: Path) -> None:
-        self._folders = folders
-
-    def get_source(
-        self, environment: Environment, template: str
-    ) -> tuple[str, str, Callable[[], bool] | None]:
-        for folder in self._folders:
-            file = folder.joinpath(*split_template_path(template))
-            if file.is_file() and file.resolve().is_relative_to(folder.resolve()):
-                return _read(file), str(file), None
-        raise TemplateNotFound(template)
+def _source(folders: tuple[Path, ...], name: str) -> tuple[str, str, None] | None:
+    """Reads a template from the first folder that holds it, following no link out of one."""
+    for folder in folders:
+        file = folder.joinpath(*split_template_path(name))
+        if file.is_file() and file.resolve().is_relative_to(folder.resolve()):
+            return _read(file), str(file), None
+    return None
 
 
 def _environment(*first: Path) -> Environment:
     made = Sandbox(
-        loader=_Loader(*first, shipped_folder("templates")),
+        loader=FunctionLoader(partial(_source, (*first, shipped_folder("templates")))),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=prose.printable,
@@ -113,8 +106,11 @@ def _environment(*first: Path) -> Environment:
 _built_in = cache(_environment)
 
 
-def _checked(folder: Path) -> Environment:
-    """Made afresh each time, since the firm may be editing its files."""
+def check_templates(folder: Path) -> Environment:
+    """Parses a firm's templates, afresh since it may be editing them, and returns them.
+
+    Raises for a folder that overrides nothing, or holds a template that cannot be parsed.
+    """
     if not folder.is_dir():
         raise ForensicsError(
             f"The templates folder {folder} does not exist; choose another, or use the built-in "
@@ -151,7 +147,7 @@ def _read(file: Path) -> str:
         ) from error
     except OSError as error:
         raise ForensicsError(
-            f"The template {file} cannot be read ({error.strerror}); {_MEND}."
+            f"The template {file} cannot be read ({error.strerror}); {_FIX}."
         ) from error
 
 
@@ -171,7 +167,7 @@ def _blamed(error: Exception, folder: Path) -> ForensicsError:
     places = [(file, line) for file, line in reversed(places) if file.suffix != ".py"]
     for file, line in places:
         if file.is_relative_to(folder):
-            return ForensicsError(f"The template {file}, line {line}, fails ({cause}); {_MEND}.")
+            return ForensicsError(f"The template {file}, line {line}, fails ({cause}); {_FIX}.")
     used = f" with the built-in {places[0][0].name}, line {places[0][1]}" if places else ""
     return ForensicsError(
         f"The templates in {folder} do not work{used} ({cause}); compare them with a fresh copy "
@@ -180,7 +176,10 @@ def _blamed(error: Exception, folder: Path) -> ForensicsError:
 
 
 class Sandbox(SandboxedEnvironment):
-    """Jinja's own sandbox would let a template call `save` on a picture, or `open` on a path."""
+    """Confines a template to the report's own data.
+
+    Jinja's own sandbox would let it call `save` on a picture, or `open` on a path.
+    """
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
         if not super().is_safe_attribute(obj, attr, value):
@@ -193,7 +192,7 @@ class Sandbox(SandboxedEnvironment):
 
 
 def _belongs(member: object) -> bool:
-    """A module's constants and our own functions, but not the libraries that it imports."""
+    """Whether a module's member is a constant or our own code, and not an imported library."""
     is_code = isinstance(member, ModuleType) or callable(member)
     return not is_code or _home(member).startswith(_OWN)
 

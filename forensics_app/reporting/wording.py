@@ -6,7 +6,7 @@ run has marks, pass them: a finding and its shares then speak of the regions tha
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import get_args
 
 from forensics_app.records.alignment import Alignment
@@ -25,13 +25,69 @@ STYLE_NOTE = (
     "often gets wrong."
 )
 
-MATCH_NAMES: dict[Match, str] = {
-    "reproduction": "reproduction",
-    "layout": "similar layout",
-    "wording": "the same words",
-    "paraphrase": "close paraphrase",
-    "events": "the same events in the same order",
+
+@dataclass(frozen=True)
+class Resemblance:
+    """The words for a match that independent works show too, and that is never containment."""
+
+    label: str  # in place of the finding's
+    phrase: str  # follows "The analysis finds"
+    note: str  # stands under the label in a headline
+    strength: str  # what ranks it among controls
+    strength_format: str
+
+
+@dataclass(frozen=True)
+class MatchWording:
+    """All that is said of one kind of match."""
+
+    name: str
+    meaning: str  # what it shows, and what it does not
+    resemblance: Resemblance | None = None
+
+
+MATCHES: dict[Match, MatchWording] = {
+    "reproduction": MatchWording(
+        "reproduction",
+        "The match is a reproduction in the technical sense: fine details agree point for point, "
+        "as they do when two pictures come from one image. It does not show which came first.",
+    ),
+    "layout": MatchWording(
+        "similar layout",
+        "The match is one of layout and no more: like things lie in like places. Independent "
+        "works on one subject can share a layout.",
+        Resemblance(
+            label="Similar layout",
+            phrase="a similar layout",
+            note="a resemblance, and no more",
+            strength="Patches in place",
+            strength_format="g",
+        ),
+    ),
+    "wording": MatchWording(
+        "the same words",
+        "The match is one of wording: runs of the same words occur in both texts. It does not "
+        "show which came first, or rule out a common source.",
+    ),
+    "paraphrase": MatchWording(
+        "close paraphrase",
+        "The match is one of close paraphrase: passages say nearly the same thing in other words. "
+        "It does not show which came first, or rule out a common source.",
+    ),
+    "events": MatchWording(
+        "the same events in the same order",
+        "The match is one of events: passages about like events come in the same order, whatever "
+        "their words. Independent tellings of one story can share its order.",
+        Resemblance(
+            label="Same events, same order",
+            phrase="the same events in the same order",
+            note="a resemblance of plot",
+            strength="Order of events",
+            strength_format=".2f",
+        ),
+    ),
 }
+MATCH_NAMES = {match: words.name for match, words in MATCHES.items()}
 
 CHANGE_MEANINGS = {
     "omitted": "in A, and not in B",
@@ -59,16 +115,6 @@ _SENTENCES: dict[Finding, str] = {
     "indeterminate": "The analysis cannot tell whether {a} or {b} is contained in the other.",
     "not_applicable": "The analysis makes no finding on containment.",
 }
-
-# Independent works share layouts and plots too, so these two are never worded as containment.
-_RESEMBLANCE_LABELS: dict[Match | None, str] = {
-    "layout": "Similar layout",
-    "events": "Same events, same order",
-}
-_RESEMBLANCES: dict[Match | None, str] = {
-    "layout": "a similar layout",
-    "events": "the same events in the same order",
-}
 _EXTENTS: dict[Finding, str] = {
     "a_in_b": "{a} and in a part of {b}",
     "b_in_a": "{b} and in a part of {a}",
@@ -76,32 +122,9 @@ _EXTENTS: dict[Finding, str] = {
     "partial": "a part of {a} and in a part of {b}",
 }
 
-_MATCH_MEANINGS: dict[Match | None, str] = {
-    "reproduction": (
-        "The match is a reproduction in the technical sense: fine details agree point for point, "
-        "as they do when two pictures come from one image. It does not show which came first."
-    ),
-    "layout": (
-        "The match is one of layout and no more: like things lie in like places. Independent "
-        "works on one subject can share a layout."
-    ),
-    "wording": (
-        "The match is one of wording: runs of the same words occur in both texts. It does not "
-        "show which came first, or rule out a common source."
-    ),
-    "paraphrase": (
-        "The match is one of close paraphrase: passages say nearly the same thing in other words. "
-        "It does not show which came first, or rule out a common source."
-    ),
-    "events": (
-        "The match is one of events: passages about like events come in the same order, whatever "
-        "their words. Independent tellings of one story can share its order."
-    ),
-}
-
 
 def percent(share: float) -> str:
-    """To the nearest point, but never rounded to nothing or to everything."""
+    """Formats a share to the nearest point, but never rounds it to nothing or to everything."""
     if 0 < share <= 0.005:
         return "under 1%"
     if 0.995 <= share < 1:
@@ -114,7 +137,7 @@ def count(number: int, noun: str) -> str:
 
 
 def series(items: Iterable[str], most: int | None = None) -> str:
-    """Such as "a, b and c", or "a, b and 7 more"."""
+    """Joins items as "a, b and c", or past `most` as "a, b and 7 more"."""
     named = list(items)
     if most is not None and len(named) > most:
         named[most:] = [f"{len(named) - most:,} more"]
@@ -127,9 +150,14 @@ def is_match(containment: Containment) -> bool:
     return containment.finding in _EXTENTS
 
 
+def resemblance(containment: Containment) -> Resemblance | None:
+    """The words for a match of a kind that is never worded as containment; None for any other."""
+    match = containment.match
+    return MATCHES[match].resemblance if match and is_match(containment) else None
+
+
 def is_resemblance(containment: Containment) -> bool:
-    """Whether the match is of a kind that is never worded as containment."""
-    return is_match(containment) and containment.match in _RESEMBLANCES
+    return resemblance(containment) is not None
 
 
 def _named(template: str, marks: Marks) -> str:
@@ -139,23 +167,22 @@ def _named(template: str, marks: Marks) -> str:
 
 
 def finding_label(containment: Containment, marks: Marks = UNMARKED) -> str:
-    if is_resemblance(containment):
-        return _RESEMBLANCE_LABELS[containment.match]
+    if words := resemblance(containment):
+        return words.label
     return _named(_LABELS[containment.finding], marks)
 
 
 def finding_sentence(containment: Containment, marks: Marks = UNMARKED) -> str:
-    if is_resemblance(containment):
-        resemblance = _RESEMBLANCES[containment.match]
-        return _named(
-            f"The analysis finds {resemblance} in {_EXTENTS[containment.finding]}.", marks
-        )
+    if words := resemblance(containment):
+        extent = _EXTENTS[containment.finding]
+        return _named(f"The analysis finds {words.phrase} in {extent}.", marks)
     return _named(_SENTENCES[containment.finding], marks)
 
 
 def match_sentence(containment: Containment) -> str:
     """What the kind of match does and does not mean. Empty without a positive finding."""
-    return _MATCH_MEANINGS.get(containment.match, "") if is_match(containment) else ""
+    match = containment.match
+    return MATCHES[match].meaning if match and is_match(containment) else ""
 
 
 def share_bases(containment: Containment, marks: Marks = UNMARKED) -> tuple[str, ...]:
@@ -168,7 +195,7 @@ def share_bases(containment: Containment, marks: Marks = UNMARKED) -> tuple[str,
 
 
 def share_sentence(containment: Containment, marks: Marks = UNMARKED) -> str:
-    """Empty where nothing matched."""
+    """Says how much of each work the match covers. Empty where nothing matched."""
     if not (containment.share_of_a or containment.share_of_b):
         return ""
     subject = "The match" if is_match(containment) else "What was located, short of a finding,"
@@ -202,7 +229,7 @@ def is_style_claim(description: Description) -> bool:
 
 def identifier(description: Description) -> str:
     """The identifier, marked if the description makes a claim about style."""
-    return description.id + STYLE_MARK * is_style_claim(description)
+    return description.id + STYLE_MARK if is_style_claim(description) else description.id
 
 
 def citation(description: Description) -> str:
@@ -219,7 +246,7 @@ _SUBJECTS = ("both works", "A alone", "B alone")
 def level_sentences(
     level: Level, previous: Level | None = None, rejected: Collection[str] = ()
 ) -> list[str]:
-    """One sentence each for both works, A alone and B alone.
+    """Cites a level's best description of both works, of A alone and of B alone.
 
     A description that `previous` holds too is cited by its identifier only, and so is one whose
     identifier the analyst `rejected`.
@@ -273,13 +300,13 @@ def without(ladder: Sequence[Level], rejected: Collection[str]) -> list[Level]:
 
 
 def standings(elements: Iterable[Element]) -> str:
-    """Such as "4 as shared, none as different and 7 as stock"."""
+    """Counts elements by standing: "4 as shared, none as different and 7 as stock"."""
     tally = Counter(element.standing for element in elements)
     return series(f"{tally[one] or 'none'} as {one}" for one in get_args(Standing))
 
 
 def tally_sentence(verdicts: Iterable[Verdict | None]) -> str:
-    """Of some cited descriptions, each None until it is reviewed. Empty where there are none."""
+    """Counts the analyst's verdicts, with None for an unreviewed one. Empty without any."""
     tally = Counter(verdicts)
     if tally[None] == tally.total():
         return "The analyst has not checked them." if tally else ""

@@ -1,8 +1,10 @@
 import subprocess
 import sys
+from typing import get_args
 
 import pytest
 
+from forensics_app.records.containment import Match
 from forensics_app.reporting import wording
 from tests import builders
 
@@ -27,6 +29,12 @@ def test_a_resemblance_is_not_worded_as_containment(finding, match):
     found = builders.picture_containment(finding, match)
     assert "contain" not in wording.finding_label(found) + wording.finding_sentence(found)
     assert "Independent" in wording.match_sentence(found)
+
+
+def test_every_kind_of_match_has_a_name_and_a_meaning_of_its_own():
+    found = [builders.picture_containment("a_in_b", match) for match in get_args(Match)]
+    assert len({wording.MATCH_NAMES[one.match] for one in found}) == len(found)
+    assert len(set(map(wording.match_sentence, found))) == len(found)
 
 
 def test_shares_say_what_they_are_shares_of():

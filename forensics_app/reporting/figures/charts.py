@@ -26,10 +26,7 @@ _LEAST_HEIGHT = 0.1  # keeps rounding noise in a flat curve from filling the cha
 
 _COLUMNS = 70  # dots within one of these pile up
 _LEAST_PILE = 5
-_STRENGTHS = {
-    "layout": "Each circle is a control. Patches in place against A: further right is closer",
-    "events": "Each circle is a control. Order of events against A: further right is closer",
-}
+_STRENGTH = "Each circle is a control. {} against A: further right is closer"
 _DISTANCE = "Each circle is a control. Conceptual distance from A: further left is closer"
 
 _BAR = 0.16  # the thickness of a work's bar, where the gap between the bars is 1
@@ -46,8 +43,7 @@ def draw_capacity(
     palette: Palette = LIGHT,
     sensitivity: Sensitivity | None = None,
 ) -> Axes:
-    """Both Δ curves, each within the band of its reruns. The distance is the mean height of the
-    shaded area."""
+    """Draws both Δ curves with their reruns' bands. The shaded mean's height is the distance."""
     curves = measurement.curves
     axes = fresh_axes(figure, palette, _CAPACITY, "Δ (nats a token)")
     _plot_pair(
@@ -80,7 +76,7 @@ def draw_directed(
     palette: Palette = LIGHT,
     sensitivity: Sensitivity | None = None,
 ) -> Axes:
-    """A curve that stays low belongs to a work that the other's closest part accounts for."""
+    """Draws the directed distances. A low curve's work is accounted for by a part of the other."""
     axes = fresh_axes(figure, palette, _CAPACITY, "Distance (nats a token)")
     _plot_pair(
         axes,
@@ -103,7 +99,7 @@ def draw_directed(
 def _plot_bands(
     axes: Axes, palette: Palette, capacity: Sequence[float], of_a: Band | None, of_b: Band | None
 ) -> None:
-    """Each has an edge, so that it shows over the shaded mean and in black and white."""
+    """Draws the reruns' bands, with edges that show over the shading and in black and white."""
     bands = [(band, colour) for band, colour in ((of_a, palette.a), (of_b, palette.b)) if band]
     for index, (band, colour) in enumerate(bands):
         axes.fill_between(
@@ -141,12 +137,16 @@ def _plot_pair(
 def draw_controls(
     figure: Figure, result: Comparison, palette: Palette = LIGHT, by_match: bool = False
 ) -> Axes:
-    """By distance; by the strength of the match if asked, or where the run has no distance."""
+    """Draws a dot for each control, and a line where B stands.
+
+    The scale is the distance, or the match's strength if `by_match` or the run has no distance.
+    """
     controls = result.controls
-    if controls and controls.match and (by_match or not controls.distance):
-        axes = fresh_axes(figure, palette, _STRENGTHS[controls.match.match], "")
-        own, values = controls.match.strength, [work.strength for work in controls.works]
-        written = f"{own:g}" if controls.match.match == "layout" else f"{own:.2f}"
+    ranked = controls.match if controls and (by_match or not controls.distance) else None
+    if controls and ranked and (words := wording.MATCHES[ranked.match].resemblance):
+        axes = fresh_axes(figure, palette, _STRENGTH.format(words.strength), "")
+        own, values = ranked.strength, [work.strength for work in controls.works]
+        written = format(own, words.strength_format)
     else:
         axes = fresh_axes(figure, palette, _DISTANCE, "")
         if not (controls and controls.distance and result.measurement):
@@ -182,8 +182,10 @@ def draw_controls(
 def draw_match_map(
     figure: Figure, alignment: Alignment, palette: Palette = LIGHT, elements: Sequence[Element] = ()
 ) -> Axes:
-    """The x axis is the percentage of each work's characters. Ribbons cross where order differs.
-    Each element's number stands beside its passages."""
+    """Draws each text as a bar, and each match as a ribbon between them.
+
+    The x axis is the percentage of a work's characters. Elements' numbers stand by their passages.
+    """
     axes = fresh_axes(figure, palette, "Position in each text, from its start to its end", "")
     lengths = {"a": alignment.length_a, "b": alignment.length_b}
 
@@ -238,7 +240,7 @@ def draw_match_map(
 
 
 def _number(axes: Axes, palette: Palette, middles: dict[int, float], side: str) -> None:
-    """Numbers that would meet move apart, each tied to its place on the bar."""
+    """Draws the elements' numbers, moved apart where they would meet, and tied to the bar."""
     edge = 1 + _BAR if side == "a" else -_BAR
     height = edge + (_TAG_OFFSET if side == "a" else -_TAG_OFFSET)
     ordered = sorted(middles, key=middles.__getitem__)

@@ -86,7 +86,7 @@ class _Layout:
         return max(float(under.max()), 0)
 
     def reach(self, side: int, scale: float) -> float:
-        """From the middle of the band to a side's end of the axes, at `scale` points a nat."""
+        """The height from the band's middle to a side's end, at `scale` points a nat."""
         tops = [scale * self.beneath(side, label) + label.height for label in self.labels[side]]
         return self.edge + max([scale * self.peaks[side], *tops]) + 2 * _GAP + _NAME
 
@@ -119,7 +119,7 @@ def ladder_height(ladder: Sequence[Level], width: float) -> float:
 def draw_ladder(
     figure: Figure, ladder: Sequence[Level], palette: Palette = LIGHT, descriptions: bool = True
 ) -> Axes:
-    """Both Δ curves over complexity, laid out for the figure's present size.
+    """Draws both Δ curves over complexity, laid out for the figure's present size.
 
     The x axis is in nats, on a square-root scale. A description is written where it first
     appears, and its identifier wherever it does. Without `descriptions`, or without room for
@@ -155,7 +155,7 @@ def draw_ladder(
 
 
 def _tick_outwards(axes: Axes, layout: _Layout, scale: float) -> None:
-    """Each side has steps of its own, or the lower curve could be left with no tick but 0."""
+    """Sets the y ticks, with steps for each side so that the lower curve has more than a 0."""
     ticks = {}
     for sign, peak in zip((1, -1), layout.peaks, strict=True):
         steps = MaxNLocator(nbins=max(2, int(scale * peak / _TICK_ROOM)), steps=[1, 2, 5, 10])
@@ -179,7 +179,7 @@ def _draw_band(axes: Axes, layout: _Layout, palette: Palette) -> None:
 def _draw_side(
     axes: Axes, layout: _Layout, scale: float, side: int, line: dict[str, Any], name: str
 ) -> None:
-    """A curve, with each label clear of it and tied to its marker."""
+    """Draws a curve, with each label clear of it and tied to its marker."""
     sign, colour = (1, -1)[side], line["color"]
     curve = sign * (layout.edge + scale * layout.deltas[side])
     axes.plot(layout.budgets, curve, **line)

@@ -36,7 +36,7 @@ class Palette:
     tint: str
 
     def line(self, side: Literal["a", "b"]) -> dict[str, Any]:
-        """A is solid with round markers, and B is dashed with square ones."""
+        """The style of a work's curve: solid with circles for A, dashed with squares for B."""
         shared = {"linewidth": 1.6, "markersize": 4.5}
         if side == "a":
             return {"color": self.a, "marker": "o", **shared}
@@ -66,7 +66,7 @@ def fresh_axes(figure: Figure, palette: Palette, x_label: str, y_label: str) -> 
 def add_legend(
     axes: Axes, palette: Palette, columns: int = 1, keys: Sequence[Artist] | None = None
 ) -> None:
-    """Above the axes, where it can cover nothing."""
+    """Adds a legend above the axes, where it can cover nothing."""
     axes.legend(
         handles=keys,
         loc="lower left",
@@ -83,7 +83,7 @@ def add_legend(
 
 
 def font_style(colour: str, bold: bool = False) -> dict[str, Any]:
-    """Text properties. Math text is off, so that `$` prints as typed."""
+    """Matplotlib's properties for a label. Math text is off, so that `$` prints as typed."""
     return {
         "color": colour,
         "fontfamily": FAMILIES[:1] if bold else FAMILIES,  # the second has no such weight
@@ -106,7 +106,7 @@ def _advance(character: str) -> float:
 
 
 def width_of(text: str) -> float:
-    """Without kerning, because WeasyPrint sets the text of an SVG letter by letter."""
+    """Measures text without kerning, because WeasyPrint sets an SVG's text letter by letter."""
     return sum(map(_advance, text))
 
 

@@ -48,7 +48,7 @@ def write_docx(
 def convert(
     html: str, assets: Assets, options: ReportOptions = _DEFAULTS
 ) -> tuple[bytes, tuple[str, ...]]:
-    """The DOCX, and warnings for the user. Nothing is fetched that `assets` does not hold."""
+    """Turns HTML into DOCX, with warnings for the user. Only what `assets` holds is fetched."""
     (width, height), margin = _PAPERS[options.paper], Pt(54 if options.form == "memo" else 72)
     reduced = Reduced(html, width.pt - 2 * margin.pt)
     document = docx.Document(io.BytesIO(_pandoc(reduced.html)))
@@ -121,7 +121,7 @@ def _finish(document: Any, reduced: Reduced) -> None:
 
 
 def _for_word_alone(run: Any) -> Any:
-    """LibreOffice freezes the page numbers in a table of contents, so it is shown plain lines."""
+    """Hides a field from LibreOffice, which would freeze the page numbers of the contents."""
     choice = parse_xml(_WORD_OR_NOTHING)
     choice[0].extend(run)
     run.append(choice)
@@ -140,7 +140,7 @@ def _describe(properties: Any, tree: Any) -> None:
 
 
 def _archived(document: Any) -> bytes:
-    """Saved and then copied, since python-docx dates each member by the clock."""
+    """Saves the document, and repacks it without the dates that python-docx gives each member."""
     dated, undated = io.BytesIO(), io.BytesIO()
     document.save(dated)
     with zipfile.ZipFile(dated) as source, zipfile.ZipFile(undated, "w") as copy:

@@ -76,7 +76,7 @@ def field(code: str, shown: str, name: str, run: Run) -> None:
 
 
 def refer(known: Mapping[str, tuple[Counter[str], Any]], target: str, what: str, run: Run) -> None:
-    """`what` is a counter's name, or empty for the target's own words."""
+    """Writes a cross-reference. `what` is a counter's name, or empty for the target's words."""
     if target not in known:
         return
     counts, node = known[target]
@@ -97,7 +97,7 @@ def text(words: str, run: Run) -> None:
 
 
 def show(drawing: Drawing, identifier: int, run: Run) -> None:
-    """Pandoc takes seconds for each megabyte of pictures, so it is given none."""
+    """Inserts a drawing. Pandoc is given none, since it takes seconds for each megabyte."""
     if drawing.file:
         name = f"picture{identifier}.{drawing.kind}"
         part = Part(PackURI(f"/word/media/{name}"), f"image/{drawing.kind}", drawing.file)

@@ -29,7 +29,10 @@ _RIGHT_TO_LEFT = regex.compile(
 
 
 class Reduced:
-    """`html` holds a numbered marker for each of `edits`. The `drawings` are yet to be painted."""
+    """The report as plain HTML for pandoc.
+
+    `html` holds a numbered marker for each of `edits`. The `drawings` are yet to be painted.
+    """
 
     def __init__(self, html: str, width: float) -> None:
         self.tree = tinyhtml5.parse(html, namespace_html_elements=False)
@@ -191,7 +194,7 @@ class Reduced:
         return self._later(edits.show, self.drawings[-1], len(self.drawings))
 
     def _list(self, element: Any, rules: Rules, width: float) -> str:
-        """An item whose number does not follow starts a new list, so that it keeps its number."""
+        """Writes a list, and starts a new one at any item whose number does not follow."""
         items: list[tuple[int, int, str]] = []
         number = 0
         for index, item in enumerate(element.iter_children()):
@@ -244,7 +247,7 @@ def _span(cell: Any, name: str) -> int:
 
 
 def _column_widths(cells: list[tuple[Any, Rules]], whole: float) -> list[float]:
-    """The first row's, in points. Columns that give none share the rest."""
+    """The widths that the first row gives, in points. Columns that give none share the rest."""
     given: list[float | None] = []
     for cell, rules in cells:
         width, span = points(rules.get("width", ""), whole), _span(cell, "colspan")
