@@ -67,7 +67,7 @@ def search_xlsx(content: SearchContent) -> bytes:
         words.sides_sentence(search),
         _joined(words.counts_sentence(search), words.prior_art_sentence(search)),
         words.ORDER,
-        *search.warnings,
+        *search.cautions,
         *words.baseline_sentences(search),
         *words.miss_sentences(search, content.validation),
     )
@@ -80,7 +80,7 @@ def search_xlsx(content: SearchContent) -> bytes:
 def _ranking(search: Search) -> list[tuple[Cell, ...]]:
     query = words.title(search.query), search.request.query_role, search.query.sha256
     counts = search.counts.values()
-    shared = words.counts_sentence(search), *search.warnings, words.prior_art_sentence(search)
+    shared = words.counts_sentence(search), *search.cautions, words.prior_art_sentence(search)
     return [
         (rank, *_row(hit, search), *query, *counts, _joined(*shared, *hit.result.warnings))
         for rank, hit in enumerate(search.hits, 1)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from forensics_app.records.search import LEAST_UNMATCHED, Baseline, Hit, LeftOut, Member, Search
 from forensics_app.records.suite import Figure, SuiteResult
-from forensics_app.reporting import wording
+from forensics_app.reporting import suites, wording
 from forensics_app.reporting.wording import count, series
 
 ORDER = (
@@ -152,6 +152,8 @@ def miss_sentences(search: Search, validation: Iterable[SuiteResult]) -> list[st
         return ["The search was exhaustive, so the screen kept no work from analysis."]
     caution = "A work that was screened out has not been shown to be unrelated."
     for suite in validation:
+        if not suites.holds_for(suite, search.method):
+            continue
         names = suite.conditions.get("screen_misses", {}).get(search.query.kind, ())
         if measured := [figure for figure in suite.figures if figure.name in names and figure.n]:
             setting = (

@@ -7,6 +7,7 @@ import pytest
 
 from forensics_app.records.case import Cover
 from forensics_app.records.errors import ForensicsError
+from forensics_app.records.method import Method
 from forensics_app.records.plan import ReportForm
 from forensics_app.records.report import ReportContent, ReportOptions, RunEntry
 from forensics_app.records.request import Request, Settings
@@ -161,3 +162,11 @@ def test_a_memo_has_two_pages_however_much_there_is(tmp_path, paper, kind, other
     assert len(memo.pages) == 2
     assert "The analyst’s opinion, cut short here" in memo
     assert f"Other runs: {others - 3 if others else 'none'};" in memo
+
+
+def test_a_memo_names_an_earlier_method_beside_a_finding_that_it_only_lists():
+    today = builders.cited()
+    provenance = replace(today.result.provenance, method=Method(version=1))
+    earlier = replace(today, result=replace(today.result, provenance=provenance))
+    memo = words(page_of(builders.content(today, earlier, today), form="memo"))
+    assert memo.count("A is contained in B (by an earlier method)") == 1

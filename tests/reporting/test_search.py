@@ -7,6 +7,7 @@ import pypdfium2
 import pytest
 from openpyxl import load_workbook
 
+from forensics_app.records.method import Method
 from forensics_app.records.report import ReportOptions
 from forensics_app.records.search import Baseline, LeftOut, Member, SearchContent, SearchRequest
 from forensics_app.records.suite import Figure, SuiteResult
@@ -61,6 +62,19 @@ def test_the_pdf_shows_thumbnails_counts_and_the_screens_misses(content):
     ):
         assert expected in text
     assert len(list(document[0].get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))) == 3
+
+
+def test_a_search_by_an_earlier_method_says_so_and_is_given_none_of_todays_rates(content):
+    search = replace(content.search, method=Method(version=1))
+    earlier, notice = replace(content, search=search), search.method.notice
+    assert "earlier method" not in search_csv(content.search).decode()
+    rows = csv.DictReader(io.StringIO(search_csv(search).decode("utf-8-sig")))
+    assert [row["cautions"].count(notice) for row in rows] == [1, 1]
+    assert (notice,) in load_workbook(io.BytesIO(search_xlsx(earlier)))["About"].values
+    document = pypdfium2.PdfDocument(search_pdf(earlier, ReportOptions())[0])
+    text = " ".join(" ".join(page.get_textpage().get_text_range() for page in document).split())
+    assert notice in text
+    assert "Small inserts, missed" not in text
 
 
 def test_files_that_failed_for_one_cause_are_listed_together():
