@@ -1,19 +1,182 @@
-"""The distance, timed beside the plain loop in one run. Both sides count the vision tower and the
-scores with the work withheld."""
+"""Times the distance beside a plain transformers loop, on one set of weights.
 
+Both sides count the vision tower, and the scores with the work withheld.
+"""
+
+import itertools
+import tempfile
+import time
+from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
+import transformers
+from PIL import Image
 
 from forensics_app.analysis.distance import measure, measure_many
 from forensics_app.analysis.prompts import distance_prompts
-from forensics_app.bench.model_rig import Rig
+from forensics_app.bench.architectures import ARCHITECTURES, random_model, write_layout
 from forensics_app.bench.suites import BenchOptions
+from forensics_app.ccdae.curves import delta_curves, distance_of, fits
+from forensics_app.models.cache import ResultCache
+from forensics_app.models.decoder import padded
+from forensics_app.models.describer import Describer
+from forensics_app.models.device import best_dtype, describe_device, device_faults_explained
+from forensics_app.models.hub import model_folder
+from forensics_app.models.llama_layers import is_plain_llama
+from forensics_app.models.loading import ModelFiles, build_engine
+from forensics_app.models.prompt import Prompt, Tokens
+from forensics_app.models.toolkit import Toolkit
+from forensics_app.records.errors import ForensicsError
 from forensics_app.records.measurement import Measurement
 from forensics_app.records.progress import Progress, Step
+from forensics_app.records.request import Settings
 from forensics_app.records.suite import Figure, SuiteResult
-from forensics_app.records.work import Work
+from forensics_app.records.work import Work, picture_work
+
+
+class PlainLoop:
+    """Vision features once a work, `generate` for its samples, then a full forward pass for each
+    set of samples under each work, and under the prompt with the work withheld."""
+
+    def __init__(self, model: Any, files: ModelFiles, stops: Tokens) -> None:
+        self._model = model
+        self._files = files
+        self._stops = stops
+
+    @torch.inference_mode()
+    def distance(self, a: Work, b: Work, settings: Settings) -> float:
+        prompts = distance_prompts(a, b, settings)
+        contexts = [self.embedded(prompt) for prompt in (prompts.a, prompts.b, prompts.withheld)]
+        drawn = [self._sample(context, settings) for context in contexts[:2]]
+        under_a, under_b, withheld = (
+            np.concatenate([self.score(context, lines) for lines in drawn]) for context in contexts
+        )
+        return distance_of(delta_curves(*fits(under_a, under_b, withheld), settings.c_max))
+
+    def embedded(self, prompt: Prompt) -> torch.Tensor:
+        prefix, vision = self._files.chat.prefix(prompt), self._files.vision
+        tokens = torch.tensor([prefix.head + prefix.tail], device=self._model.device)
+        embeddings = self._model.get_input_embeddings()(tokens)
+        if vision and prefix.picture and prefix.picture.picture:
+            features = vision.features(self._model, [prefix.picture.picture])
+            embeddings[tokens == vision.token_id] = features[0]
+        return embeddings
+
+    def score(self, context: torch.Tensor, lines: list[Tokens]) -> np.ndarray:
+        """Mean log-probability a token."""
+        tokens = padded(lines, context.device, fill=-1)
+        real, tokens = tokens >= 0, tokens.clamp(min=0)
+        answers = self._model.get_input_embeddings()(tokens[:, :-1])
+        whole = torch.cat([context.expand(len(lines), -1, -1), answers], dim=1)
+        logits = self._model(
+            inputs_embeds=whole, logits_to_keep=tokens.shape[1], use_cache=False
+        ).logits
+        picked = logits.float().log_softmax(-1).gather(2, tokens[..., None])[..., 0]
+        return np.asarray(((picked * real).sum(1) / real.sum(1)).cpu())
+
+    def _sample(self, context: torch.Tensor, settings: Settings) -> list[Tokens]:
+        rows = self._model.generate(
+            inputs_embeds=context,
+            attention_mask=torch.ones(context.shape[:2], dtype=torch.long, device=context.device),
+            do_sample=True,
+            temperature=1.0,
+            top_k=0,
+            top_p=1.0,
+            num_return_sequences=settings.samples,
+            max_new_tokens=settings.max_tokens,
+            eos_token_id=list(self._stops),
+            pad_token_id=self._stops[0],
+        ).tolist()
+        ends = [next((n for n, t in enumerate(row) if t in self._stops), len(row)) for row in rows]
+        return [tuple(row[: end + 1]) for row, end in zip(rows, ends, strict=True)]
+
+
+class Rig:
+    """`settings.model` may name one of `ARCHITECTURES`, for seeded random weights."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.toolkit = Toolkit(settings.model, settings.device)
+        self.toolkit.cache = cache = ResultCache()
+        self.device = device = self.toolkit.device
+        dtype = best_dtype(device)
+        self._random = settings.model in ARCHITECTURES
+        with tempfile.TemporaryDirectory() as scratch, device_faults_explained(device):
+            if self._random:
+                write_layout(settings.model, Path(scratch))
+            folder = Path(scratch) if self._random else model_folder(settings.model)
+            files = ModelFiles(settings.model, folder)
+            if files.vision is None or not is_plain_llama(files.config.get_text_config()):
+                raise ForensicsError(
+                    f"The plain loop cannot run {settings.model}; choose a SmolVLM or LLaVA model."
+                )
+            traits = files.traits(device, dtype)
+            self._model = (
+                random_model(files.config, device, dtype)
+                if self._random
+                else files.load(device, dtype)
+            )
+            self.engine = build_engine(self._model, files.vision, traits, cache)
+        self.toolkit.describer = Describer(traits, files.chat, lambda _: self.engine, cache)
+        self.plain = PlainLoop(self._model, files, traits.stops)
+        self._seeds = itertools.count()
+
+    def pictures(self, count: int) -> list[Work]:
+        """Patches of colour that no earlier call gave, so that no cache holds them."""
+        works = []
+        for seed in itertools.islice(self._seeds, count):
+            cells = np.random.default_rng(seed).integers(0, 255, (6, 8, 3), dtype=np.uint8)
+            works.append(picture_work(Image.fromarray(cells).resize((640, 480)), f"picture {seed}"))
+            _ = works[-1].digest  # part of reading a file, which neither side is timed on
+        return works
+
+    def seconds(self, job: Callable[[], object], repeats: int = 1) -> float:
+        """The median. One CPU thread is timed by the processor time that it uses, which other
+        programs disturb less than they do the clock."""
+        alone = self.device == "cpu" and torch.get_num_threads() == 1
+        clock, times = time.process_time if alone else time.perf_counter, []
+        for _ in range(repeats):
+            start = clock()
+            job()  # every job ends by fetching numbers, so the device has finished
+            times.append(clock() - start)
+        return float(np.median(times))
+
+    def floor(self, pictures: int, descriptions: int) -> float:
+        """Seconds that the weights' products alone would take at the device's best rate, to read
+        so many pictures and to run so many descriptions of full length, sharing nothing."""
+        model, (work,) = self._model, self.pictures(1)
+        prefix = self.toolkit.describer.chat.prefix(distance_prompts(work, work, self.settings).a)
+        language, output = _weights(model.get_decoder()), _weights(model.lm_head)
+        eye = model.config.vision_config
+        vision = (_weights(model) - language - output) * (eye.image_size // eye.patch_size) ** 2
+        reading = vision + language * (len(prefix.head) + len(prefix.tail))
+        writing = (language + output) * self.settings.max_tokens
+        side = 1024 if self.device == "cpu" else 8192
+        square = torch.ones(side, side, dtype=model.dtype, device=self.device)
+        each = self.seconds(lambda: [square @ square for _ in range(8)][-1][0, 0].item(), 3) / 8
+        return (pictures * reading + descriptions * writing) / side**3 * each
+
+    def conditions(self) -> dict[str, Any]:
+        threads = {"threads": torch.get_num_threads()} if self.device == "cpu" else {}
+        return {
+            "model": self.settings.model + (" (random weights)" if self._random else ""),
+            "device": describe_device(self.device),
+            **threads,
+            "dtype": self.toolkit.describer.info.dtype,
+            "descriptions": f"{self.settings.samples} a work, of {self.settings.max_tokens} tokens",
+            "torch": torch.__version__,
+            "transformers": transformers.__version__,
+        }
+
+
+def _weights(module: Any) -> int:
+    return sum(
+        part.weight.numel() for part in module.modules() if isinstance(part, torch.nn.Linear)
+    )
 
 
 def run_pair(options: BenchOptions, progress: Progress) -> SuiteResult:

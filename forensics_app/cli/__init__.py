@@ -1,1 +1,1 @@
-"""The command line: one small module for each verb."""
+"""The command line: a module for each command, or for a family of small ones."""

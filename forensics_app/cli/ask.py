@@ -4,9 +4,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Annotated
 
-import typer
-
-from forensics_app.cli.options import AsJson, CasePath, Device, RunsModel, run_id
+from forensics_app.cli.options import (
+    AsJson,
+    CasePath,
+    Device,
+    RunsModel,
+    argument,
+    open_case,
+    run_id,
+)
 from forensics_app.cli.terminal import heading, print_json, say, showing_progress, table, warn
 from forensics_app.records.asking import Question
 
@@ -14,12 +20,10 @@ from forensics_app.records.asking import Question
 def ask(
     path: CasePath,
     run: Annotated[
-        str | None,
-        typer.Argument(metavar="[RUN]", help="Gives the two works, their marks and the model."),
+        str | None, argument("[RUN]", "Gives the two works, their marks and the model.")
     ] = None,
     descriptions: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[DESCRIPTION]...", help="Such as “a fox with a lantern”."),
+        list[str] | None, argument("[DESCRIPTION]...", "Such as “a fox with a lantern”.")
     ] = None,
     model: RunsModel = None,
     device: Device = "auto",
@@ -33,9 +37,8 @@ def ask(
 
     from forensics_app.jobs.ask import ask as ask_case
     from forensics_app.jobs.review_shapes import question_json
-    from forensics_app.store.case import Case
 
-    with Case.open(path, write=bool(descriptions)) as case, showing_progress() as progress:
+    with open_case(path, write=bool(descriptions)) as case, showing_progress() as progress:
         chosen = None if number is None else case.runs.get(number)
         found: Iterable[Question]
         if chosen and descriptions:

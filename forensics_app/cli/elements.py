@@ -1,18 +1,40 @@
 """`forensics elements`."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from forensics_app.cli.options import AsJson, CasePath, listed, option, run_id
-from forensics_app.records.review import Standing
+from forensics_app.cli.marks import typed_outline, typed_span
+from forensics_app.cli.options import (
+    AsJson,
+    CasePath,
+    argument,
+    given_fields,
+    is_number,
+    listed,
+    open_case,
+    option,
+    run_id,
+)
+from forensics_app.cli.terminal import heading, print_json, say, table
+from forensics_app.jobs.review_shapes import elements_json, proposal_json
+from forensics_app.records.errors import ForensicsError
+from forensics_app.records.regions import bounds
+from forensics_app.records.review import Chart, Element, Place, Proposal, Standing
+from forensics_app.records.work import Picture
+
+if TYPE_CHECKING:
+    from forensics_app.store.case import Case
+
 
 _PLACE = "Where it is in {}: a box or an outline's corners, or lines or pages. Empty clears it."
 
 
 def elements(
     path: CasePath,
-    run: Annotated[str, typer.Argument(metavar="RUN", help="A run of the two works, such as R2.")],
+    run: Annotated[str, argument("RUN", "A run of the two works, such as R2.")],
     accept: Annotated[
         list[str] | None, option("Edit", "Take up proposals, as in a,c.", metavar="LETTERS")
     ] = None,
@@ -44,13 +66,89 @@ def elements(
         raise typer.BadParameter("say whether it is shared, different or stock, with --standing.")
     number = run_id(run)
 
-    from forensics_app.cli.charting import Charting, show_chart
-    from forensics_app.store.case import Case
+    from forensics_app.jobs import elements as job
+
+    def take(letter: str) -> Proposal:
+        if letter.lower() not in offered:
+            label = case.runs.get(number).label
+            raise ForensicsError(
+                f"{label} has no open proposal {letter}; `forensics elements` lists them."
+            )
+        return offered.pop(letter.lower())
+
+    def edited(before: Chart) -> Chart:
+        """Applies the options. Their numbers are those that were last listed, but for `to`."""
+        fields = {field: typed.strip() for field, typed in given_fields(words).items()}
+        for side, typed in given_fields({"a": in_a, "b": in_b}).items():
+            fields[side] = _place(case, number, side, typed) if typed.strip() else None
+        chart, new = before, [take(letter).accepted() for letter in letters]
+        for element in new if add is None else [Element(add.strip(), fields["standing"])]:
+            chart = job.added(chart, replace(element, **fields))
+        if edit is not None:
+            chart = job.changed(chart, edit, replace(job.numbered(chart, edit), **fields))
+        struck = {int(item) for item in listed(strike) if is_number(item)}
+        if edit in struck:
+            raise ForensicsError(f"Element {edit} cannot be both edited and struck; choose one.")
+        for one in sorted(struck, reverse=True):
+            job.numbered(before, one)
+            chart = job.removed(chart, one)
+        for letter in (item for item in listed(strike) if not is_number(item)):
+            chart = job.struck(chart, take(letter))
+        if to is not None:
+            now = len(chart.elements) if edit is None else edit - sum(n < edit for n in struck)
+            chart = job.moved(chart, now, to)
+        return chart
 
     is_edit = bool(chosen or strike or restore)
-    with Case.open(path, write=is_edit) as case:
+    with open_case(path, write=is_edit) as case:
         if is_edit:
             with case.transaction():
-                charting = Charting(case, number, words, {"a": in_a, "b": in_b})
-                charting.apply(letters, add, edit, listed(strike), restore, to)
-        show_chart(case, number, as_json)
+                if restore:
+                    case.review.save_chart(number, replace(case.review.chart(number), struck=()))
+                offered = {proposal.letter: proposal for proposal in job.proposals(case, number)}
+                case.review.save_chart(number, edited(case.review.chart(number)))
+        _show_chart(case, number, job.proposals(case, number), as_json)
+
+
+def _place(case: "Case", run_id: int, side: str, typed: str) -> Place:
+    from forensics_app.jobs.elements import passage
+    from forensics_app.jobs.load import analysed_work
+
+    digest = getattr(case.runs.result(run_id).provenance, side).digest
+    work = analysed_work(case, getattr(case.runs.get(run_id), side).id, digest)
+    if isinstance(work, Picture):
+        return Place(typed_outline(typed))
+    return passage(work, typed_span(typed, work))
+
+
+def _show_chart(case: "Case", run_id: int, proposals: Sequence[Proposal], as_json: bool) -> None:
+    run, chart = case.runs.get(run_id), case.review.chart(run_id)
+    if as_json:
+        offered = [proposal_json(proposal) for proposal in proposals]
+        print_json({"elements": elements_json(chart.elements), "proposals": offered})
+        return
+    heading(f"Your chart of {run.a.label} (A) and {run.b.label} (B)")
+    if chart.elements:
+        rows = (
+            (str(number), one.name, one.standing, _where(one), one.reason or "NO REASON YET")
+            for number, one in enumerate(chart.elements, 1)
+        )
+        table(("", "Element", "Standing", "Where", "Reason"), rows, wrap=True)
+    else:
+        say("It is empty. Use --accept or --add, with --reason.")
+    if proposals:
+        heading("Proposed by the product, and not printed")
+        rows = ((one.letter, one.name, one.standing, _where(one), one.basis) for one in proposals)
+        table(("", "Element", "Standing", "Where", "Basis"), rows, wrap=True)
+
+
+def _where(item: Element | Proposal) -> str:
+    places = (("A", item.a), ("B", item.b))
+    return "; ".join(f"{letter} {_worded(place)}" for letter, place in places if place)
+
+
+def _worded(place: Place) -> str:
+    if not place.outline:
+        return place.citation
+    box = bounds(place.outline)
+    return ",".join(f"{edge:.2f}" for edge in (box.left, box.top, box.right, box.bottom))

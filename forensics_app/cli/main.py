@@ -10,52 +10,43 @@ import typer
 
 from forensics_app import __version__
 from forensics_app.cli import (
-    add,
-    analyst,
     ask,
     batch,
-    bench,
-    cache,
-    check,
     compare,
     custody,
-    doctor,
-    edit,
     elements,
-    export,
-    extract,
+    installation,
     matter,
-    models,
-    notes,
-    plan,
+    measure,
+    report,
     review,
     runs,
-    shortcut,
-    templates,
-    validate,
     window,
     works,
 )
-from forensics_app.cli.groups import Command
+from forensics_app.cli.options import Command
 from forensics_app.cli.terminal import say, warn
 from forensics_app.records.errors import ForensicsError
 
 _PANELS: dict[str, tuple[Command, ...]] = {
     "Analyse": (
         *(window.demo, compare.compare, batch.batch, runs.runs),
-        *(batch.searches, ask.ask, extract.extract),
+        *(batch.searches, ask.ask, works.extract),
     ),
     "Review and report": (
-        *(review.review, elements.elements, analyst.opinion, analyst.profile),
-        *(plan.plan, export.report, plan.disclosure, export.finalise),
+        *(review.review, elements.elements, matter.opinion, matter.profile),
+        *(report.plan, report.report, report.disclosure, report.finalise),
     ),
     "Keep a case": (
-        *(matter.new, matter.matter, add.add, works.works),
-        *(edit.edit, edit.sheet, notes.notes, custody.relink),
+        *(matter.new, matter.matter, works.add, works.works),
+        *(works.edit, works.sheet, matter.notes, custody.relink),
     ),
-    "Custody": (custody.log, check.verify, check.replay, export.bundle, custody.purge),
-    "Set up": (doctor.doctor, models.models, cache.cache, shortcut.shortcut, templates.templates),
-    "Measure the product": (validate.validate, bench.bench),
+    "Custody": (custody.log, custody.verify, custody.replay, report.bundle, custody.purge),
+    "Set up": (
+        *(installation.doctor, installation.models, installation.cache),
+        *(installation.shortcut, report.templates),
+    ),
+    "Measure the product": (measure.validate, measure.bench),
 }
 
 app = typer.Typer(
@@ -64,7 +55,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command(hidden=True)(window.window)
-app.command("finalize", hidden=True)(export.finalise)
+app.command("finalize", hidden=True)(report.finalise)
 for panel, commands in _PANELS.items():
     for command in commands:
         app.command(rich_help_panel=panel)(command)

@@ -10,7 +10,7 @@ from forensics_app.cli.options import option
 from forensics_app.cli.terminal import printable
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.regions import Box, Outline, Span, WorkMarks
-from forensics_app.records.work import Work
+from forensics_app.records.work import Picture, Text, Work
 
 _PLACE = re.compile(r"p(?P<page>\d{1,9})(?::(?P<line>\d{1,9}))?|(?P<whole_line>\d{1,9})", re.I)
 
@@ -28,15 +28,18 @@ class TypedMarks:
     passages: tuple[tuple[Place, Place, str], ...] = ()
 
     def on(self, work: Work) -> WorkMarks:
-        if work.kind == "text" and (self.region or self.masks or self.outline):
+        if isinstance(work, Picture):
+            if self.passages:
+                raise ForensicsError(
+                    f"{work.name} is a picture, which has no passages; use a mask."
+                )
+            return WorkMarks(self.region, self.masks, self.outline)
+        if self.region or self.masks or self.outline:
             raise ForensicsError(
                 f"{work.name} is a text, which has no regions, masks or outlines; "
                 "exclude passages instead."
             )
-        if work.kind == "image" and self.passages:
-            raise ForensicsError(f"{work.name} is a picture, which has no passages; use a mask.")
-        excluded = (_span(work, *passage) for passage in self.passages)
-        return WorkMarks(self.region, self.masks, self.outline, tuple(excluded))
+        return WorkMarks(excluded=tuple(_span(work, *passage) for passage in self.passages))
 
 
 def typed_outline(typed: str) -> Outline:
@@ -52,7 +55,7 @@ def typed_outline(typed: str) -> Outline:
     )
 
 
-def typed_span(typed: str, work: Work) -> Span:
+def typed_span(typed: str, work: Text) -> Span:
     return _span(work, *_passage(typed))
 
 
@@ -144,7 +147,7 @@ def _place(found: re.Match[str]) -> Place:
     return None if page is None else int(page), None if line is None else int(line)
 
 
-def _span(work: Work, first: Place, last: Place, label: str) -> Span:
+def _span(work: Text, first: Place, last: Place, label: str) -> Span:
     start, end = _extent(work, first)[0], _extent(work, last)[1]
     if end <= start:
         raise ForensicsError(
@@ -154,14 +157,14 @@ def _span(work: Work, first: Place, last: Place, label: str) -> Span:
     return Span(start, end, label)
 
 
-def _extent(work: Work, place: Place) -> tuple[int, int]:
-    text, (page, line) = work.text or "", place
+def _extent(work: Text, place: Place) -> tuple[int, int]:
+    text, (page, line) = work.text, place
     start, end = 0, len(text)
     if page is not None:
         index = page - work.first_page
         if not 0 <= index < len(work.page_starts):
-            mend = "check the number" if work.page_starts else "give line numbers alone"
-            raise ForensicsError(f"{work.name} has no page {page}; {mend}.")
+            fix = "check the number" if work.page_starts else "give line numbers alone"
+            raise ForensicsError(f"{work.name} has no page {page}; {fix}.")
         start, end = (*work.page_starts, end)[index : index + 2]
     if line is None:
         return start, end

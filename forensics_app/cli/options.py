@@ -1,12 +1,15 @@
-"""The shared arguments and options. The functions are builders for `groups.expand`."""
+"""The arguments and options that commands share, and the opening of what they name."""
 
+import functools
 import getpass
+import inspect
 import math
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -16,20 +19,31 @@ from forensics_app.records.report import ReportOptions
 from forensics_app.records.request import Focus, Protocol, Settings
 from forensics_app.records.work import Kind, ReadOptions
 
+if TYPE_CHECKING:
+    from forensics_app.store.case import Case
+
+
 _USUAL = Settings()
 _KINDS: dict[str | None, Kind] = {"picture": "image", "text": "text"}
+Command = Callable[..., None]
 
 
-def option(panel: str, text: str, *names: str, **more: Any) -> Any:
+def option(panel: str | None, text: str, *names: str, **more: Any) -> Any:
     return typer.Option(*names, help=text, rich_help_panel=panel, **more)
 
 
-# Paths are checked by the jobs, whose sentences say how to mend them.
-CasePath = Annotated[Path, typer.Argument(metavar="CASE", help="The case file.", readable=False)]
-WorkName = Annotated[str, typer.Argument(metavar="WORK", help="A work's label or file name.")]
-Output = Annotated[
-    Path, typer.Option("--out", "-o", metavar="FILE", help="The file to write.", readable=False)
-]
+def path_option(text: str, *names: str, metavar: str = "FILE", panel: str | None = None) -> Any:
+    return option(panel, text, *names, metavar=metavar, readable=False)
+
+
+def argument(metavar: str, text: str) -> Any:
+    return typer.Argument(metavar=metavar, help=text, readable=False)
+
+
+# Paths are checked by the jobs, whose sentences say how to fix them.
+CasePath = Annotated[Path, argument("CASE", "The case file.")]
+WorkName = Annotated[str, argument("WORK", "A work's label or file name.")]
+Output = Annotated[Path, path_option("The file to write.", "--out", "-o")]
 Force = Annotated[
     bool, typer.Option("--force", help="Replace a file that exists, unless it is evidence.")
 ]
@@ -50,10 +64,14 @@ def listed(typed: Sequence[str] | None) -> list[str]:
     return [item.strip() for value in typed or () for item in value.split(",") if item.strip()]
 
 
+def is_number(typed: str) -> bool:
+    return typed.isascii() and typed.isdigit() and len(typed) < 10
+
+
 def numbered(label: str, letter: str, noun: str) -> int:
     """The number of a label such as R2."""
     number = label.strip().upper().removeprefix(letter)
-    if not (number.isascii() and number.isdigit() and len(number) < 10):
+    if not is_number(number):
         raise typer.BadParameter(f"{printable(label)} is not a {noun}; give one such as {letter}2.")
     return int(number)
 
@@ -98,8 +116,7 @@ def model_settings(
 
 def read_options(
     read_as: Annotated[
-        Literal["picture", "text"] | None,
-        option("Reading", "How to read a PDF or a scan.", "--as"),
+        Literal["picture", "text"] | None, option("Reading", "How to read a PDF or a scan.", "--as")
     ] = None,
     page: Annotated[
         int | None, option("Reading", "The page or frame to read.", min=1, metavar="N")
@@ -129,6 +146,39 @@ def typed_bates(first: str) -> Bates:
     return Bates(prefix, int(digits), len(digits))
 
 
+def given_fields(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def open_case(path: Path, write: bool = True) -> "Case":
+    from forensics_app.store.case import Case
+
+    return Case.open(path, write=write)
+
+
+@contextmanager
+def open_or_create(path: Path | None) -> Iterator["Case | None"]:
+    """Opens the case, if any is named. One that is made here and stays empty is removed again."""
+    from forensics_app.store.case import Case
+
+    if path is None:
+        yield None
+    elif path.exists():
+        with Case.open(path) as case:
+            yield case
+    else:
+        with Case.create(path) as case:
+            try:
+                yield case
+            finally:
+                is_empty = not case.works.count()
+                case.close()
+                if is_empty:
+                    path.unlink()
+                else:
+                    warn(f"{path} did not exist, and was created.", "Note")
+
+
 def ask_password(path: Path) -> str | None:
     """From `FORENSICS_PASSWORD` if that is set: an option would show in the list of processes."""
     if (given := os.environ.get("FORENSICS_PASSWORD")) is not None:
@@ -137,3 +187,28 @@ def ask_password(path: Path) -> str | None:
         return None
     warn(f"{path.name} needs a password. Press Enter alone to skip it.", "Note")
     return getpass.getpass()
+
+
+def expand(**builders: Callable[..., Any]) -> Callable[[Command], Command]:
+    """Replaces each named parameter of a command by the options of the function that builds it.
+
+    @expand(settings=model_settings)
+    def demo(settings: Settings, out: Path = ...) -> None: ...
+    """
+    groups = {name: inspect.signature(build).parameters for name, build in builders.items()}
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def expanded(**given: Any) -> None:
+            for name, options in groups.items():
+                given[name] = builders[name](**{option: given.pop(option) for option in options})
+            command(**given)
+
+        own = [p for p in inspect.signature(command).parameters.values() if p.name not in groups]
+        shared = [option for options in groups.values() for option in options.values()]
+        parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in own + shared]
+        expanded.__dict__["__signature__"] = inspect.Signature(parameters)
+        expanded.__annotations__ = {p.name: p.annotation for p in parameters}
+        return expanded
+
+    return decorate

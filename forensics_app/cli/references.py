@@ -1,12 +1,21 @@
-"""The options that choose a comparison's prior art and controls."""
+"""The options that choose prior art and controls, and the works that they name."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from forensics_app.cli.options import option
+from forensics_app.cli.options import ask_password, option
+from forensics_app.intake.pairs import Pair
+from forensics_app.records.case import Role
+from forensics_app.records.progress import Progress
+from forensics_app.records.references import References, ReferenceSet
+from forensics_app.records.work import ReadOptions
+
+if TYPE_CHECKING:
+    from forensics_app.store.case import Case
 
 
 @dataclass(frozen=True)
@@ -71,3 +80,44 @@ def typed_references(
         raise typer.BadParameter("--no-controls cannot go with --controls or --controls-note.")
     note, admitted = controls_note.strip(), tuple(admit or ())
     return TypedReferences(prior_art, no_prior_art, controls, no_controls, note, admitted)
+
+
+def read_references(
+    case: "Case | None",
+    typed: TypedReferences,
+    reading: ReadOptions,
+    pairs: Sequence[Pair],
+    progress: Progress,
+) -> Callable[[References], References]:
+    """Reads the typed folders once. The function returned puts them in place of a pair's own."""
+    from forensics_app.jobs.add import AddOptions, add_works
+    from forensics_app.jobs.references import admit_named, named_set
+
+    def read(folder: str | None, role: Role) -> ReferenceSet | None:
+        if folder is None:
+            return None
+        options = AddOptions(reading=reading, ask_password=ask_password)
+        # A compared work that lies in the folder must not enter the case with the folder's role.
+        own: dict[Role, list[Path]] = {
+            "claimant": [pair.a for pair in pairs],
+            "accused": [pair.b for pair in pairs],
+        }
+        for own_role, paths in own.items():
+            inside = [path for path in paths if Path(folder).absolute() in path.absolute().parents]
+            if case is not None:
+                list(add_works(case, inside, replace(options, role=own_role)))
+        # A page number is meant for the pair, and most files have no such page.
+        options = replace(options, role=role, reading=replace(reading, page=None))
+        return named_set(case, folder, options, progress)
+
+    earlier, others = read(typed.prior_art, "prior-art"), read(typed.controls, "control")
+
+    def choose(usual: References) -> References:
+        prior_art = None if typed.no_prior_art else earlier or usual.prior_art
+        controls = None if typed.no_controls else others or usual.controls
+        if controls and typed.controls_note:
+            controls = replace(controls, note=typed.controls_note)
+        chosen = replace(usual, prior_art=prior_art, controls=controls)
+        return admit_named(chosen, typed.admit, case)
+
+    return choose

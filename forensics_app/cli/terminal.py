@@ -39,6 +39,11 @@ def warn(sentence: str, kind: str = "Warning") -> None:
     print(f"{kind}: {printable(sentence)}", file=sys.stderr, flush=True)
 
 
+def warn_each(sentences: Iterable[str], kind: str = "Warning", about: str = "") -> None:
+    for sentence in sentences:
+        warn(f"{about}: {sentence}" if about else sentence, kind)
+
+
 def print_json(value: object) -> None:
     """On one line, in ASCII, which reads the same under any locale."""
     _BAR.hide()

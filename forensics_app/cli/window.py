@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from forensics_app.cli.export import announce
-from forensics_app.cli.groups import expand
-from forensics_app.cli.options import Force, model_settings
+from forensics_app.cli.options import Force, expand, model_settings, open_case
+from forensics_app.cli.report import announce
+from forensics_app.cli.runs import show_run
 from forensics_app.cli.terminal import say, showing_progress, warn
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.request import Settings
@@ -18,9 +18,7 @@ def window(
 ) -> None:
     """Open the window."""
     if case is not None:
-        from forensics_app.store.case import Case
-
-        Case.open(case, write=False).close()  # a slip in the name is answered where it was typed
+        open_case(case, write=False).close()  # a slip in the name is answered where it was typed
 
     from forensics_app.gui.app import run
 
@@ -39,7 +37,6 @@ def demo(
     force: Force = False,
 ) -> None:
     """Run the example matter, and leave its case file and its report in a folder."""
-    from forensics_app.cli.result import show_cautions, show_result
     from forensics_app.jobs.demo import example_case, run_planned
     from forensics_app.jobs.output import DRAFT, check_target
     from forensics_app.jobs.report import export_report
@@ -58,8 +55,7 @@ def demo(
             say(f"{case.matter.get().title}, in {path}")
             for cited in run_planned(case, planned, progress):
                 say()
-                show_result(cited.result, (cited.a.label, cited.b.label), cited.run)
-                show_cautions(cited.result)
+                show_run(cited.result, (cited.a.label, cited.b.label), cited.run)
             say()
             announce(pdf, export_report(case, pdf, progress=progress, force=force))
     if not no_window:

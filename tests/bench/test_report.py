@@ -1,7 +1,6 @@
 import time
 
-from forensics_app.bench.report import peak_memory
-from forensics_app.bench.report_case import Size, build_case
+from forensics_app.bench.report import Size, build_case, peak_memory
 from forensics_app.jobs.gather import gather
 from forensics_app.jobs.planning import settled
 from forensics_app.records.progress import silent

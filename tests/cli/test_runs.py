@@ -2,7 +2,7 @@
 
 import pytest
 
-from forensics_app.cli.result import show_result
+from forensics_app.cli.runs import show_result
 from forensics_app.reporting.wording import finding_label
 from tests import builders
 

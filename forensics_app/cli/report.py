@@ -1,23 +1,44 @@
-"""`forensics plan` and `forensics disclosure`, and the options that change a plan."""
+"""The report: `plan`, `disclosure`, `report`, `finalise` and `templates`; and `bundle`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from forensics_app.cli.groups import expand
+import typer
+
 from forensics_app.cli.options import (
     AsJson,
     CasePath,
+    Force,
+    Output,
+    Runs,
+    argument,
+    expand,
     listed,
+    numbered,
+    open_case,
     option,
+    path_option,
     run_id,
+    run_ids,
     search_id,
     typed_bates,
 )
-from forensics_app.cli.terminal import heading, paragraph, print_json, table
+from forensics_app.cli.terminal import (
+    heading,
+    paragraph,
+    print_json,
+    say,
+    showing_progress,
+    table,
+    warn,
+    warn_each,
+)
 from forensics_app.records.codec import to_plain
+from forensics_app.records.errors import ForensicsError
 from forensics_app.records.plan import Blocker, Paper, Plan, ReportForm
+from forensics_app.reporting.wording import count
 
 if TYPE_CHECKING:
     from forensics_app.store.case import Case
@@ -109,9 +130,8 @@ def plan(
     from forensics_app.jobs.finalise import blockers
     from forensics_app.jobs.planning import cited_labels, keep_plan, settled
     from forensics_app.jobs.review_shapes import blocker_json, plan_json, version_json
-    from forensics_app.store.case import Case
 
-    with Case.open(path, write=bool(changes or disclose)) as case:
+    with open_case(path, write=bool(changes or disclose)) as case:
         if disclose:
             changes = changes | {"disclose": _chosen_works(case, disclose)}
         if changes:
@@ -127,15 +147,15 @@ def plan(
     _show_plan(kept, cited, disclosed)
     heading("Before it can be finalised" if waiting else "It is ready for `forensics finalise`.")
     for blocker in waiting:
-        paragraph(f"- {blocker_line(blocker)}")
+        paragraph(f"- {_blocker_line(blocker)}")
     if versions:
         heading("Final reports")
         rows = ((v.label, f"{v.at:%Y-%m-%d %H:%M}", v.plan.form, v.pdf_sha256) for v in versions)
         table(("Version", "Time (UTC)", "Form", "SHA-256 of the PDF"), rows)
 
 
-def blocker_line(blocker: Blocker) -> str:
-    """With the command that fixes it."""
+def _blocker_line(blocker: Blocker) -> str:
+    """Words a blocker, with the command that fixes it."""
     return f"{blocker.sentence} See `forensics {_FIXES[blocker.topic]}`."
 
 
@@ -151,12 +171,99 @@ def _show_plan(kept: Plan, cited: list[str], disclosed: list[str]) -> None:
 def disclosure(path: CasePath, changes: Changes, as_json: AsJson = False) -> None:
     """Preview what the report and the bundle will hold, and what they withhold."""
     from forensics_app.jobs.disclosure import disclosure as disclosed
-    from forensics_app.store.case import Case
 
-    with Case.open(path, write=False) as case:
+    with open_case(path, write=False) as case:
         found = disclosed(case, replace(case.review.plan(), **changes))
     if as_json:
         print_json([to_plain(one) for one in found])
         return
     rows = ((o.what, f"{o.count:,}", o.report or "WITHHELD", o.bundle or "WITHHELD") for o in found)
     table(("The case holds", "Count", "In the report", "In the bundle"), rows, wrap=True)
+
+
+@expand(changes=plan_options)
+def report(
+    path: CasePath,
+    out: Output,
+    changes: Changes,
+    version: Annotated[
+        str | None, typer.Option(metavar="VERSION", help="A final report, such as V1.")
+    ] = None,
+    force: Force = False,
+) -> None:
+    """Write a draft of the report, or a final version, as PDF or DOCX. No model is loaded.
+
+    A draft follows the case's plan. The options change it for this file alone.
+    """
+    if version is not None and changes:
+        raise typer.BadParameter("a final version cannot be changed; give --version alone.")
+    number = None if version is None else numbered(version, "V", "version")
+
+    from forensics_app.jobs.finalise import export_version
+    from forensics_app.jobs.report import export_report
+
+    with open_case(path) as case, showing_progress() as progress:
+        if number is not None:
+            export_version(case, number, out, force=force)
+            announce(out, ())
+            return
+        plan = replace(case.review.plan(), **changes)
+        announce(out, export_report(case, out, plan, progress, force))
+        if final := case.versions.select():
+            warn(f"That is a draft. For the final report, add --version {final[-1].label}.", "Note")
+
+
+@expand(changes=plan_options)
+def finalise(
+    path: CasePath,
+    changes: Changes,
+    out: Annotated[Path | None, path_option("Export it too.", "--out", "-o")] = None,
+    force: Force = False,
+) -> None:
+    """Verify the case, and freeze the report as a numbered final version."""
+    from forensics_app.jobs import finalise as job
+    from forensics_app.jobs.output import FINAL, check_target
+    from forensics_app.jobs.report import is_docx
+
+    with open_case(path) as case, showing_progress() as progress:
+        if out is not None:
+            check_target(out, case, what=f"{FINAL} V{case.versions.next_id()}", force=force)
+            is_docx(out)
+        plan = replace(case.review.plan(), **changes)
+        if waiting := job.blockers(case, plan):
+            for blocker in waiting:
+                warn(_blocker_line(blocker), "To do")
+            raise ForensicsError(
+                f"Nothing was finalised; see to the {count(len(waiting), 'thing')} above first."
+            )
+        version, warnings = job.finalise(case, plan, progress)
+        warn_each(warnings)
+        say(f"Finalised {version.label}. Its PDF has the SHA-256 {version.pdf_sha256}.")
+        if out is not None:
+            job.export_version(case, version.id, out, force=force)
+            announce(out, ())
+
+
+def bundle(path: CasePath, out: Output, runs: Runs = None, force: Force = False) -> None:
+    """Write a ZIP file from which an opposing expert can recompute a report."""
+    from forensics_app.jobs.bundle import export_bundle
+
+    with open_case(path) as case, showing_progress() as progress:
+        announce(out, export_bundle(case, out, run_ids(runs), progress, force=force))
+
+
+def announce(written: Path, warnings: Iterable[str]) -> None:
+    warn_each(warnings)
+    say(f"Wrote {written}.")
+
+
+def templates(
+    folder: Annotated[Path, argument("DIR", "A new or empty folder.")],
+    force: Force = False,
+) -> None:
+    """Copy out the report's templates, for your firm to change."""
+    from forensics_app.reporting.templating import copy_templates
+
+    copies = copy_templates(folder, force)
+    say(f"Copied {len(copies)} templates to {folder}")
+    say("Keep those that you change, and use them with `forensics plan CASE --templates DIR`.")
