@@ -7,23 +7,21 @@ from importlib import metadata
 
 from forensics_app import __version__
 from forensics_app.analysis.descriptions.ladder import build_ladder
-from forensics_app.analysis.descriptions.prompts import ladder_prompts_in_words
 from forensics_app.analysis.distance import Pair, measure
-from forensics_app.analysis.pictures.close_ups import NO_CLOSE_UPS, close_ups_of
-from forensics_app.analysis.prompts import distance_prompts
+from forensics_app.analysis.medium import NO_CLOSE_UPS, close_ups_of, medium_of, pairing_of, view
+from forensics_app.analysis.method import current_method
+from forensics_app.analysis.prompts import distance_prompts, ladder_prompts_in_words
 from forensics_app.models.hub import PUBLISHED
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.containment import Containment
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.measurement import Measurement
 from forensics_app.records.progress import Progress, Step, silent
-from forensics_app.records.regions import WorkMarks
 from forensics_app.records.request import Request, Settings
-from forensics_app.records.result import Comparison, Provenance
+from forensics_app.records.result import Comparison, Provenance, ViewRef
 from forensics_app.records.work import Work, WorkRef
 
 _LIBRARIES = ("torch", "transformers", "tokenizers", "numpy", "pillow", "opencv-python-headless")
-_FLAT_RANGE = 8  # of 255 levels
 _PART_NOT_DESCRIBED = (
     "No description of both works qualifies, although a part of them matches. The descriptions "
     "are of the whole works, in which the model can miss a small part; a run with that part "
@@ -39,8 +37,10 @@ def compare(
     progress: Progress = silent,
     earlier: Sequence[Work] = (),
 ) -> Comparison:
-    """A is the claimant's work and B the accused. Between two texts, wording that one of
-    the `earlier` texts has too counts towards no match."""
+    """Compares A, the claimant's work, with B, the accused.
+
+    Where the medium sets prior art aside, what an `earlier` work has too counts towards no match.
+    """
     _check(request.settings)
     return recorded(toolkit, lambda: _compare(a, b, request, toolkit, progress, earlier))
 
@@ -54,11 +54,11 @@ def _compare(
     earlier: Sequence[Work],
 ) -> Comparison:
     settings = request.settings
-    seen_a, seen_b = seen(a, request.marks.a), seen(b, request.marks.b)
+    view_a, view_b = view(a, request.marks.a), view(b, request.marks.b)
     describer = toolkit.prepare_describer(progress)
     prompts, measurement, ladder, containment = dict[str, str](), None, None, None
     if request.only != "containment":
-        measurement = measure(seen_a, seen_b, toolkit, settings, progress)
+        measurement = measure(view_a, view_b, toolkit, settings, progress)
     if request.only != "distance":
         progress(Step("Looking for one work in the other"))
         containment = find_containment(a, b, request, toolkit, progress, earlier)
@@ -66,29 +66,35 @@ def _compare(
     if request.only is None:
         close_ups = close_ups_of((a, b), request.marks, containment)
         ladder = build_ladder(
-            seen_a, seen_b, toolkit, settings, progress, whole=(a, b), close_ups=close_ups
+            view_a, view_b, toolkit, settings, progress, whole=(a, b), close_ups=close_ups
         )
-        prompts = ladder_prompts_in_words(seen_a, seen_b, settings)
+        prompts = ladder_prompts_in_words(view_a, view_b, settings)
     provenance = Provenance(
-        WorkRef.of(a), WorkRef.of(b), request, describer.info, prompts, library_versions()
+        WorkRef.of(a),
+        WorkRef.of(b),
+        request,
+        describer.info,
+        prompts,
+        library_versions(),
+        method=current_method(),
+        views=(ViewRef.of(view_a, a), ViewRef.of(view_b, b)),
     )
-    result = Comparison(provenance, None, ladder, containment)
+    result = Comparison(provenance, None, ladder, containment, views=(view_a, view_b))
     if measurement:
-        result = with_distance(result, measurement, (a, b), (seen_a, seen_b))
+        result = with_distance(result, measurement, (a, b), (view_a, view_b))
     if ladder and any(close_ups) and not any(level.common for level in ladder):
         result = replace(result, warnings=(*result.warnings, _PART_NOT_DESCRIBED))
     return result
 
 
 def with_distance(
-    result: Comparison, measurement: Measurement, works: Pair, given: Pair
+    result: Comparison, measurement: Measurement, works: Pair, views: Pair
 ) -> Comparison:
-    """Adds a distance, with its prompts and what the reader must know about it. `given` holds
-    the `seen` form of each work."""
-    (a, b), (seen_a, seen_b) = works, given
-    asked = distance_prompts(seen_a, seen_b, result.provenance.request.settings).in_words()
+    """Adds a distance, with its prompts and what the reader must know about it."""
+    (a, b), (view_a, view_b) = works, views
+    asked = distance_prompts(view_a, view_b, result.provenance.request.settings).in_words()
     prompts = {f"Distance, {name}": text for name, text in asked.items()}
-    cautions = _cautions(a, seen_a) + _cautions(b, seen_b)
+    cautions = _cautions(a, view_a) + _cautions(b, view_b)
     return replace(
         result,
         provenance=replace(result.provenance, prompts=prompts | result.provenance.prompts),
@@ -123,17 +129,6 @@ def recorded(toolkit: Toolkit, job: Callable[[], Comparison]) -> Comparison:
     return replace(result, provenance=made, warnings=tuple(warnings))
 
 
-def seen(work: Work, marks: WorkMarks) -> Work:
-    """What the model is given of a work. This loads no model."""
-    if work.kind == "image":
-        from forensics_app.analysis.pictures.marks import marked_picture
-
-        return marked_picture(work, marks)
-    from forensics_app.analysis.texts.selection import selected_text
-
-    return selected_text(work, marks)
-
-
 def library_versions() -> dict[str, str]:
     versions = {"forensics": __version__, "python": platform.python_version()}
     for library in _LIBRARIES:
@@ -152,28 +147,13 @@ def find_containment(
     progress: Progress,
     earlier: Sequence[Work],
 ) -> Containment:
-    if a.kind != b.kind:
-        return Containment("not_applicable", "A picture and a text have no parts to align.")
-    if a.kind == "image":
-        from forensics_app.analysis.pictures.containment import picture_containment
-
-        return picture_containment(a, b, request.marks, toolkit, request.settings, progress)
-    from forensics_app.analysis.texts.containment import text_containment
-
-    explain = request.only is None
-    return text_containment(
-        a, b, request.marks, toolkit, request.settings, progress, prior_art=earlier, explain=explain
-    )
+    return pairing_of(a, b).containment((a, b), request, earlier, toolkit, progress)
 
 
-def _cautions(work: Work, form: Work) -> list[str]:
-    added = (note for note in form.notes if note not in work.notes)
-    cautions = [note if work.name in note else f"{work.name}: {note}" for note in added]
-    if form.picture is not None:
-        darkest, lightest = form.picture.convert("L").getextrema()
-        if lightest - darkest < _FLAT_RANGE:  # type: ignore[operator]
-            cautions.append(f"{work.name} is blank, so its descriptions and distance mean little.")
-    return cautions
+def _cautions(work: Work, its_view: Work) -> list[str]:
+    added = ViewRef.of(its_view, work).notes
+    named = [note if work.name in note else f"{work.name}: {note}" for note in added]
+    return named + medium_of(work.kind).cautions(its_view)
 
 
 def _check(settings: Settings) -> None:

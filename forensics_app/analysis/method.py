@@ -10,6 +10,7 @@ from typing import Any, get_args
 
 from PIL import Image
 
+from forensics_app.analysis.prompts import distance_prompts, ladder_prompts_in_words
 from forensics_app.ccdae.containment import CurveLimits
 from forensics_app.models.hub import PATCH_MODEL, PUBLISHED
 from forensics_app.records.alignment import SENTENCE_MODEL
@@ -101,10 +102,6 @@ def _flattened(bars: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, fl
 
 def _prompts() -> dict[str, str]:
     """Each distinct question that the method puts, under the first purpose that it serves."""
-    # Imported here, since the modules that ask read their bars from this one.
-    from forensics_app.analysis.descriptions.prompts import ladder_prompts_in_words
-    from forensics_app.analysis.prompts import distance_prompts
-
     purposes: dict[str, str] = {}
     for focus in (None, *get_args(Focus)):
         settings = Settings(focus=focus)

@@ -1,28 +1,15 @@
-"""The questions that the distance puts to the model."""
+"""The questions that are put to the model about a pair, from each medium's own."""
 
 from dataclasses import dataclass
 
+from forensics_app.analysis.medium import Question, medium_of, pairing_of
 from forensics_app.models.prompt import Prompt
-from forensics_app.records.request import Focus, Settings
-from forensics_app.records.work import Work
+from forensics_app.records.request import Settings
+from forensics_app.records.work import Kind, Work
 
-# {it} is "this image", "this text", or "this" where the work is withheld from a mixed pair.
-ABOUT = ("In your own words, what is {it} about?", "It is about")
-_PICTURE: dict[Focus | None, tuple[str, str]] = {
-    None: ("Describe {it} briefly.", "The image shows"),
-    "content": ("Describe what {it} shows, irrespective of its style.", "The image shows"),
-    "style": (
-        "Describe the artistic style and technique of {it}, irrespective of its subject.",
-        "The style is",
-    ),
-    "composition": ("Describe how things are arranged in {it}.", "The composition has"),
-}
-_TEXT_OR_MIXED: dict[Focus | None, tuple[str, str]] = {
-    None: ABOUT,
-    "content": ("Irrespective of its style, what is {it} about?", "It is about"),
-    "style": ("Describe the style and tone of {it}, irrespective of its subject.", "The style is"),
-    "composition": ("Describe how {it} is structured.", "It is structured as"),
-}
+LISTING = Question(
+    "List the things that can be seen in this image.", "In this image we can see", joint=True
+)
 
 
 @dataclass(frozen=True)
@@ -39,6 +26,8 @@ class PairPrompts:
 
 
 def pair_prompts(a: Work, b: Work, question: str, opening: str) -> PairPrompts:
+    """{it} is "this image", "this text", or "this" where a work of a mixed pair is withheld."""
+
     def asked(kind: str) -> str:
         return question.replace("{it}", f"this {kind}".strip())
 
@@ -49,9 +38,29 @@ def pair_prompts(a: Work, b: Work, question: str, opening: str) -> PairPrompts:
     )
 
 
-def distance_prompts(a: Work, b: Work, settings: Settings) -> PairPrompts:
-    """The analyst's own prompt is put as typed, and the model begins its answer itself."""
+def distance_prompts(a: Work, b: Work, settings: Settings, wording: int = 0) -> PairPrompts:
+    """Wording 0 is a run's own. The analyst's prompt is put as typed, with no opening."""
     if settings.prompt:
         return PairPrompts(*(Prompt(work, settings.prompt) for work in (a, b, None)))
-    table = _PICTURE if a.kind == b.kind == "image" else _TEXT_OR_MIXED
-    return pair_prompts(a, b, *table[settings.focus])
+    return pair_prompts(a, b, *pairing_of(a, b).prompts.distance[settings.focus][wording])
+
+
+def fit_prompts(a: Work, b: Work) -> PairPrompts:
+    return pair_prompts(a, b, *pairing_of(a, b).prompts.fit)
+
+
+def gathering_questions(kind: Kind, settings: Settings) -> tuple[Question, ...]:
+    """The analyst's own prompt takes the place of the first."""
+    first, *rest = medium_of(kind).prompts.gathering[settings.focus]
+    if settings.prompt:
+        first = Question(settings.prompt, first.opening, joint=True)
+    return (first, *rest)
+
+
+def ladder_prompts_in_words(a: Work, b: Work, settings: Settings) -> dict[str, str]:
+    words = {f"Ladder fit, {name}": text for name, text in fit_prompts(a, b).in_words().items()}
+    for kind in dict.fromkeys((a.kind, b.kind)):
+        for number, question in enumerate(gathering_questions(kind, settings), 1):
+            words[f"Ladder atoms, {kind} {number}"] = f"{question.text} | {question.opening} …"
+        words[f"Check, {kind}"] = medium_of(kind).prompts.checks[0].format("…")
+    return words

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from forensics_app.analysis.compare import compare, recorded, seen
+from forensics_app.analysis.compare import compare, recorded
 from forensics_app.analysis.context.admission import Admission, admit
 from forensics_app.analysis.context.candidates import further_prompts_in_words
 from forensics_app.analysis.context.controls import with_controls
 from forensics_app.analysis.context.filtration import filter_comparison
 from forensics_app.analysis.context.sensitivity import with_sensitivity
 from forensics_app.analysis.distance import Pair
+from forensics_app.analysis.medium import pairing_of
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.progress import Progress, silent
 from forensics_app.records.references import NO_REFERENCES, References, ReferenceSet
@@ -35,35 +36,33 @@ def _run(
     a, b = works
     prior_art = None if request.only == "distance" else references.prior_art
     admission = admit(works, references, toolkit, progress) if prior_art else None
-    earlier = []  # the texts whose wording is set aside
-    if admission and a.kind == b.kind == "text":
+    earlier = []  # the works whose content is set aside
+    if admission and pairing_of(a, b).sets_aside_prior_art:
         earlier = [reference.load() for reference in admission.used.values()]
     result = compare(a, b, request, toolkit, progress, earlier)
-    if not (prior_art or references.controls or request.sensitivity):
-        return result
-    given = seen(a, request.marks.a), seen(b, request.marks.b)
+    views = result.views[0], result.views[1]
     if prior_art and admission:
-        result = _with_filtration(result, works, given, prior_art, admission, toolkit, progress)
+        result = _with_filtration(result, works, views, prior_art, admission, toolkit, progress)
     if references.controls:
-        result = with_controls(result, works, given[0], references, earlier, toolkit, progress)
+        result = with_controls(result, works, views[0], references, earlier, toolkit, progress)
     if request.sensitivity:
-        result = with_sensitivity(result, works, given, earlier, toolkit, progress)
+        result = with_sensitivity(result, works, views, earlier, toolkit, progress)
     return result
 
 
 def _with_filtration(
     result: Comparison,
     works: Pair,
-    given: Pair,
+    views: Pair,
     prior_art: ReferenceSet,
     admission: Admission,
     toolkit: Toolkit,
     progress: Progress,
 ) -> Comparison:
-    filtration = filter_comparison(works, given, result, admission, toolkit, progress)
+    filtration = filter_comparison(works, views, result, admission, toolkit, progress)
     made = replace(result.provenance, prior_art=tuple(work.ref for work in prior_art.works))
     if filtration.ladder is not None:
-        further = further_prompts_in_words(given, made.request.settings)
+        further = further_prompts_in_words(views, made.request.settings)
         made = replace(made, prompts=made.prompts | further)
     unread = (f"Left out of the prior art: {file.reason}" for file in prior_art.unread)
     warnings = (*result.warnings, *unread, *filtration.warnings)

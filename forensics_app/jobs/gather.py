@@ -104,11 +104,11 @@ def _reviewed(case: Case, run_id: int, cited: CitedComparison) -> CitedCompariso
 
 
 def _deferred_part(seen: Work | None, whole: Work | None, marks: WorkMarks) -> Work | None:
-    from forensics_app.analysis.pictures.marks import marked_picture
+    from forensics_app.analysis.medium import view
 
     if seen is None or whole is None or seen.kind == "text":
         return seen
-    return deferred(lambda: marked_picture(whole, marks))
+    return deferred(lambda: view(whole, marks))
 
 
 def _run_entries(case: Case) -> Iterator[RunEntry]:

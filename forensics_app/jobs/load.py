@@ -93,8 +93,8 @@ def finished_runs(case: Case) -> list[int]:
 
 
 def _seen(work: Work | None, marks: WorkMarks) -> Work | None:
-    from forensics_app.analysis.compare import seen  # OpenCV and SciPy are slow to import
+    from forensics_app.analysis.medium import view
 
     assert work is not None
-    given = seen(work, marks)
+    given = view(work, marks)
     return None if given.digest == work.digest else given

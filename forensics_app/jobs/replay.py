@@ -36,7 +36,8 @@ def replay(
     pair's samples, both ladders, and those of the controls in `references` that lie nearest the
     pair's distance, since the rank turns on them.
     """
-    from forensics_app.analysis.compare import library_versions, seen
+    from forensics_app.analysis.compare import library_versions
+    from forensics_app.analysis.medium import view
     from forensics_app.analysis.replay import ladder_drift, rescore
 
     stored, then = cited.result.measurement, cited.result.provenance
@@ -67,7 +68,7 @@ def replay(
     nearest = [one for one in _measured_controls(cited.result) if one.ref.digest in loaders]
     nearest.sort(key=lambda control: abs((control.distance or 0) - stored.distance))
     for control in (nearest := nearest[:_CONTROLS_RESCORED]):
-        pair = given_a, seen(loaders[control.ref.digest](), WorkMarks())
+        pair = given_a, view(loaders[control.ref.digest](), WorkMarks())
         fresh = rescore(pair, control.samples, settings, toolkit, progress)
         gap = max(gap, _gap(fresh.samples, control.samples))
     agrees = gap <= tolerance

@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from forensics_app.records.work import Work, WorkRef
+
+W = TypeVar("W", bound=Work)
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,12 @@ class Reference:
     def of(cls, work: Work, date: str = "") -> "Reference":
         """For a work that is in memory already."""
         return cls(WorkRef.of(work), _Held(work), date)
+
+    def load_as(self, expected: type[W]) -> W:
+        """For a medium's own code, which is given no other medium's works."""
+        work = self.load()
+        assert isinstance(work, expected)
+        return work
 
 
 @dataclass(frozen=True)

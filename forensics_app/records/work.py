@@ -65,6 +65,15 @@ class Picture(_Work):
     page_starts: ClassVar[tuple[int, ...]] = ()
 
     @property
+    def own_words(self) -> str:
+        """None are read from a picture."""
+        return ""
+
+    @property
+    def pixel_count(self) -> int:
+        return self.picture.width * self.picture.height
+
+    @property
     def extent(self) -> str:
         return f"{self.picture.width:,} × {self.picture.height:,} pixels"
 
@@ -99,6 +108,14 @@ class Text(_Work):
     noun: ClassVar[str] = "text"
     suffix: ClassVar[str] = ".txt"
     picture: ClassVar[None] = None  # scripts may read it of any work
+
+    @property
+    def own_words(self) -> str:
+        return self.text
+
+    @property
+    def pixel_count(self) -> int:
+        return 0
 
     @property
     def extent(self) -> str:

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from forensics_app.analysis.compare import compare
-from forensics_app.analysis.descriptions.checker import ABSENT, SHOWN
 from forensics_app.analysis.descriptions.ladder import build_ladder
 from forensics_app.analysis.distance import measure_many
+from forensics_app.analysis.method import BARS
 from forensics_app.analysis.replay import ladder_drift
 from forensics_app.intake.read import read_work
 from forensics_app.models.hub import PATCH_MODEL, model_folder
@@ -38,8 +38,9 @@ def test_two_lighthouses_share_the_lighthouse_and_differ_in_its_setting(toolkit,
     assert len(top.common.text) > len(ladder[0].common.text)
     assert any(word in said(ladder, "only_a") for word in ("cliff", "moon", "night"))
     assert any(word in said(ladder, "only_b") for word in ("beach", "sand"))
-    assert min(top.common.margin_a, top.common.margin_b, top.only_a.margin_a) > SHOWN["image"]
-    assert top.only_a.margin_b < ABSENT["image"]
+    bars = BARS.describer.image
+    assert min(top.common.margin_a, top.common.margin_b, top.only_a.margin_a) > bars.shown
+    assert top.only_a.margin_b < bars.absent
     assert result.containment.match != "reproduction"
     lowest = replace(result, ladder=ladder[:2])
     assert ladder_drift((a, b), lowest, toolkit) < tolerance_for(toolkit.describer.info.dtype)

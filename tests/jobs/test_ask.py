@@ -1,6 +1,6 @@
 import pytest
 
-from forensics_app.analysis.descriptions.checker import ask_margins
+from forensics_app.analysis.descriptions.checker import Checker
 from forensics_app.analysis.descriptions.ladder import score_lists
 from forensics_app.jobs.analyse import toolkit_for
 from forensics_app.jobs.ask import ask
@@ -27,7 +27,7 @@ def test_each_work_gets_the_numbers_that_the_ladder_would_give_it(filled, tiny_m
         work = load_work(filled, fit.work_id)
         alone = score_lists([(answer.text,)], (work, work), toolkit, untimed, afresh=True)
         assert fit.total_fit == pytest.approx(alone[answer.text].fits[0], abs=1e-3)
-        (margin,) = ask_margins([(work, answer.text)], toolkit.describer, untimed)
+        (margin,) = Checker([work], toolkit.describer).put([(answer.text, 0, 0)], untimed)
         assert fit.margin == pytest.approx(margin, abs=1e-3)
     assert len({fit.total_fit for fit in fits}) == 3
 

@@ -1,21 +1,18 @@
 """Which of the works that are offered as prior art take part, and what the reader must be told."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from forensics_app.analysis.context.copies import copy_finder
 from forensics_app.analysis.context.dating import period, timing
 from forensics_app.analysis.descriptions.phrases import listed
-from forensics_app.analysis.texts.align import prepare
-from forensics_app.analysis.texts.selection import MOST_WORDS
+from forensics_app.analysis.medium import medium_of
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.filtration import EarlierWork, Filtration
 from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.references import Reference, References
-from forensics_app.records.work import Work
+from forensics_app.records.work import WORK_TYPES, Work
 
 _SIDES = ("the claimant’s work", "the accused work")
-_OTHER_KIND = {"text": "is a text, not a picture", "image": "is a picture, not a text"}
 _MOST_NAMED = 5
 
 
@@ -43,25 +40,26 @@ def admit(
         ref, date = reference.ref, reference.date
         entry = EarlierWork(ref, date, timing(date, claimant_date))
         if all(ref.kind != work.kind for work in works):
-            entry = replace(entry, left_out=_OTHER_KIND[ref.kind])
+            other = f"is a {WORK_TYPES[ref.kind].noun}, not a {works[0].noun}"
+            entry = replace(entry, left_out=other)
         elif reference.work_id in references.pair_ids:
             entry = replace(entry, left_out="is one of the two works itself")
         elif entry.timing == "after":
             later = f"is dated {date}, after the claimant’s work ({claimant_date})"
             entry = replace(entry, left_out=later)
         else:
-            work = reference.load()
+            work, medium = reference.load(), medium_of(ref.kind)
             identity = work.digest, work.sha256 if work.in_part else ""
             if identity in first_named:
                 entry = replace(entry, left_out=f"is the same as {first_named[identity]}")
-            elif work.kind == "text" and not len(prepare(work).words):
+            elif medium.is_empty(work):
                 entry = replace(entry, left_out="has no words of its own")
             elif entry.timing != "before" and (side := copied(work)) is not None:
                 clause = "" if reference.admitted else _copy_clause(work, works[side], side)
                 entry = replace(entry, left_out=clause, near_copy=True, admitted=reference.admitted)
             if not entry.left_out:
                 used[number], first_named[identity] = reference, ref.name
-                if len((work.text or "").split()) > MOST_WORDS:
+                if medium.is_abridged(work):
                     long.append(ref.name)
                 if work.in_part:
                     in_part.append(ref.name)
@@ -73,6 +71,26 @@ def admit(
         warnings.append("No prior-art work could be set against this pair, so nothing was struck.")
     filtration = Filtration(tuple(earlier), claimant_date, warnings=tuple(warnings))
     return Admission(filtration, used, tuple(long))
+
+
+def copy_finder(works: Sequence[Work], toolkit: Toolkit) -> Callable[[Work], int | None]:
+    """Gives a function that finds the place in `works` of the first that a work holds a copy of.
+
+    Only the share of A or B that it holds counts. A template or a quoted source lies wholly inside
+    both works, and is no copy of either; an anthology that reprints A is one.
+    """
+    probes = [medium_of(work.kind).copy_probe(work) for work in works]
+
+    def copied(offered: Work) -> int | None:
+        probe = medium_of(offered.kind).copy_probe(offered)
+        for side, work in enumerate(works):
+            if work.kind == offered.kind and (
+                work.digest == offered.digest or probe.holds(probes[side], toolkit)
+            ):
+                return side
+        return None
+
+    return copied
 
 
 def selection_warning(long: Sequence[str]) -> str:

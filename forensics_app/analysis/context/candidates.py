@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from typing import get_args
 
 from forensics_app.analysis.descriptions import lexicon
-from forensics_app.analysis.descriptions.checker import STYLE_SHOWN_IN_FOCUS
+from forensics_app.analysis.descriptions.checker import Checker
 from forensics_app.analysis.descriptions.compose import description_of, worth
 from forensics_app.analysis.descriptions.ladder import Pool, checked_pool
 from forensics_app.analysis.descriptions.phrases import content_words
-from forensics_app.analysis.descriptions.prompts import gathering_questions
+from forensics_app.analysis.prompts import gathering_questions
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.filtration import Column
 from forensics_app.records.ladder import Aspect, Description, Level
@@ -106,7 +106,7 @@ def worth_reporting(
 
 def _sure(candidate: Candidate) -> bool:
     margin = min(candidate.description.margin_a, candidate.description.margin_b)
-    return "style" not in candidate.description.aspects or margin > STYLE_SHOWN_IN_FOCUS
+    return "style" not in candidate.description.aspects or Checker.is_sure_of_style(margin)
 
 
 def _ranked(column: Column, pools: Sequence[Pool]) -> list[Candidate]:

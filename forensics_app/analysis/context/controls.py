@@ -9,9 +9,9 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from forensics_app.analysis.context.matches import Search, events_search, layout_search
 from forensics_app.analysis.context.screening import Screening
 from forensics_app.analysis.distance import Pair, measure_many
+from forensics_app.analysis.medium import MatchSearch, pairing_of
 from forensics_app.ccdae.controls import rank_among
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.containment import Match
@@ -33,7 +33,7 @@ _MARKED_B = (
 def with_controls(
     result: Comparison,
     works: Pair,
-    given_a: Work,
+    view_a: Work,
     references: References,
     earlier: Sequence[Work],
     toolkit: Toolkit,
@@ -41,11 +41,8 @@ def with_controls(
 ) -> Comparison:
     """Ranks the distance, and a match of layout or events. With neither, nothing is added."""
     (a, b), request, controls = works, result.provenance.request, references.controls
-    match, search = result.containment.match if result.containment else None, None
-    if match == "layout":
-        search = layout_search(a, request.marks.a, toolkit)
-    elif match == "events":
-        search = events_search(a, request.marks.a, earlier, toolkit)
+    match = result.containment.match if result.containment else None
+    search = match and pairing_of(a, b).match_search(match, a, request.marks.a, earlier, toolkit)
     if controls is None or (result.measurement is None and search is None):
         return result
 
@@ -54,7 +51,7 @@ def with_controls(
         within = holding(progress, step)
         some = [_searched(whole, search, within) for whole, _ in batch]
         if result.measurement is not None:
-            pairs = [(given_a, given) for _, given in batch]
+            pairs = [(view_a, its_view) for _, its_view in batch]
             measured = measure_many(pairs, toolkit, request.settings, within)
             some = [
                 replace(control, distance=one.distance, samples=one.samples)
@@ -98,14 +95,14 @@ def _batches(
         progress(step)
         if admitted := screening.admit(control):
             batch.append(admitted)
-            pixels += math.prod(admitted[0].picture.size) if admitted[0].picture else 0
+            pixels += admitted[0].pixel_count
         if batch and (len(batch) == most or pixels >= _BATCH_PIXELS or done == len(offered)):
             yield batch, step
             batch.clear()  # the caller still holds the list
             pixels = 0
 
 
-def _searched(work: Work, search: Search | None, progress: Progress) -> Control:
+def _searched(work: Work, search: MatchSearch | None, progress: Progress) -> Control:
     strength, match = search(work, WorkMarks(), progress) if search else (None, None)
     return Control(WorkRef.of(work), strength=strength, match=match)
 

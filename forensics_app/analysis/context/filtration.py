@@ -17,16 +17,13 @@ from forensics_app.analysis.context.sightings import Sightings, find_sightings
 from forensics_app.analysis.descriptions.compose import CITED
 from forensics_app.analysis.descriptions.ladder import checked_pool, ladder_from
 from forensics_app.analysis.descriptions.phrases import content_words, topics
-from forensics_app.analysis.pictures.close_ups import NO_CLOSE_UPS, CloseUps, close_ups_of
-from forensics_app.analysis.pictures.precedents import picture_precedents
-from forensics_app.analysis.texts.precedents import text_precedents
+from forensics_app.analysis.medium import NO_CLOSE_UPS, CloseUps, close_ups_of, pairing_of
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.filtration import (
     Column,
     Combination,
     FilteredPhrase,
     Filtration,
-    Precedent,
 )
 from forensics_app.records.ladder import Description, Level
 from forensics_app.records.progress import Progress, silent
@@ -43,22 +40,24 @@ _Pair = tuple[FilteredPhrase, FilteredPhrase]
 
 def filter_comparison(
     works: tuple[Work, Work],
-    seen: tuple[Work, Work],
+    views: tuple[Work, Work],
     result: Comparison,
     admission: Admission,
     toolkit: Toolkit,
     progress: Progress = silent,
 ) -> Filtration:
-    """`seen` is what the model was given of each work. Whichever of a ladder and a match the
-    result has is filtered. With no earlier work that can take part, nothing is said to survive."""
+    """Filters the result's ladder and its match, whichever it has.
+
+    With no earlier work that can take part, nothing is said to survive.
+    """
     filtration, used = admission.filtration, admission.used
     if not used:
         return filtration
+    settings, marks = result.provenance.request.settings, result.provenance.request.marks
     if result.ladder is not None:
-        request = result.provenance.request
-        close_ups = close_ups_of(works, request.marks, result.containment)
+        close_ups = close_ups_of(works, marks, result.containment)
         ladder, phrases = filter_ladder(
-            seen, result.ladder, used, toolkit, request.settings, progress, works, close_ups
+            views, result.ladder, used, toolkit, settings, progress, works, close_ups
         )
         filtration = replace(filtration, ladder=ladder, phrases=phrases)
         combinations = new_combinations(filtration.common("content", "struck"))
@@ -66,7 +65,9 @@ def filter_comparison(
         if admission.long:
             warnings = (*filtration.warnings, selection_warning(admission.long))
             filtration = replace(filtration, warnings=warnings)
-    precedents = _precedents(works, result, used, toolkit, progress)
+    precedents = None
+    if found := result.containment:
+        precedents = pairing_of(*works).precedents(works, marks, found, used, toolkit, progress)
     return replace(
         filtration,
         aligned=precedents is not None,
@@ -75,7 +76,7 @@ def filter_comparison(
 
 
 def filter_ladder(
-    seen: tuple[Work, Work],
+    views: tuple[Work, Work],
     plain: Sequence[Level],
     earlier: Mapping[int, Reference],
     toolkit: Toolkit,
@@ -86,7 +87,7 @@ def filter_ladder(
 ) -> tuple[tuple[Level, ...], tuple[FilteredPhrase, ...]]:
     """The ladder composed again from the atoms that survive, and the fate of each candidate."""
     # `plain` cached all this.
-    pool = checked_pool(seen, toolkit, settings, progress, whole=whole, close_ups=close_ups)
+    pool = checked_pool(views, toolkit, settings, progress, whole=whole, close_ups=close_ups)
     candidates = choose_candidates(pool, atoms_of(plain), toolkit, settings, progress)
     listed = {candidate.text: candidate.parts for candidate in candidates}
     # Every other atom is tried too. Without each work's own, the Δs would fall towards 0.
@@ -142,22 +143,6 @@ def _fate(
         maybe,
         tuple(part for part in candidate.parts if part in sightings and sightings[part][0]),
     )
-
-
-def _precedents(
-    works: tuple[Work, Work],
-    result: Comparison,
-    earlier: Mapping[int, Reference],
-    toolkit: Toolkit,
-    progress: Progress,
-) -> list[Precedent] | None:
-    """None where the pair has no match to explain."""
-    found, marks = result.containment, result.provenance.request.marks
-    if found and found.parts:
-        return picture_precedents(works, marks, found.parts, earlier, toolkit, progress)
-    if found and found.alignment and found.match:
-        return text_precedents(works, marks, found.alignment.pairs, earlier, toolkit, progress)
-    return None
 
 
 def new_combinations(struck: Sequence[FilteredPhrase]) -> tuple[Combination, ...]:

@@ -4,30 +4,20 @@ Leaving out a control that is close to A would flatter the pair, so none is left
 copy of A or B is no independent work, unless it is older than A or the analyst says that it is one.
 """
 
-import zlib
-
 import numpy as np
-from PIL import Image
 
-from forensics_app.analysis.compare import seen
-from forensics_app.analysis.context.copies import copy_finder
+from forensics_app.analysis.context.admission import copy_finder
 from forensics_app.analysis.context.dating import timing
 from forensics_app.analysis.descriptions.phrases import listed
 from forensics_app.analysis.distance import Pair
-from forensics_app.analysis.texts.words import split_words
+from forensics_app.analysis.medium import medium_of, view
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.references import Excluded, Reference
-from forensics_app.records.regions import WorkMarks
-from forensics_app.records.work import Work, WorkRef
+from forensics_app.records.work import WORK_TYPES, Work, WorkRef
 
 # Cosine of two fingerprints. Second scans of a painting reach 0.86, and a repainted version 0.72.
 _NEAR_COPY = 0.8
-_THUMBNAIL_SIDE = 17
-_FAINTEST_EDGE = 2  # of 255 levels
-_SHINGLE_WORDS = 4
-_SHINGLE_BINS = 2048
-_NOUNS = {"image": "picture", "text": "text"}
 
 
 class Screening:
@@ -57,14 +47,14 @@ class Screening:
         return warnings
 
     def admit(self, control: Reference) -> Pair | None:
-        """The whole work, and what the model is given of it. None where it does not count."""
+        """The whole work, and its view. None where it does not count."""
         try:
             self._check_identity(control)
         except ForensicsError as refusal:
             return self._exclude(control, str(refusal))
         work = control.load()  # a fault here ends the run: the set must not shrink by accident
         try:
-            given, mark = seen(work, WorkMarks()), self._new_fingerprint(work)
+            its_view, mark = view(work), self._new_fingerprint(work)
         except ForensicsError as refusal:
             return self._exclude(control, str(refusal))
         is_earlier = timing(control.date, self._claimant_date) == "before"
@@ -77,23 +67,24 @@ class Screening:
                 return self._exclude(control, reason, near_copy=True)
             self.admitted.append(WorkRef.of(work))
         self._counted.append((work.name, mark))
-        return work, given
+        return work, its_view
 
     def _exclude(self, control: Reference, reason: str, near_copy: bool = False) -> Pair | None:
         self.excluded.append(Excluded(control.ref.name, reason, control.ref.sha256, near_copy))
         return None
 
     def _check_identity(self, control: Reference) -> None:
-        ref, kind = control.ref, self._works[1].kind
+        ref, b = control.ref, self._works[1]
         for side, work in zip("AB", self._works, strict=True):
             if (ref.sha256, ref.digest) == (work.sha256, work.digest):
                 raise ForensicsError(f"{ref.name} is work {side} itself.")
-        if ref.kind != kind:
-            raise ForensicsError(f"{ref.name} is a {_NOUNS[ref.kind]}, and B a {_NOUNS[kind]}.")
+        if ref.kind != b.kind:
+            raise ForensicsError(f"{ref.name} is a {WORK_TYPES[ref.kind].noun}, and B a {b.noun}.")
 
     def _new_fingerprint(self, work: Work) -> np.ndarray:
         """One page measured twice is one control, whatever other pages its files have."""
-        mark = fingerprint(work)
+        mark = medium_of(work.kind).fingerprint(work)
+        mark = mark / max(float(np.linalg.norm(mark)), 1e-9)
         if not mark.any():
             raise ForensicsError(f"{work.name} is blank, and would be far from any work.")
         subject = f"The part that was read of {work.name}" if work.in_part else work.name
@@ -101,20 +92,3 @@ class Screening:
             if mark @ other > _NEAR_COPY:
                 raise ForensicsError(f"{subject} repeats the control {name}, which counts once.")
         return mark
-
-
-def fingerprint(work: Work) -> np.ndarray:
-    """A unit vector that a resaved picture or a lightly edited text keeps. Zero if it is blank."""
-    if work.picture is not None:
-        small = work.picture.resize((_THUMBNAIL_SIDE,) * 2, Image.Resampling.BOX)
-        pixels = np.asarray(small, float)
-        vector = np.r_[np.diff(pixels, axis=0).ravel(), np.diff(pixels, axis=1).ravel()]
-        vector *= np.abs(vector).max() >= _FAINTEST_EDGE
-    else:
-        words = split_words(work.text or "").keys
-        starts = range(max(len(words) - _SHINGLE_WORDS + 1, 1) if words else 0)
-        shingles = {" ".join(words[start : start + _SHINGLE_WORDS]) for start in starts}
-        hashes = np.array([zlib.crc32(one.encode(errors="replace")) for one in shingles], np.int64)
-        # Random signs keep two long, unrelated texts apart, though both fill every bin.
-        vector = np.bincount(hashes % _SHINGLE_BINS, (hashes >> 31) * 2.0 - 1, _SHINGLE_BINS)
-    return np.asarray(vector / max(float(np.linalg.norm(vector)), 1e-9))

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from forensics_app.analysis.compare import find_containment
-from forensics_app.analysis.context.wordings import CHECKS, worded_prompts
-from forensics_app.analysis.descriptions.phrases import occurs_in
+from forensics_app.analysis.descriptions.checker import Checker
 from forensics_app.analysis.distance import Pair, measure_descriptions, ticking
+from forensics_app.analysis.medium import medium_of
+from forensics_app.analysis.prompts import distance_prompts
 from forensics_app.ccdae.controls import rank_among
-from forensics_app.models.prompt import Prompt, Recipe, Tick
+from forensics_app.models.prompt import Recipe, Tick
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.containment import Containment
 from forensics_app.records.ladder import Description
@@ -20,18 +22,19 @@ from forensics_app.records.sensitivity import Band, Recheck, Rerun, Sensitivity
 from forensics_app.records.work import Work
 
 _WORDINGS = (0, 0, 1, 2)  # of each rerun; every one has a seed of its own too
+_OTHER_CHECKS = (1, 2, 3)
 _SHOWN_BY = {"C": (True, True), "A": (True, False), "B": (False, True)}  # by the id's letter
 
 
 def with_sensitivity(
     result: Comparison,
     works: Pair,
-    given: Pair,
+    views: Pair,
     earlier: Sequence[Work],
     toolkit: Toolkit,
     progress: Progress,
 ) -> Comparison:
-    """`given` holds what the model is given of each work."""
+    """Adds the reruns, and a warning for each conclusion that does not hold in all."""
     request, reruns, containments = result.provenance.request, [], []
     for done, wording in enumerate(_WORDINGS):
         within = holding(progress, Step("Rerunning over seeds and prompts", done, len(_WORDINGS)))
@@ -39,7 +42,7 @@ def with_sensitivity(
         if result.measurement is not None:
             # No one can say the analyst's own prompt in other words but the analyst.
             rerun = replace(rerun, wording=0 if request.settings.prompt else wording)
-            rerun = _measured(rerun, result, given, toolkit, within)
+            rerun = _measured(rerun, result, views, toolkit, within)
         found = result.containment
         if found is not None and found.finding != "not_applicable":
             if found.curves.capacity:  # else it is the locator's alone, which has no seed
@@ -52,8 +55,8 @@ def with_sensitivity(
 
     summary = summarised(result, reruns, containments)
     if cited := result.cited():
-        rechecks = recheck(cited, given, toolkit, ticking(progress, "Checking in other words"))
-        summary = replace(summary, checks=checks_in_words(given), descriptions=rechecks)
+        rechecks = recheck(cited, views, toolkit, ticking(progress, "Checking in other words"))
+        summary = replace(summary, checks=checks_in_words(views), descriptions=rechecks)
     return replace(result, sensitivity=summary, warnings=(*result.warnings, *_warnings(summary)))
 
 
@@ -86,10 +89,10 @@ def summarised(
 
 
 def _measured(
-    rerun: Rerun, result: Comparison, given: Pair, toolkit: Toolkit, progress: Progress
+    rerun: Rerun, result: Comparison, views: Pair, toolkit: Toolkit, progress: Progress
 ) -> Rerun:
     settings = result.provenance.request.settings
-    prompts = worded_prompts(*given, settings, rerun.wording)
+    prompts = distance_prompts(*views, settings, rerun.wording)
     recipe = Recipe(settings.samples, settings.max_tokens, rerun.seed)
     tick = ticking(progress, "Describing the works")
     from_a, from_b = toolkit.describer.describe([(prompts.a,), (prompts.b,)], recipe, tick)
@@ -118,40 +121,33 @@ def _warnings(summary: Sensitivity) -> Iterator[str]:
 
 
 def recheck(
-    cited: Sequence[Description], given: Pair, toolkit: Toolkit, tick: Tick
+    cited: Sequence[Description], views: Pair, toolkit: Toolkit, tick: Tick
 ) -> tuple[Recheck, ...]:
-    describer = toolkit.describer
-    answers = [describer.tokens("", answer) for answer in ("Yes", "No")]
-    asked = [
-        (Prompt(work, wording.format(description.text)), answers)
-        for description in cited
-        for work in given
-        for wording in CHECKS[work.kind]
-    ]
-    margins = np.array([yes - no for yes, no in describer.score(asked, tick)])
-    margins = margins.reshape(len(cited), len(given), len(CHECKS["image"]))
-    return tuple(_judged(*one, given) for one in zip(cited, margins, strict=True))
+    """Asks about each cited description again, in the check's other wordings.
+
+    A seed decides only which phrases are proposed, so the wording is what can test a citation.
+    The bars were set for the check's own wording, and here an answer counts by its sign.
+    """
+    checker = Checker(views, toolkit.describer)
+    asked = list(product([one.text for one in cited], (0, 1), _OTHER_CHECKS))
+    margins = np.reshape(checker.put(asked, tick), (len(cited), 2, len(_OTHER_CHECKS)))
+    return tuple(_judged(*one, checker) for one in zip(cited, margins, strict=True))
 
 
-def checks_in_words(given: Pair) -> tuple[str, ...]:
-    kinds = dict.fromkeys(work.kind for work in given)
-    wordings = zip(*(CHECKS[kind] for kind in kinds), strict=True)
-    return tuple(" / ".join(wording).replace("{}", "…") for wording in wordings)
+def checks_in_words(views: Pair) -> tuple[str, ...]:
+    checks = [medium_of(kind).prompts.checks for kind in dict.fromkeys(v.kind for v in views)]
+    return tuple(" / ".join(some[n].format("…") for some in checks) for n in _OTHER_CHECKS)
 
 
-def _judged(description: Description, margins: np.ndarray, given: Pair) -> Recheck:
+def _judged(description: Description, margins: np.ndarray, checker: Checker) -> Recheck:
     """`margins` has a row for each work, and a column for each wording."""
+    atoms, shown_by = description.atoms or [description.text], _SHOWN_BY[description.id[0]]
     as_cited = [
-        (row > 0) | _quotes(description, work) if is_shown else row < 0
-        for row, work, is_shown in zip(margins, given, _SHOWN_BY[description.id[0]], strict=True)
+        (row > 0) | checker.quotes(atoms, side) if shown_by[side] else row < 0
+        for side, row in enumerate(margins)
     ]
     agreeing = np.all(as_cited, axis=0)
     of_a, of_b = map(tuple, margins.tolist())
     return Recheck(
         description.id, description.text, of_a, of_b, int(agreeing.sum()), bool(agreeing.all())
     )
-
-
-def _quotes(description: Description, work: Work) -> bool:
-    """A text's own words need no vouching."""
-    return all(occurs_in(atom, work.text or "") for atom in description.atoms or [description.text])

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from forensics_app.analysis.compare import seen
-from forensics_app.analysis.descriptions.checker import ABSENT, SHOWN, Checker
+from forensics_app.analysis.descriptions.checker import Checker
+from forensics_app.analysis.descriptions.compose import Scored
 from forensics_app.analysis.descriptions.ladder import score_lists
 from forensics_app.analysis.descriptions.phrases import occurs_in
 from forensics_app.analysis.distance import Pair
+from forensics_app.analysis.medium import view
+from forensics_app.analysis.method import current_method
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.asking import Answer, Fit, Shown
 from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.references import Reference
-from forensics_app.records.regions import WorkMarks
 from forensics_app.records.request import Request
 from forensics_app.records.work import WorkRef
 
@@ -25,11 +26,14 @@ def answer(
     toolkit: Toolkit,
     progress: Progress = silent,
 ) -> Answer:
-    """Each earlier work must be of the kind of A or of B. It takes that one's place, so that every
-    fit is measured with one question and against one baseline."""
+    """How well a description fits A, B and each earlier work.
+
+    An earlier work takes the place of the one of its kind, so that every fit is measured with one
+    question and against one baseline.
+    """
     describer = toolkit.prepare_describer(progress)
 
-    def asked(pair: Pair, refs: tuple[WorkRef, WorkRef], done: int) -> tuple[float, list[Fit]]:
+    def asked(pair: Pair, done: int) -> tuple[Scored, Checker]:
         def tick(*_: object) -> None:
             progress(Step("Asking about the works", done, len(earlier) + 1))
 
@@ -37,27 +41,25 @@ def answer(
         scored = score_lists([(text,)], pair, toolkit, tick)[text]
         checker = Checker(pair, describer, request.settings.focus == "style")
         checker.ask([(text, 0), (text, 1)], tick)
-        fits = []
-        for side, (fit, margin) in enumerate(
-            zip(scored.fits, checker.margins()[text], strict=True)
-        ):
-            denied: Shown = "no" if margin < ABSENT[pair[side].kind] else "unclear"
-            shown: Shown = "yes" if fit > 0 and checker.shows(text, side) else denied
-            fits.append(Fit(refs[side], fit, margin, shown))
-        return scored.complexity, fits
+        return scored, checker
 
-    a, b = seen(works[0], request.marks.a), seen(works[1], request.marks.b)
-    ref_a, ref_b = map(WorkRef.of, works)
-    complexity, (fit_a, fit_b) = asked((a, b), (ref_a, ref_b), 0)
+    def fit(scored: Scored, checker: Checker, side: int, ref: WorkRef) -> Fit:
+        shown: Shown = "no" if checker.denies(text, side) else "unclear"
+        if scored.fits[side] > 0 and checker.shows(text, side):
+            shown = "yes"
+        return Fit(ref, scored.fits[side], checker.margin(text, side), shown)
+
+    a, b = view(works[0], request.marks.a), view(works[1], request.marks.b)
+    own, checker = asked((a, b), 0)
+    fit_a, fit_b = (fit(own, checker, side, WorkRef.of(works[side])) for side in (0, 1))
     others = []
     for done, reference in enumerate(earlier, 1):
-        whole = reference.load()
-        other = seen(whole, WorkMarks())
-        if other.kind == b.kind:
-            _, (_, fit) = asked((a, other), (ref_a, reference.ref), done)
-        else:
-            _, (fit, _) = asked((other, b), (reference.ref, ref_b), done)
+        work = reference.load()
+        side, pair = (1, (a, view(work))) if work.kind == b.kind else (0, (view(work), b))
+        scored, checker = asked(pair, done)
+        found = fit(scored, checker, side, reference.ref)
         # The bar of filtration: to miss what is old is the worse mistake, so fit is not required.
-        is_sighted = fit.margin > SHOWN[other.kind] or occurs_in(text, whole.text or "")
-        others.append(replace(fit, shown="yes") if is_sighted else fit)
-    return Answer(text, complexity, fit_a, fit_b, tuple(others), request, describer.info)
+        is_sighted = checker.is_sighting(found.margin, side) or occurs_in(text, work.own_words)
+        others.append(replace(found, shown="yes") if is_sighted else found)
+    fits = fit_a, fit_b, tuple(others)
+    return Answer(text, own.complexity, *fits, request, describer.info, method=current_method())

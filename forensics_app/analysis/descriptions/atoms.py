@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from forensics_app.analysis.descriptions.phrases import Phrase, aspect_of, noun_phrases
-from forensics_app.analysis.descriptions.prompts import LISTING, Question, gathering_questions
+from forensics_app.analysis.medium import Question, medium_of
+from forensics_app.analysis.method import BARS
+from forensics_app.analysis.prompts import LISTING, gathering_questions
 from forensics_app.models.prompt import Prompt, Recipe, Tick
 from forensics_app.records.request import Settings
-from forensics_app.records.work import Work, text_work
+from forensics_app.records.work import Work
 
 if TYPE_CHECKING:
     from forensics_app.models.describer import Describer
@@ -18,8 +20,6 @@ _SAMPLES = 4
 _TOKENS = 24
 _TEMPERATURE = 0.8
 _MOST_ATOMS = 90
-_LEAST_ENDING = -3.0  # log-probability of a full stop after a phrase that is whole
-_PASSAGE_WORDS = 70
 # A capital usually marks an artist, a title or a place, and the model guesses those.
 _PROPER_ADJECTIVE = re.compile(r"[A-Z][\w-]*(ese|ist|ism|istic|ian|ean|ish|ench|utch|ance|oque)")
 
@@ -33,7 +33,7 @@ def gather_atoms(
     drawn = describer.describe([prompts for _, prompts in sources], recipe, tick)
     support, phrases = Counter[str](), dict[str, Phrase]()
     for (question, prompts), lines in zip(sources, drawn, strict=True):
-        source_text = " ".join(prompt.work.text or "" for prompt in prompts if prompt.work)
+        source_text = " ".join(prompt.work.own_words for prompt in prompts if prompt.work)
         for tokens in lines:
             for found in noun_phrases(describer.text(tokens), finished=len(tokens) < _TOKENS):
                 phrase = _placed(found, question)
@@ -53,25 +53,12 @@ def _sources(
         for question in gathering_questions(work.kind, settings)[: 1 if brief else None]:
             yield question, [question.put_to(work)]
             if not (brief or question.place):
-                yield from ((question, [question.put_to(part)]) for part in _passages(work))
+                for part in medium_of(work.kind).excerpts(work):
+                    yield question, [question.put_to(part)]
     if works[0].kind == works[1].kind and not brief:
         for question in gathering_questions(works[0].kind, settings):
             if question.joint:
                 yield question, [question.put_to(work) for work in works]
-
-
-def _passages(work: Work) -> list[Work]:
-    """Asked about a whole text, a small model describes little but its beginning."""
-    if len((work.text or "").split()) < 2 * _PASSAGE_WORDS:
-        return []
-    passages, held = [], list[str]()
-    for sentence in re.split(r"(?<=[.!?])\s+|\n\s*\n", work.text or ""):
-        held += sentence.split()
-        if len(held) >= _PASSAGE_WORDS:
-            passages.append(held)
-            held = []
-    passages[-1] += held
-    return [text_work(" ".join(words), work.name) for words in passages]
 
 
 def _placed(phrase: Phrase, question: Question) -> Phrase:
@@ -99,5 +86,6 @@ def _whole(phrases: Sequence[Phrase], describer: "Describer", tick: Tick) -> lis
     """A phrase is whole where the model, given no work, would let a sentence end with it."""
     lines = [describer.tokens(LISTING.opening, p.text + end) for p in phrases for end in ("", ".")]
     (scores,) = describer.score([(LISTING.put_to(None), lines)], tick)
+    least = BARS.describer.least_ending
     endings = scores[1::2] - scores[::2]
-    return [phrase for phrase, end in zip(phrases, endings, strict=True) if end > _LEAST_ENDING]
+    return [phrase for phrase, end in zip(phrases, endings, strict=True) if end > least]

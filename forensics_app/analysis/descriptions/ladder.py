@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from forensics_app.analysis.descriptions.atoms import gather_atoms
-from forensics_app.analysis.descriptions.checker import STYLE_LIKELY, Checker, ask_margins
+from forensics_app.analysis.descriptions.checker import Checker
 from forensics_app.analysis.descriptions.compose import (
     CITED,
     SHOWN_BY,
@@ -16,9 +16,10 @@ from forensics_app.analysis.descriptions.compose import (
     worth,
 )
 from forensics_app.analysis.descriptions.phrases import listed
-from forensics_app.analysis.descriptions.prompts import fit_prompts
 from forensics_app.analysis.distance import measure, ticking
-from forensics_app.analysis.pictures.close_ups import NO_CLOSE_UPS, CloseUps
+from forensics_app.analysis.medium import NO_CLOSE_UPS, CloseUps
+from forensics_app.analysis.method import BARS
+from forensics_app.analysis.prompts import fit_prompts
 from forensics_app.models.prompt import Tick
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.alignment import Explanation
@@ -26,8 +27,6 @@ from forensics_app.records.ladder import Level
 from forensics_app.records.progress import Progress, silent
 from forensics_app.records.request import Settings
 from forensics_app.records.work import Work
-
-_SAME_MEANING = 0.55  # cosine of sentence embeddings
 
 
 @dataclass(frozen=True)
@@ -50,9 +49,11 @@ def build_ladder(
     whole: tuple[Work, Work] | None = None,
     close_ups: CloseUps = NO_CLOSE_UPS,
 ) -> tuple[Level, ...]:
-    """`brief` draws on one question and cites single atoms, at a fraction of the cost. Where `a`
-    and `b` are selections from the `whole` texts, neither is denied words that it has. Nor is a
-    picture denied what one of its `close_ups` shows."""
+    """The best checked descriptions of both works, and of each alone, at every budget.
+
+    `brief` draws on one question and cites single atoms, at a fraction of the cost. `a` and
+    `b` are views: neither is denied words that its `whole` work has, or what its `close_ups` show.
+    """
     pool = checked_pool((a, b), toolkit, settings, progress, brief, whole, close_ups=close_ups)
     return ladder_from(pool, toolkit, progress, brief)
 
@@ -69,13 +70,12 @@ def checked_pool(
 ) -> Pool:
     """`to_strike` seeks only what both works show, and admits a style that is merely likely."""
     describer = toolkit.describer
-    checker = Checker(works, describer, settings.focus == "style", whole)
+    checker = Checker(works, describer, settings.focus == "style", whole, to_strike)
     phrases = gather_atoms(works, describer, settings, ticking(progress, "Drawing phrases"), brief)
     tick = ticking(progress, "Scoring the phrases")
     atoms = score_lists([(phrase.text,) for phrase in phrases], works, toolkit, tick)
     tick = ticking(progress, "Checking the phrases")
     if to_strike:
-        checker.style_bar = STYLE_LIKELY
         checker.ask([(text, 0) for text, atom in atoms.items() if min(atom.fits) > 0], tick)
         atoms = {t: atom for t, atom in atoms.items() if min(atom.fits) > 0 and checker.shows(t, 0)}
     parts = {phrase.text: phrase.parts for phrase in phrases}
@@ -167,9 +167,12 @@ def _absent_from(
     close_ups: Sequence[Work], atoms: list[Scored], toolkit: Toolkit, tick: Tick
 ) -> list[Scored]:
     """Even a faint yes for a close-up of a work contradicts the no for the whole of it."""
-    asked = [(close_up, atom.text) for close_up in close_ups for atom in atoms]
-    margins = ask_margins(asked, toolkit.describer, tick) if asked else []
-    granted = {text for (_, text), margin in zip(asked, margins, strict=True) if margin > 0}
+    if not (close_ups and atoms):
+        return atoms
+    asked = [(atom.text, side) for side in range(len(close_ups)) for atom in atoms]
+    checker = Checker(close_ups, toolkit.describer)
+    checker.ask(asked, tick)
+    granted = {text for text, side in asked if checker.leans_to_yes(checker.margin(text, side))}
     return [atom for atom in atoms if atom.text not in granted]
 
 
@@ -178,7 +181,7 @@ def _near_repeats(texts: Sequence[str], toolkit: Toolkit) -> set[tuple[str, str]
     if len(texts) < 2:
         return set()
     vectors = toolkit.sentences.encode(texts)
-    close = (vectors @ vectors.T > _SAME_MEANING).nonzero()
+    close = (vectors @ vectors.T > BARS.sentences.same_meaning).nonzero()
     return {(texts[one], texts[other]) for one, other in zip(*close, strict=True)}
 
 

@@ -10,12 +10,11 @@ from PIL import Image
 from forensics_app.analysis.pictures.marks import (
     marked_picture,
     mask_pixels,
-    picture_of,
     region_pixels,
 )
 from forensics_app.ccdae import geometry
 from forensics_app.records.regions import WorkMarks
-from forensics_app.records.work import Work
+from forensics_app.records.work import Picture
 
 LONGEST_SIDE = 2048
 _SHORTEST_LONG_SIDE = 320  # smaller pictures are enlarged, or they yield too few points
@@ -27,7 +26,7 @@ _DETAIL_CONTRAST = 2.0  # grey levels of local variation; compression noise stay
 class Canvas:
     """Coordinates on it are in pixels, with (0, 0) at the outer corner of the first."""
 
-    work: Work  # cut to the analyst's region, with the masks painted out
+    work: Picture  # cut to the analyst's region, with the masks painted out
     pixels: np.ndarray  # 8-bit RGB
     hidden: np.ndarray  # true under the masks
     to_work: np.ndarray  # 3 by 3: canvas pixels to fractions of the whole work
@@ -43,7 +42,7 @@ class Canvas:
     @property
     def sharpness(self) -> float:
         """Pixels of the work to a pixel of the canvas, up to 1. Enlarging adds no detail."""
-        return min(max(picture_of(self.work).size) / max(self.size), 1)
+        return min(max(self.work.picture.size) / max(self.size), 1)
 
     @cached_property
     def detail(self) -> np.ndarray:
@@ -66,11 +65,11 @@ class Canvas:
         return float((near & self.detail).sum() / max(self.detail.sum(), 1))
 
 
-def canvas_of(work: Work, marks: WorkMarks | None = None) -> Canvas:
+def canvas_of(work: Picture, marks: WorkMarks | None = None) -> Canvas:
     marks = marks or WorkMarks()
-    whole = picture_of(work).size
+    whole = work.picture.size
     seen = marked_picture(work, marks)
-    picture = picture_of(seen)
+    picture = seen.picture
     longest = max(picture.size)
     size = scaled_size(picture.size, min(max(longest, _SHORTEST_LONG_SIDE), LONGEST_SIDE) / longest)
     pixels = np.asarray(picture.resize(size, Image.Resampling.BICUBIC, reducing_gap=3))

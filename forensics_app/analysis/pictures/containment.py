@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from forensics_app.analysis.method import BARS
 from forensics_app.analysis.pictures.canvas import Canvas
 from forensics_app.analysis.pictures.corrections import locate_marked
-from forensics_app.analysis.pictures.directed import C_MAX, LIMITS, directed_pairs, measure_directed
+from forensics_app.analysis.pictures.directed import C_MAX, directed_pairs, measure_directed
 from forensics_app.analysis.pictures.locate import Location
 from forensics_app.analysis.pictures.located import Part
-from forensics_app.analysis.pictures.marks import picture_of
 from forensics_app.analysis.pictures.words import location_clause, transform_words
 from forensics_app.ccdae import geometry
 from forensics_app.ccdae.containment import decide
@@ -16,12 +16,12 @@ from forensics_app.records.containment import Change, Containment, MatchedPart
 from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.regions import Marks, Outline
 from forensics_app.records.request import Settings
-from forensics_app.records.work import Work
+from forensics_app.records.work import Picture
 
 
 def picture_containment(
-    a: Work,
-    b: Work,
+    a: Picture,
+    b: Picture,
     marks: Marks,
     toolkit: Toolkit,
     settings: Settings,
@@ -39,7 +39,7 @@ def picture_containment(
     if not location.parts:
         return Containment(location.finding, f"{clause}.")
     [curves] = measure_directed([directed_pairs(location)], toolkit, settings, progress)
-    verdict = decide(location.finding, curves, LIMITS, C_MAX)
+    verdict = decide(location.finding, curves, BARS.describer.image.curves, C_MAX)
     return Containment(
         verdict.finding,
         f"{clause}, {verdict.clause}.",
@@ -79,7 +79,7 @@ def matched_part(part: Part, location: Location) -> MatchedPart:
 
 def _to_pixels(canvas: Canvas) -> np.ndarray:
     """From the canvas to the pixels of the work, which is where sizes are stated."""
-    return geometry.scaling(*(np.array(picture_of(canvas.work).size) / canvas.size))
+    return geometry.scaling(*(np.array(canvas.work.picture.size) / canvas.size))
 
 
 def _outline(canvas: Canvas, corners: np.ndarray) -> Outline:

@@ -12,7 +12,7 @@ from forensics_app.ccdae import geometry
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.regions import Box, Marks, WorkMarks
-from forensics_app.records.work import Work
+from forensics_app.records.work import Picture
 
 Drawn = np.ndarray | None
 """An outline on a canvas, if the analyst drew one there."""
@@ -21,7 +21,7 @@ _LEAST_AREA = 16  # pixels of the canvas
 _UNCONFIRMED = "The search found no match within the outline that the analyst drew"
 
 
-def locate_marked(a: Work, b: Work, marks: Marks, toolkit: Toolkit) -> Location:
+def locate_marked(a: Picture, b: Picture, marks: Marks, toolkit: Toolkit) -> Location:
     """An outline replaces that of the part which it overlaps most. Where it overlaps none, the
     search is made again within it. It never makes a match where the locator finds no map."""
     canvas_a, canvas_b = canvas_of(a, marks.a), canvas_of(b, marks.b)

@@ -11,23 +11,20 @@ from forensics_app.analysis.pictures.canvas import Canvas, scaled_size, warped
 from forensics_app.analysis.pictures.locate import WHOLE, Location
 from forensics_app.analysis.pictures.located import Part
 from forensics_app.ccdae import geometry
-from forensics_app.ccdae.containment import CurveLimits
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.containment import DirectedCurves
 from forensics_app.records.progress import Progress, silent
 from forensics_app.records.request import Settings
-from forensics_app.records.work import Work, picture_work
+from forensics_app.records.work import Picture, picture_work
 
 SAMPLES = 8
 MAX_TOKENS = 14
 C_MAX = 1.0
-# `close` is the median curve of unrelated paintings. A stricter one refuses copies under a slogan.
-LIMITS = CurveLimits(close=0.6, margin=0.1)
 _PART_SIDE = 512
 
 
 def curve_settings(settings: Settings) -> Settings:
-    """`LIMITS` hold for one prompt and one protocol, so a focus or a prompt does not apply."""
+    """The bars hold for one prompt and one protocol, so a focus or a prompt does not apply."""
     return Settings(
         model=settings.model,
         device=settings.device,
@@ -66,7 +63,7 @@ def directed_pairs(location: Location) -> list[Pair]:
         return [(b.work, cut_parts(a, swapped))] * 2
     part_of_b = b.work if finding == "b_in_a" else cut_parts(b, parts)
     part_of_a = a.work if finding == "a_in_b" else cut_parts(a, swapped)
-    pairs = [(a.work, part_of_b), (b.work, part_of_a)]
+    pairs: list[Pair] = [(a.work, part_of_b), (b.work, part_of_a)]
     if finding == "partial":
         first, ordered = (a, parts) if a.work.digest < b.work.digest else (b, swapped)
         own = cut_parts(first, [replace(part, mapping=np.eye(3)) for part in ordered])
@@ -74,7 +71,7 @@ def directed_pairs(location: Location) -> list[Pair]:
     return pairs
 
 
-def cut_parts(b: Canvas, parts: Sequence[Part]) -> Work:
+def cut_parts(b: Canvas, parts: Sequence[Part]) -> Picture:
     """B's parts, put together as they lie in A. Plain paint fills what they leave open."""
     corners = np.concatenate([part.outline_a for part in parts])
     corner, extent = corners.min(axis=0), np.ptp(corners, axis=0)

@@ -5,7 +5,6 @@ import numpy as np
 
 from forensics_app.analysis.pictures.canvas import Canvas
 from forensics_app.analysis.pictures.located import Part
-from forensics_app.analysis.pictures.marks import picture_of
 from forensics_app.ccdae import geometry
 
 _LEAST_SIDE = 16  # pixels
@@ -19,7 +18,7 @@ _CORE = 0.6  # of a part's width and height
 
 def why_unsearchable(canvas: Canvas) -> str:
     """What is wrong with the picture, worded to follow its name; empty if nothing is."""
-    width, height = picture_of(canvas.work).size
+    width, height = canvas.work.picture.size
     if min(width, height) < _LEAST_SIDE:
         return f"measures only {width} by {height} pixels"
     rows, columns = (round(_RIM * side) for side in canvas.detail.shape)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from forensics_app.analysis.method import BARS
 from forensics_app.analysis.pictures.canvas import Canvas, smooth, warped
 from forensics_app.analysis.pictures.changes import changes_in
 from forensics_app.analysis.pictures.features import (
@@ -25,15 +26,10 @@ from forensics_app.models.toolkit import Toolkit
 
 _SCALES = ((432, 432), (120, 432), (432, 120), (120, 900), (900, 120))  # patches over A and B
 _SECOND_LOOK = 300  # patches
-# Each of these two lies just above the most that 1,711 unrelated pairs of paintings reached.
-LEAST_PATCHES = 28  # of the second look, in place
-STRONG = 2.0  # after such a first look, patches need only be near their place
 _NEAR = 1.5  # patches
-_LEAST_STRENGTH = 1.0  # of a first look that earns a second
 _LEAST_IN_CORE = 0.15
 _MOST_LOOKS = 6
 _FILLS_OVERLAP = 0.6
-_UNLIKE = 0.35  # cosine below which two patches in the same place show different things
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +57,11 @@ def find_layouts(a: Field, b: Field, hints: list[Proposal], toolkit: Toolkit) ->
     rest_a, rest_b = a, b
     looks = 0
     while True:
-        strong = [p for p in first_look(rest_a, rest_b, toolkit) if p.strength >= _LEAST_STRENGTH]
+        strong = [
+            p
+            for p in first_look(rest_a, rest_b, toolkit)
+            if p.strength >= BARS.patches.least_strength
+        ]
         fresh = [p for p in strong[:2] + hints if not is_explained(parts, p.mapping, p.places)]
         found = [second_look(a, b, p, toolkit) for p in fresh[: _MOST_LOOKS - looks]]
         looks += len(found)
@@ -124,8 +124,12 @@ def second_look(a: Field, b: Field, proposal: Proposal, toolkit: Toolkit) -> Par
     matches = match_patches(grids[0], grids[1], usable[0], usable[1])
     correction = matches.refined(np.eye(3))
     agreeing = matches.a[matches.agreeing(correction, _NEAR)]
-    counted = len(agreeing) if proposal.strength >= STRONG else matches.agreeing(correction).sum()
-    if counted < LEAST_PATCHES:
+    counted = (
+        len(agreeing)
+        if proposal.strength >= BARS.patches.strong
+        else matches.agreeing(correction).sum()
+    )
+    if counted < BARS.patches.least_patches:
         return None
     if share_within(core_of(geometry.hull(agreeing)), agreeing) < _LEAST_IN_CORE:
         return None
@@ -191,4 +195,4 @@ def _changes(
     )
     in_view = warped(likeness, overlay.to_view @ to_a, overlay.known.shape[::-1])
     part = overlay.inside(geometry.carry(overlay.to_view, outline))
-    return changes_in(overlay, part, overlay.known & (smooth(in_view, 3) < _UNLIKE))
+    return changes_in(overlay, part, overlay.known & (smooth(in_view, 3) < BARS.patches.unlike))

@@ -8,7 +8,7 @@ from PIL import Image
 
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.regions import WHOLE, Box, WorkMarks
-from forensics_app.records.work import Work
+from forensics_app.records.work import Picture
 
 Pixels = tuple[int, int, int, int]
 """Left, top, right and bottom; the last two are outside the box."""
@@ -17,11 +17,11 @@ _SAMPLE_SIDE = 128
 _MID_GREY = (128, 128, 128)
 
 
-def marked_picture(work: Work, marks: WorkMarks) -> Work:
+def marked_picture(work: Picture, marks: WorkMarks) -> Picture:
     """The work cut to its region, with its masks painted out. Unmarked, it is the work itself."""
     if marks.region is None and not marks.masks:
         return work
-    picture = picture_of(work)
+    picture = work.picture
     region = region_pixels(picture.size, marks)
     seen = picture.crop(region)
     masks = mask_pixels(picture.size, marks)
@@ -31,14 +31,6 @@ def marked_picture(work: Work, marks: WorkMarks) -> Work:
     for mask, paint in [(mask, _colour_around(seen, mask)) for mask in masks]:
         seen.paste(paint, mask)
     return replace(work, picture=seen)
-
-
-def picture_of(work: Work) -> Image.Image:
-    if work.picture is None:
-        raise ForensicsError(
-            f"{work.name} is a text, so it has no regions or masks; exclude passages instead."
-        )
-    return work.picture
 
 
 def region_pixels(size: tuple[int, int], marks: WorkMarks) -> Pixels:

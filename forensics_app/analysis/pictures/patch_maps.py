@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from forensics_app.analysis.method import BARS
 from forensics_app.analysis.pictures.canvas import resized
 from forensics_app.ccdae import geometry
 
-_LEAST_LIKENESS = 0.5  # cosine
 _TOLERANCE = 1.0  # patches
 _TRIALS = 1500
 _MOST_ZOOM = 1.9  # patches tell little across a greater change of scale
@@ -69,7 +69,7 @@ def match_patches(
     likeness = grid_a[usable_a] @ grid_b[usable_b].T
     rows, nearest = np.arange(len(places_a)), likeness.argmax(axis=1)
     mutual = cv2.transpose(likeness).argmax(axis=1)[nearest] == rows
-    kept = mutual & (likeness[rows, nearest] > _LEAST_LIKENESS)
+    kept = mutual & (likeness[rows, nearest] > BARS.patches.least_likeness)
     return PatchMatches(places_a[kept], places_b[nearest[kept]])
 
 

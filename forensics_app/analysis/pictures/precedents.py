@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forensics_app.analysis.identity import method_identity
+from forensics_app.analysis.medium import LEAST_SHARE, MOST_OF_IT
 from forensics_app.analysis.pictures.canvas import Canvas, canvas_of
 from forensics_app.analysis.pictures.containment import matched_part
 from forensics_app.analysis.pictures.locate import locate
@@ -19,10 +20,8 @@ from forensics_app.records.filtration import Precedent
 from forensics_app.records.progress import Progress, Step
 from forensics_app.records.references import Reference
 from forensics_app.records.regions import Marks, Outline
-from forensics_app.records.work import Work
+from forensics_app.records.work import Picture
 
-LEAST_SHARE = 0.15  # of the match, for an earlier work to be listed
-MOST_OF_IT = 0.6
 _AS_CLOSE = 0.75  # of the pair's own agreement
 
 
@@ -35,7 +34,7 @@ class _Traced(NamedTuple):
 
 
 def picture_precedents(
-    works: tuple[Work, Work],
+    works: tuple[Picture, Picture],
     marks: Marks,
     matched: Sequence[MatchedPart],
     earlier: Mapping[int, Reference],
@@ -46,7 +45,7 @@ def picture_precedents(
     found = []
     for done, (number, reference) in enumerate(earlier.items()):
         progress(Step("Aligning the earlier works", done, len(earlier)))
-        canvas = canvas_of(reference.load())
+        canvas = canvas_of(reference.load_as(Picture))
         with_a = _shared(a, canvas, toolkit)
         with_b = _shared(b, canvas, toolkit) if with_a else []
         found.append(precedent_of(number, reference.ref.name, matched, with_a, with_b))

@@ -6,15 +6,14 @@ from itertools import product
 import numpy as np
 from PIL import Image
 
+from forensics_app.analysis.method import BARS
 from forensics_app.analysis.pictures.canvas import resized, scaled_size
 from forensics_app.analysis.pictures.features import encode_patches, patch_size
-from forensics_app.analysis.pictures.marks import picture_of
 from forensics_app.analysis.pictures.screen_points import Points, agreeing_points, find_points
 from forensics_app.analysis.search.screen import Index, Scores, unit
-from forensics_app.models.hub import PATCH_MODEL
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.progress import Progress
-from forensics_app.records.work import Work
+from forensics_app.records.work import Picture
 
 _SMALLEST_SIDE = 320  # smaller pictures are enlarged, or they yield too few points
 _WORK_SIDE, _WORK_POINTS, _WORK_PATCHES = 640, 600, 196
@@ -24,12 +23,10 @@ _TWIN_SHARE = 0.15  # of the points
 
 
 class PictureScreen:
-    encoder = PATCH_MODEL
     strong = 8
-    twin_cosine = 0.9
 
-    def __init__(self, query: Work, toolkit: Toolkit) -> None:
-        self._toolkit = toolkit
+    def __init__(self, query: Picture, toolkit: Toolkit) -> None:
+        self._toolkit, self.twin_cosine = toolkit, BARS.patches.twin_cosine
         pixels = _pixels(query, _QUERY_SIDE)
         self._points = close_points(query)
         coarse, fine = (
@@ -39,7 +36,7 @@ class PictureScreen:
         self._whole = coarse.whole
         self._tiles = np.r_[tiles_of(coarse.grid, (1,)), tiles_of(fine.grid, _QUERY_TILES)]
 
-    def prepare(self, work: Work) -> Callable[[Progress], Index]:
+    def prepare(self, work: Picture) -> Callable[[Progress], Index]:
         pixels = _pixels(work, _WORK_SIDE)
         points, small = find_points(pixels, _WORK_POINTS), _for_patches(pixels, _WORK_PATCHES)
 
@@ -62,7 +59,7 @@ class PictureScreen:
         return agreeing_points(a, b) >= max(_TWIN_SHARE * max(len(a), len(b)), 2 * self.strong)
 
 
-def close_points(work: Work) -> Points:
+def close_points(work: Picture) -> Points:
     """Finds as many points as a query gets."""
     return Points(find_points(_pixels(work, _QUERY_SIDE), _QUERY_POINTS))
 
@@ -86,8 +83,8 @@ def _spans(length: int, parts: int) -> list[slice]:
     return [slice(start, start + size) for start in sorted(set(starts.tolist()))]
 
 
-def _pixels(work: Work, side: int) -> np.ndarray:
-    picture = picture_of(work)
+def _pixels(work: Picture, side: int) -> np.ndarray:
+    picture = work.picture
     longest = max(picture.size)
     size = scaled_size(picture.size, min(max(longest, _SMALLEST_SIDE), side) / longest)
     return np.asarray(picture.resize(size, Image.Resampling.BICUBIC, reducing_gap=3))

@@ -7,6 +7,8 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import ndtri
 
+from forensics_app.analysis.medium import medium_of
+from forensics_app.analysis.method import current_method
 from forensics_app.analysis.search.hits import HitAnalysis
 from forensics_app.analysis.search.index import Screened, Screening
 from forensics_app.analysis.search.portfolio import Portfolio
@@ -29,7 +31,6 @@ from forensics_app.records.search import (
 from forensics_app.records.work import Work
 
 _CLOSE_MATCHES = ("reproduction", "wording", "paraphrase")
-_KINDS = {"image": "picture", "text": "text"}
 _MOST_SO_FAR = 50  # hits; they are sent again whenever another is analysed
 
 
@@ -87,6 +88,7 @@ def search(
             Member(w.ref.name, "", w.ref.sha256, w.ref.kind, work_id=w.work_id)
             for w in prior_art.works
         ),
+        method=current_method(),
     )
 
 
@@ -170,10 +172,7 @@ def standing(hit: Hit) -> tuple[int, float, float]:
     tier = 2 * (found.match not in _CLOSE_MATCHES) + (found.finding == "indeterminate")
     if hit.explained_by:
         tier = 4
-    if found.alignment is None:
-        return tier, -sum(part.points for part in found.parts), hit.distance
-    words = found.share_of_a * found.alignment.words_a, found.share_of_b * found.alignment.words_b
-    return tier, -min(words), hit.distance
+    return tier, -medium_of(hit.result.provenance.a.kind).match_size(found), hit.distance
 
 
 def _drawn(works: Sequence[Screened], count: int, seed: int) -> list[Screened]:
@@ -206,7 +205,7 @@ def _warnings(
         )
     if unscored := sum(work.scores is None for work in unseen):
         warnings.append(
-            f"The query is a {_KINDS[query.kind]}, and the screen cannot score the other kind of "
+            f"The query is a {query.noun}, and the screen cannot score the other kind of "
             f"work, so it left out {unscored:,} unexamined; an exhaustive search measures the "
             "distance to each."
         )

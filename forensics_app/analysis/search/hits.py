@@ -8,16 +8,16 @@ from itertools import islice
 
 import numpy as np
 
-from forensics_app.analysis.compare import seen, with_distance
+from forensics_app.analysis.compare import with_distance
 from forensics_app.analysis.distance import Pair, measure_many
 from forensics_app.analysis.identity import method_identity
-from forensics_app.analysis.pictures.screen import PictureScreen
+from forensics_app.analysis.medium import medium_of, view
+from forensics_app.analysis.method import current_method
 from forensics_app.analysis.run import run_comparison
 from forensics_app.analysis.search.index import Content, Screened
 from forensics_app.analysis.search.pacing import Pace, read_ahead
 from forensics_app.analysis.search.portfolio import Portfolio, failure
 from forensics_app.analysis.search.prior_art import PriorArt
-from forensics_app.analysis.texts.screen import TextScreen
 from forensics_app.models.cache import cache_key
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.codec import from_plain, to_plain
@@ -25,7 +25,6 @@ from forensics_app.records.errors import Cancelled
 from forensics_app.records.measurement import Measurement
 from forensics_app.records.progress import Progress
 from forensics_app.records.references import NO_REFERENCES, References
-from forensics_app.records.regions import WorkMarks
 from forensics_app.records.request import Request
 from forensics_app.records.result import Comparison
 from forensics_app.records.search import LeftOut, SearchRequest
@@ -35,7 +34,7 @@ _CPU_BATCH, _DEVICE_BATCH = 4, 64  # works; a kill loses at most one batch's des
 _BATCH_PIXELS = 200_000_000
 _READERS = 2
 
-_Loaded = tuple[Screened, Work, Work]  # with the whole work, and what the model is given of it
+_Loaded = tuple[Screened, Work, Work]  # with the whole work, and its view
 
 
 class HitAnalysis:
@@ -49,10 +48,10 @@ class HitAnalysis:
         toolkit: Toolkit,
         prior_art: PriorArt,
     ) -> None:
-        self._query, self._seen_query = query, seen(query, WorkMarks())
+        self._query, self._query_view = query, view(query)
         self._portfolio, self._request, self._toolkit = portfolio, request, toolkit
         self._content, self._prior_art = Content.of(query), prior_art
-        self._encoder = PictureScreen.encoder if query.kind == "image" else TextScreen.encoder
+        self._medium, self._method = medium_of(query.kind), current_method()
         self.failures: dict[Screened, LeftOut] = {}
         self.found: dict[Screened, Comparison] = {}
 
@@ -66,9 +65,9 @@ class HitAnalysis:
         for batch in self._batches([work for work in works if work not in found], pace):
             device = self._toolkit.device
             measured = self._measure(batch, pace)
-            for work, whole, given in batch:
+            for work, whole, its_view in batch:
                 if work in measured and (result := self._compare(work, whole, pace)):
-                    pairs = self._pair(self._query, whole), self._pair(self._seen_query, given)
+                    pairs = self._pair(self._query, whole), self._pair(self._query_view, its_view)
                     found[work] = with_distance(result, measured[work], *pairs)
                     if self._toolkit.device == device:  # or its numbers are those of two devices
                         self._keep(work, found[work])
@@ -95,8 +94,7 @@ class HitAnalysis:
                         self.failures[work] = failure(work.member, fault)
                         pace.skip(1)
                         continue
-                    picture = batch[-1][1].picture
-                    pixels += picture.width * picture.height if picture else 0
+                    pixels += batch[-1][1].pixel_count
                     if pixels >= _BATCH_PIXELS:
                         break
                 if not taken:
@@ -106,10 +104,10 @@ class HitAnalysis:
 
     def _load(self, work: Screened) -> _Loaded:
         whole = self._portfolio.load(work.member)
-        return work, whole, seen(whole, WorkMarks())
+        return work, whole, view(whole)
 
     def _measure(self, batch: Sequence[_Loaded], pace: Pace) -> dict[Screened, Measurement]:
-        pairs = [self._pair(self._seen_query, given) for _, _, given in batch]
+        pairs = [self._pair(self._query_view, its_view) for _, _, its_view in batch]
         try:
             measured = measure_many(pairs, self._toolkit, self._request.settings, pace.within)
         except Cancelled:
@@ -130,8 +128,8 @@ class HitAnalysis:
             return run_comparison(a, b, request, self._toolkit, pace.within, references)
 
         try:
-            # Earlier pictures are slow to read, and bear only on a match.
-            result = compared(earlier if whole.kind == "text" else NO_REFERENCES)
+            # Prior art that is not set aside is slow to read, and bears only on a match.
+            result = compared(earlier if self._medium.sets_aside_prior_art else NO_REFERENCES)
             if earlier.prior_art and result.containment and result.containment.parts:
                 result = compared(earlier)
         except Cancelled:
@@ -140,7 +138,7 @@ class HitAnalysis:
             self.failures[work] = failure(work.member, fault)
             return None
         asked = replace(result.provenance, request=replace(request, only=None))
-        return replace(result, provenance=asked)
+        return replace(result, provenance=asked, views=())  # or a search holds every picture
 
     def _pair(self, query: Work, other: Work) -> Pair:
         return (query, other) if self._request.query_role == "claimant" else (other, query)
@@ -163,6 +161,7 @@ class HitAnalysis:
         pages = self._content.pages, work.content.pages
         pair = self._prior_art.against(member)
         earlier = [(w.ref, w.date, w.admitted, w.work_id in pair.pair_ids) for w in pair.works()]
-        models = self._toolkit.describer.traits.identity, self._toolkit.identity(self._encoder)
+        encoder = self._toolkit.identity(self._medium.encoder)
+        models = self._toolkit.describer.traits.identity, encoder
         asked = request.query_role, request.settings, earlier, pair.claimant_date
-        return cache_key("hit", names, pages, asked, models, method_identity())
+        return cache_key("hit", names, pages, asked, models, self._method, method_identity())

@@ -16,12 +16,11 @@ from pathlib import PurePath
 import numpy as np
 
 from forensics_app.analysis.identity import method_identity, readers_identity
-from forensics_app.analysis.pictures.screen import PictureScreen
+from forensics_app.analysis.medium import medium_of
 from forensics_app.analysis.search.pacing import Pace, read_ahead
 from forensics_app.analysis.search.portfolio import Portfolio, failure
 from forensics_app.analysis.search.prior_art import PriorArt
-from forensics_app.analysis.search.screen import Index, Scores, Screen, screening_order
-from forensics_app.analysis.texts.screen import TextScreen
+from forensics_app.analysis.search.screen import Index, Scores, screening_order
 from forensics_app.models.cache import cache_key
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.errors import Cancelled
@@ -86,13 +85,10 @@ class Screening:
     ) -> None:
         progress(Step("Indexing the query"))
         self._kind, self._portfolio, self._cache = query.kind, portfolio, toolkit.cache
-        self.screen: Screen = (
-            PictureScreen(query, toolkit)
-            if query.kind == "image"
-            else TextScreen(query, toolkit, progress)
-        )
+        medium = medium_of(query.kind)
+        self.screen = medium.screen(query, toolkit, progress)
         self._prior_art, self._readers = prior_art, readers_identity()
-        self._indexer = method_identity(), toolkit.identity(self.screen.encoder)
+        self._indexer = method_identity(), toolkit.identity(medium.encoder)
         self.left_out = list(portfolio.unread)
         # Ties go by content, so that renaming a file cannot change a ranking.
         works = sorted(self._screen_all(progress), key=lambda work: work.identity)

@@ -1,13 +1,16 @@
 """What the screens for pictures and for texts have in common."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from scipy.stats import rankdata
 
 from forensics_app.records.progress import Progress
+from forensics_app.records.references import Reference
 from forensics_app.records.work import Work
+
+Indexed = TypeVar("Indexed", bound=Work, contravariant=True)
 
 Index = Mapping[str, np.ndarray]
 """What the screen keeps of one work. It depends on that work alone, and always has a unit
@@ -22,19 +25,29 @@ class Scores(NamedTuple):
     whole: float
 
 
-class Screen(Protocol):
+class Screen(Protocol[Indexed]):
     """Made for one query."""
 
-    encoder: str  # the name of the model that makes its vectors
     strong: int  # the `exact` score from which chance is an unlikely cause
     twin_cosine: float  # near-identical works are at least this alike as wholes
 
-    def prepare(self, work: Work) -> Callable[[Progress], Index]:
+    def prepare(self, work: Indexed) -> Callable[[Progress], Index]:
         """Does the part of indexing that needs no model, in any thread, and returns the rest."""
 
     def score(self, index: Index) -> Scores: ...
 
     def are_near_identical(self, one: Index, other: Index) -> bool: ...
+
+
+class Discount(Protocol):
+    """What one earlier work has of the query, as the screen sees it."""
+
+    reference: Reference
+
+    def may_be_copy(self, index: Index) -> bool:
+        """Whether the earlier work seems to hold most of the query, or of the indexed work."""
+
+    def subtracted(self, index: Index) -> Index: ...
 
 
 def screening_order(scores: Sequence[Scores], strong: int) -> list[int]:

@@ -16,7 +16,7 @@ from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.alignment import SENTENCE_MODEL, Alignment, Coverage, EventOrder
 from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.regions import WorkMarks
-from forensics_app.records.work import Work
+from forensics_app.records.work import Text
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,8 @@ class Aligned:
         a, b = self.a, self.b
         return Alignment(
             pairs=tuple(pair for matches in self.found for pair in matches.cited(a, b)),
-            length_a=len(a.work.text or ""),
-            length_b=len(b.work.text or ""),
+            length_a=len(a.work.text),
+            length_b=len(b.work.text),
             words_a=a.words.count,
             words_b=b.words.count,
             coverage=tuple(
@@ -64,7 +64,7 @@ class Aligned:
 
 
 def prepare(
-    work: Work, marks: WorkMarks | None = None, prior_art: Sequence[PreparedText] = ()
+    work: Text, marks: WorkMarks | None = None, prior_art: Sequence[PreparedText] = ()
 ) -> PreparedText:
     """The text without what is excluded, boilerplate, running heads and prior-art wording."""
     text = PreparedText(work, find_asides(work, marks or WorkMarks()))

@@ -4,12 +4,12 @@ from bisect import bisect_left, bisect_right
 
 import regex
 
-from forensics_app.records.work import Work
+from forensics_app.records.work import Text
 
 
 class Citations:
-    def __init__(self, work: Work) -> None:
-        self._feeds = [feed.start() for feed in regex.finditer("\n", work.text or "")]
+    def __init__(self, work: Text) -> None:
+        self._feeds = [feed.start() for feed in regex.finditer("\n", work.text)]
         self._pages = work.page_starts
         self._first_page = work.first_page
 

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from forensics_app.analysis.method import BARS
 from forensics_app.analysis.texts.align import Aligned, align, prepare
-from forensics_app.analysis.texts.curves import C_MAX, LIMITS, measure_curves
+from forensics_app.analysis.texts.curves import C_MAX, measure_curves
 from forensics_app.analysis.texts.explanations import explained
 from forensics_app.analysis.texts.locate import NAMES, Located, locate
 from forensics_app.analysis.texts.probes import probes
@@ -14,24 +15,24 @@ from forensics_app.records.containment import Containment, DirectedCurves
 from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.regions import Marks
 from forensics_app.records.request import Settings
-from forensics_app.records.work import Work
+from forensics_app.records.work import Text
 
 
 def text_containment(
-    a: Work,
-    b: Work,
+    a: Text,
+    b: Text,
     marks: Marks,
     toolkit: Toolkit,
     settings: Settings,
     progress: Progress = silent,
     *,
-    prior_art: Sequence[Work] = (),
+    prior_art: Sequence[Text] = (),
     explain: bool = True,
 ) -> Containment:
     """Wording that a text in `prior_art` has too is set aside. With `explain`, CC:DAE describes
     the best pairs. No description model runs for texts that the alignment rejects."""
     progress(Step("Splitting the texts into passages"))
-    earlier = [prepare(work) for work in prior_art if work.kind == "text"]
+    earlier = [prepare(work) for work in prior_art]
     aligned = align(prepare(a, marks.a, earlier), prepare(b, marks.b, earlier), toolkit, progress)
     (found,) = contain([aligned], toolkit, settings, progress)
     if explain and found.alignment and found.curves.capacity:
@@ -83,7 +84,7 @@ def _judged(
 def _decided(aligned: Aligned, located: Located, curves: DirectedCurves | None) -> Containment:
     finding, reason = located.finding, located.clause
     if curves:
-        verdict = decide(finding, curves, LIMITS, C_MAX)
+        verdict = decide(finding, curves, BARS.describer.text.curves, C_MAX)
         finding, reason = verdict.finding, f"{reason}, {verdict.clause}"
     elif located.match:
         reason += "; the finding rests on that alone, since the models read only English"

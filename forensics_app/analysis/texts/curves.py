@@ -4,19 +4,17 @@ from collections.abc import Sequence
 
 from forensics_app.analysis.distance import measure_cases
 from forensics_app.analysis.texts.probes import Probe
-from forensics_app.ccdae.containment import CurveLimits
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.containment import DirectedCurves
 from forensics_app.records.progress import Progress, silent
 from forensics_app.records.request import Settings
 
-LIMITS = CurveLimits(close=0.55, margin=0.25)  # docs/texts.md tells what they were set on
 C_MAX = 1.0
 _SAMPLES, _MAX_TOKENS = 5, 10
 
 
 def curve_settings(settings: Settings) -> Settings:
-    """`LIMITS` hold for one prompt and one size of sample, so only three choices carry over."""
+    """The bars hold for one prompt and one size of sample, so only three choices carry over."""
     return Settings(
         settings.model,
         settings.device,

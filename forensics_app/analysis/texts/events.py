@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
+from forensics_app.analysis.method import BARS
 from forensics_app.analysis.texts.language import COMMON_RANKS
 from forensics_app.analysis.texts.links import Matches, Stretch, cover, loose_link
 from forensics_app.analysis.texts.prepared import PreparedText
@@ -16,7 +17,6 @@ from forensics_app.records.alignment import EventOrder
 _LEAST_WORDS, _LEAST_PASSAGES = 250, 10  # a shorter text has no order to speak of
 _PASSAGE_WORDS = 90
 _WANTED_PASSAGES = (30, 3000)  # passages shrink or grow to keep their number in this range
-_CITED_Z = 2.0  # a weaker pair may carry the chain onwards, but is not cited or counted
 _BRIDGED = 2  # so many passages between two pairs are taken to belong to the same events
 
 
@@ -42,7 +42,7 @@ def find_events(
     by_words = standing_out(np.sqrt(_word_similarity(a, b, of_a.stretches, of_b.stretches)))
     z = standing_out(by_meaning + by_words)
     chain, score, threshold = weigh_order(z)
-    pairs = [pair for pair in chain.pairs if z[pair] >= _CITED_Z]
+    pairs = [pair for pair in chain.pairs if z[pair] >= BARS.sentences.cited_z]
     same_order = score >= threshold
     order = EventOrder(round(score, 2), round(threshold, 2), same_order, len(pairs), passages)
     if not same_order:

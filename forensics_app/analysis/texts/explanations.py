@@ -9,7 +9,7 @@ from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.alignment import Alignment, Likeness, Passage
 from forensics_app.records.progress import Progress, Step, holding
 from forensics_app.records.request import Settings
-from forensics_app.records.work import Work, text_work
+from forensics_app.records.work import Text, text_work
 
 # Each costs about as much as comparing two short works. Marked words explain themselves, so
 # wording comes last.
@@ -31,6 +31,6 @@ def explained(
     return replace(alignment, pairs=tuple(pairs))
 
 
-def _as_read(text: PreparedText, passage: Passage) -> Work:
+def _as_read(text: PreparedText, passage: Passage) -> Text:
     first, end = text.words.starts.searchsorted([passage.span.start, passage.span.end])
     return text_work(text.reading(first, end), text.work.name)

@@ -8,11 +8,10 @@ from itertools import product
 
 import numpy as np
 
+from forensics_app.analysis.method import BARS
 from forensics_app.analysis.texts.links import Matches, Stretch, cover, loose_link
 from forensics_app.analysis.texts.prepared import PreparedText
 
-_IN_A_ROW = 0.70  # the least cosine
-_ALONE = 0.85  # in a text too short to hold a row; such a pair is shown, but makes no finding
 _ROW, _STEP = 3, 3  # pairs in a row, each at most so many sentences on from the last
 _MOST_WORDING = 0.6  # a sentence that is more covered than this is the same words
 _MOST_JOINED_WORDS = 120
@@ -45,7 +44,7 @@ def find_paraphrase(
     joined: list[tuple[Stretch, Stretch, float]] = []
     for pair in sorted(cosines):
         in_a, in_b, cosine = a.sentences[pair[0]], b.sentences[pair[1]], cosines[pair]
-        alone = too_short and cosine >= _ALONE and pair in from_a and pair in from_b
+        alone = too_short and cosine >= BARS.sentences.alone and pair in from_a and pair in from_b
         worded = max(wording.covered_a[slice(*in_a)].mean(), wording.covered_b[slice(*in_b)].mean())
         if worded > _MOST_WORDING or not (alone or behind[pair] + ahead[pair] - 1 >= _ROW):
             continue
@@ -65,7 +64,10 @@ def find_paraphrase(
 
 def _proposed(vectors: np.ndarray, others: np.ndarray) -> dict[Pair, float]:
     at, cosines = nearest(vectors, others)
-    return {(int(n), int(at[n])): float(cosines[n]) for n in np.flatnonzero(cosines >= _IN_A_ROW)}
+    return {
+        (int(n), int(at[n])): float(cosines[n])
+        for n in np.flatnonzero(cosines >= BARS.sentences.in_a_row)
+    }
 
 
 def _row_lengths(pairs: list[Pair], direction: int) -> dict[Pair, int]:

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from forensics_app.analysis.pictures.precedents import LEAST_SHARE, MOST_OF_IT
+from forensics_app.analysis.medium import LEAST_SHARE, MOST_OF_IT
 from forensics_app.analysis.texts.align import Aligned, align, prepare
 from forensics_app.analysis.texts.links import Stretch
 from forensics_app.analysis.texts.locate import locate
@@ -17,11 +17,11 @@ from forensics_app.records.filtration import Precedent, TracedPassage
 from forensics_app.records.progress import Progress, Step, holding
 from forensics_app.records.references import Reference
 from forensics_app.records.regions import Marks, Span
-from forensics_app.records.work import Work
+from forensics_app.records.work import Text
 
 
 def text_precedents(
-    works: tuple[Work, Work],
+    works: tuple[Text, Text],
     marks: Marks,
     pairs: Sequence[PassagePair],
     earlier: Mapping[int, Reference],
@@ -34,7 +34,7 @@ def text_precedents(
     found = []
     for done, (number, reference) in enumerate(earlier.items()):
         step = holding(progress, Step("Aligning the earlier works", done, len(earlier)))
-        text = prepare(reference.load())
+        text = prepare(reference.load_as(Text))
         if locate(with_a := align(a, text, toolkit, step)).match and (
             locate(with_b := align(b, text, toolkit, step)).match
         ):

@@ -20,7 +20,7 @@ from forensics_app.analysis.texts.spacing import closed_up
 from forensics_app.analysis.texts.words import split_words
 from forensics_app.records.alignment import Passage
 from forensics_app.records.regions import Span
-from forensics_app.records.work import Work
+from forensics_app.records.work import Text
 
 _LEAST_UNCOMMON_WORDS = 4
 _OPENING_MARKS = regex.compile(r"(?r)(?:[\p{Ps}\p{Pi}\"'¿¡]\p{Cf}*){0,3}")
@@ -31,11 +31,11 @@ class PreparedText:
     """Words are counted from 0, without those set aside; `first` to `end` leaves out `end`."""
 
     def __init__(
-        self, work: Work, asides: Sequence[Aside] = (), known: Counter[str] | None = None
+        self, work: Text, asides: Sequence[Aside] = (), known: Counter[str] | None = None
     ) -> None:
         self.work = work
         self.asides = tuple(asides)
-        self._kept = closed_up(blanked(work.text or "", asides), known or Counter())
+        self._kept = closed_up(blanked(work.text, asides), known or Counter())
         self._headings = find_headings(self._kept)
         self._citations = Citations(work)
         self.words = split_words(self._kept)
@@ -125,7 +125,7 @@ class PreparedText:
             span,
             self._citations.of(span.start, span.end),
             self._marks(shared),
-            (self.work.text or "")[span.start : span.end],
+            self.work.text[span.start : span.end],
             self._headings[above - 1].title if above else "",
         )
 
@@ -138,7 +138,7 @@ class PreparedText:
 
     def _marks(self, shared: Iterable[int]) -> tuple[Span, ...]:
         """Neighbours make one mark, unless something set aside lies between them."""
-        text = self.work.text or ""
+        text = self.work.text
         marks: list[Span] = []
         previous = -2
         for word in shared:

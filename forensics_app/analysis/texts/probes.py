@@ -11,12 +11,12 @@ from forensics_app.analysis.texts.locate import Located
 from forensics_app.analysis.texts.paraphrase import nearest
 from forensics_app.analysis.texts.prepared import PreparedText
 from forensics_app.analysis.texts.selection import GAP
-from forensics_app.records.work import Work, text_work
+from forensics_app.records.work import Text, text_work
 
 SENTENCES = 3
 _WORDS_OF_A_RUN = 25
 
-Probe = tuple[Work, Work]
+Probe = tuple[Text, Text]
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def probes(aligned: Aligned, located: Located) -> list[Probe]:
 def _probe(own: _Side, other: _Side, pairs: list[tuple[Stretch, Stretch]]) -> Probe:
     """Without names or capitals, so that neither disguise moves the curves."""
 
-    def joined(side: _Side, stretches: list[Stretch]) -> Work:
+    def joined(side: _Side, stretches: list[Stretch]) -> Text:
         readings = (side.text.nameless_reading(*stretch, "someone") for stretch in stretches)
         return text_work(GAP.join(readings).lower(), side.text.work.name)
 

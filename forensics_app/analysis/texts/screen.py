@@ -6,16 +6,18 @@ from collections.abc import Callable
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from forensics_app.analysis.method import BARS
 from forensics_app.analysis.search.screen import Index, Scores, unit
 from forensics_app.analysis.texts.align import prepare
 from forensics_app.analysis.texts.language import COMMON_RANKS
 from forensics_app.analysis.texts.prepared import PreparedText
 from forensics_app.analysis.texts.vectors import sentence_vectors
 from forensics_app.models.toolkit import Toolkit
-from forensics_app.records.alignment import SENTENCE_MODEL
 from forensics_app.records.progress import Progress
-from forensics_app.records.work import Work
+from forensics_app.records.references import Reference
+from forensics_app.records.work import Text
 
+MOST_OF_A_TEXT = 0.8  # of its words, for a copy; a filled-in template may be two thirds of one
 _PHRASE_WORDS = 5
 _LEAST_UNCOMMON = 2  # "and all the rest of" is in any long text
 _POWERS = np.cumprod(np.full(_PHRASE_WORDS, 0x9E3779B97F4A7C15, np.uint64))
@@ -27,17 +29,15 @@ _TWIN_SHARE = 0.7  # of the longer text's phrases
 
 
 class TextScreen:
-    encoder = SENTENCE_MODEL
     strong = 10
-    twin_cosine = 0.9
 
-    def __init__(self, query: Work, toolkit: Toolkit, progress: Progress) -> None:
-        self._toolkit = toolkit
+    def __init__(self, query: Text, toolkit: Toolkit, progress: Progress) -> None:
+        self._toolkit, self.twin_cosine = toolkit, BARS.sentences.twin_cosine
         text = prepare(query)
         self._phrases = phrases_of(text)
         self._passages = self._passages_of(text, progress).astype(np.float32)
 
-    def prepare(self, work: Work) -> Callable[[Progress], Index]:
+    def prepare(self, work: Text) -> Callable[[Progress], Index]:
         text = prepare(work)
         phrases = np.unique(phrases_of(text))
 
@@ -71,6 +71,25 @@ class TextScreen:
         weighted = sentence_vectors(text, self._toolkit, progress) * np.sqrt(end - first)[:, None]
         starts = np.unique(first // _PASSAGE_WORDS, return_index=True)[1]
         return unit(np.add.reduceat(weighted, starts)).astype(np.float16)
+
+
+class EarlierPhrases:
+    """The `Discount` of an earlier text. `of_query` holds the query's phrases."""
+
+    def __init__(self, reference: Reference, of_query: np.ndarray) -> None:
+        self.reference = reference
+        self.phrases = np.unique(phrases_of(prepare(reference.load_as(Text))))
+        self._holds_query = self._holds(of_query)
+
+    def may_be_copy(self, index: Index) -> bool:
+        return self._holds_query or self._holds(index["phrases"])
+
+    def subtracted(self, index: Index) -> Index:
+        left = np.setdiff1d(index["phrases"], self.phrases, assume_unique=True)
+        return {**index, "phrases": left}
+
+    def _holds(self, phrases: np.ndarray) -> bool:
+        return bool(np.isin(phrases, self.phrases).sum() >= MOST_OF_A_TEXT * len(phrases))
 
 
 def phrases_of(text: PreparedText) -> np.ndarray:

@@ -9,7 +9,7 @@ from forensics_app.analysis.texts.prepared import PreparedText
 from forensics_app.analysis.texts.set_aside import find_asides
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.regions import WorkMarks
-from forensics_app.records.work import Work
+from forensics_app.records.work import Text
 
 MOST_WORDS = 600
 _STRETCHES = 12
@@ -17,13 +17,13 @@ _MOST_CHARACTERS_A_WORD = 20  # on average; beyond it the "words" are code or a 
 GAP = " […] "
 
 
-def selected_text(work: Work, marks: WorkMarks) -> Work:
+def selected_text(work: Text, marks: WorkMarks) -> Text:
     """A short text as it is, and a long one as a selection that spans it. A note says which.
 
     The text is parted into equal stretches, and each gives the sentences whose words are most
     typical of it. No model and no chance take part, so the selection is always the same.
     """
-    whole = work.text or ""
+    whole = work.text
     text = PreparedText(work, find_asides(work, marks))
     count = text.words.count
     if text.asides and not len(text.words):

@@ -11,7 +11,7 @@ from forensics_app.analysis.texts.words import split_words
 from forensics_app.records.alignment import SetAside, SetAsideReason
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.regions import Span, WorkMarks
-from forensics_app.records.work import Work
+from forensics_app.records.work import Text
 
 _OPENING_WORDS, _OPENING_CHARACTERS = 8, 80
 
@@ -23,9 +23,9 @@ class Aside:
     source: str = ""
 
 
-def find_asides(work: Work, marks: WorkMarks) -> list[Aside]:
+def find_asides(work: Text, marks: WorkMarks) -> list[Aside]:
     """What the analyst excluded, boilerplate and running heads."""
-    text = work.text or ""
+    text = work.text
     for span in marks.excluded:
         if not 0 <= span.start < span.end <= len(text):
             raise ForensicsError(
@@ -50,9 +50,9 @@ def blanked(text: str, asides: Iterable[Aside]) -> str:
     return "".join([*pieces, text[done:]])
 
 
-def listed(work: Work, asides: Sequence[Aside], side: Literal["a", "b"]) -> list[SetAside]:
+def listed(work: Text, asides: Sequence[Aside], side: Literal["a", "b"]) -> list[SetAside]:
     """For the report, in the text's order. A running head is listed once, at its first place."""
-    text, citations = work.text or "", Citations(work)
+    text, citations = work.text, Citations(work)
     entries = []
     for aside in sorted(asides, key=lambda aside: aside.spans[0].start):
         first, *others = aside.spans

@@ -46,7 +46,7 @@ def find_wording(a: PreparedText, b: PreparedText) -> Wording:
 def without_prior_art(text: PreparedText, prior_art: Sequence[PreparedText]) -> PreparedText:
     """`text` with the wording that earlier works also have set aside, each under its source."""
     asides = list(text.asides)
-    gone = np.zeros(len(text.work.text or ""), bool)
+    gone = np.zeros(len(text.work.text), bool)
     for earlier in prior_art:
         read = text.read_beside(earlier)
         runs, _ = _runs(read, earlier.read_beside(text))

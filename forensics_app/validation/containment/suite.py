@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from forensics_app.analysis.method import BARS
 from forensics_app.analysis.pictures.canvas import canvas_of
-from forensics_app.analysis.pictures.directed import LIMITS, curve_settings
+from forensics_app.analysis.pictures.directed import curve_settings
 from forensics_app.analysis.pictures.features import patches_of
-from forensics_app.analysis.pictures.layout import LEAST_PATCHES, STRONG
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step
 from forensics_app.records.suite import SuiteResult
@@ -64,7 +64,8 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
     used = replace(options, settings=curve_settings(options.settings))
     conditions = model_conditions(used, "image") | {
         "pictures": len(pictures),
-        "thresholds": asdict(LIMITS) | {"patches": LEAST_PATCHES, "strong": STRONG},
+        "thresholds": asdict(BARS.describer.image.curves)
+        | {"patches": BARS.patches.least_patches, "strong": BARS.patches.strong},
         "rates": {key: name for key, name in RATES.items() if any(f.name == name for f in figures)},
     }
     items = tuple(asdict(trial) for trial in trials)

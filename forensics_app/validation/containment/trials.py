@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from forensics_app.analysis.distance import Pair
+from forensics_app.analysis.method import BARS
 from forensics_app.analysis.pictures.canvas import canvas_of
-from forensics_app.analysis.pictures.directed import C_MAX, LIMITS, directed_pairs, measure_directed
+from forensics_app.analysis.pictures.directed import C_MAX, directed_pairs, measure_directed
 from forensics_app.analysis.pictures.locate import locate
 from forensics_app.ccdae.containment import decide, finding_from_curves, height
 from forensics_app.records.containment import DirectedCurves, Finding, Match
@@ -105,7 +106,7 @@ def _with_curves(trial: Trial, curves: DirectedCurves) -> Trial:
     capacity = curves.capacity
     return replace(
         trial,
-        both=decide(trial.locator, curves, LIMITS, C_MAX).finding,
-        curves=finding_from_curves(curves, LIMITS, C_MAX),
+        both=decide(trial.locator, curves, BARS.describer.image.curves, C_MAX).finding,
+        curves=finding_from_curves(curves, BARS.describer.image.curves, C_MAX),
         heights=(height(capacity, curves.a_in_b, C_MAX), height(capacity, curves.b_in_a, C_MAX)),
     )

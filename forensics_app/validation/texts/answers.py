@@ -4,16 +4,15 @@ from pathlib import Path
 
 import numpy as np
 
-from forensics_app.analysis.texts.align import align, prepare
+from forensics_app.analysis.texts.align import align
 from forensics_app.analysis.texts.locate import locate
-from forensics_app.intake.read import read_work
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step
 from forensics_app.records.suite import Figure, SuiteResult
 from forensics_app.validation.datasets import read_table
 from forensics_app.validation.statistics import rate
 from forensics_app.validation.suites import SuiteOptions
-from forensics_app.validation.texts.library import conditions
+from forensics_app.validation.texts.library import conditions, prepared_file
 
 # Marked as cut and pasted, but not from the source that the corpus holds.
 _MISLABELLED = ("g2pE_taskc", "g4pD_taskb")
@@ -30,7 +29,7 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
     items = []
     for done, row in enumerate(rows[number] for number in drawn):
         progress(Step("Aligning answers", done, len(drawn)))
-        source, answer = (prepare(read_work(data / row[side])) for side in ("source", "answer"))
+        source, answer = (prepared_file(data / row[side]) for side in ("source", "answer"))
         located = locate(align(source, answer, options.toolkit))
         items.append({**row, "share": located.share_of_b, "match": located.match})
 

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
+from forensics_app.analysis.method import BARS
 from forensics_app.analysis.texts.align import Aligned, align, prepare
 from forensics_app.analysis.texts.containment import contain
-from forensics_app.analysis.texts.curves import C_MAX, LIMITS
+from forensics_app.analysis.texts.curves import C_MAX
 from forensics_app.analysis.texts.locate import locate
 from forensics_app.ccdae.containment import finding_from_curves, height
 from forensics_app.records.containment import Containment
@@ -70,7 +71,7 @@ def _seeded(
     ):
         item["both"], item["curves"] = result.finding, "none"
         if capacity := result.curves.capacity:
-            item["curves"] = finding_from_curves(result.curves, LIMITS, C_MAX)
+            item["curves"] = finding_from_curves(result.curves, BARS.describer.text.curves, C_MAX)
             curves = result.curves.a_in_b, result.curves.b_in_a
             item["heights"] = [height(capacity, curve, C_MAX) for curve in curves]
 

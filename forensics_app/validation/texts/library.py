@@ -9,6 +9,7 @@ from forensics_app.analysis.texts.prepared import PreparedText
 from forensics_app.intake.read import read_work
 from forensics_app.records.alignment import SENTENCE_MODEL
 from forensics_app.records.errors import ForensicsError
+from forensics_app.records.work import Text
 from forensics_app.validation.suites import SuiteOptions
 
 CREDIT = (
@@ -42,7 +43,13 @@ class Library:
         return self.plays[0 if tuning else 1 :: 2]
 
     def _read(self, author: str, name: str) -> PreparedText:
-        return prepare(read_work(self._folder / author / f"{name}.txt"))
+        return prepared_file(self._folder / author / f"{name}.txt")
+
+
+def prepared_file(path: Path) -> PreparedText:
+    if not isinstance(work := read_work(path), Text):
+        raise ForensicsError(f"{path} is not a text; give the folder that holds this suite's data.")
+    return prepare(work)
 
 
 def conditions(options: SuiteOptions, **rates: str) -> dict[str, Any]:

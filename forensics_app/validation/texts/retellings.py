@@ -89,7 +89,7 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
 
 def renamed(text: PreparedText, rng: np.random.Generator) -> PreparedText:
     """Each name that was recognised as one is replaced throughout by a made-up one."""
-    whole, words = text.work.text or "", text.words
+    whole, words = text.work.text, text.words
     new: dict[str, str] = {}
     pieces, done = [], 0
     for word in np.flatnonzero(text.names):

@@ -7,7 +7,7 @@ import numpy as np
 
 from forensics_app.analysis.texts.prepared import PreparedText
 from forensics_app.records.containment import Finding
-from forensics_app.records.work import Work, text_work
+from forensics_app.records.work import Text, text_work
 from forensics_app.validation.texts.library import RETELLERS, Library
 
 _CHANGED = 0.1
@@ -18,8 +18,8 @@ _PLAY_SENTENCES = 250  # of a play, a stretch of about a tale's length serves as
 @dataclass(frozen=True)
 class SeededCase:
     kind: str  # "excerpt" or "insertion"
-    a: Work
-    b: Work
+    a: Text
+    b: Text
     finding: Finding
     share_of_a: float
     share_of_b: float
@@ -79,7 +79,7 @@ def _cut(text: PreparedText, first: int, end: int) -> str:
 
 def edited(text: PreparedText, first: int, end: int, rng: np.random.Generator) -> tuple[str, int]:
     """A tenth of the words replaced, dropped or given a neighbour; and how many words result."""
-    whole, starts, ends = text.work.text or "", text.words.starts, text.words.ends
+    whole, starts, ends = text.work.text, text.words.starts, text.words.ends
     changed = rng.choice(np.arange(first, end), round(_CHANGED * (end - first)), replace=False)
     pieces, done, count = [], starts[first], end - first
     for word in np.sort(changed):

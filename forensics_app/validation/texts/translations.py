@@ -12,7 +12,7 @@ from forensics_app.analysis.texts.prepared import PreparedText
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step
 from forensics_app.records.suite import Figure, SuiteResult
-from forensics_app.records.work import Work, text_work
+from forensics_app.records.work import Text, text_work
 from forensics_app.validation.statistics import rate
 from forensics_app.validation.suites import SuiteOptions, model_conditions
 from forensics_app.validation.texts.library import CREDIT, Library, conditions
@@ -85,10 +85,10 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
     return SuiteResult("translations", tuple(figures), known, notes, tuple(items))
 
 
-def _joined(books: Sequence[PreparedText], name: str) -> Work:
-    return text_work(_BETWEEN_BOOKS.join(book.work.text or "" for book in books), name)
+def _joined(books: Sequence[PreparedText], name: str) -> Text:
+    return text_work(_BETWEEN_BOOKS.join(book.work.text for book in books), name)
 
 
 def _book_at(books: Sequence[PreparedText], offset: int) -> int:
-    ends = accumulate(len(book.work.text or "") + len(_BETWEEN_BOOKS) for book in books)
+    ends = accumulate(len(book.work.text) + len(_BETWEEN_BOOKS) for book in books)
     return bisect_right(list(ends), offset)

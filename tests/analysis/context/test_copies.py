@@ -5,7 +5,7 @@ import io
 import pytest
 from PIL import Image, ImageOps
 
-from forensics_app.analysis.context.copies import copy_finder
+from forensics_app.analysis.context.admission import copy_finder
 from forensics_app.records.work import picture_work, text_work
 from tests.analysis.pictures.scenes import pasted, scene
 from tests.portfolios import tale, yarn

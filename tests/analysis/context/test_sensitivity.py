@@ -9,7 +9,7 @@ import pytest
 from forensics_app.analysis.compare import compare
 from forensics_app.analysis.context import sensitivity as rerunning
 from forensics_app.analysis.context.sensitivity import recheck
-from forensics_app.analysis.context.wordings import CHECKS
+from forensics_app.analysis.pictures.prompts import PROMPTS
 from forensics_app.analysis.run import run_comparison
 from forensics_app.ccdae.controls import rank_among
 from forensics_app.models.prompt import no_tick
@@ -109,7 +109,7 @@ def answering(says_yes):
 def test_a_description_holds_only_where_every_wording_gives_both_answers_again():
     def says_yes(prompt):
         if "a moon" in prompt.question:  # of B too, in one wording
-            return prompt.work is A or prompt.question == CHECKS["image"][1].format("a moon")
+            return prompt.work is A or prompt.question == PROMPTS.checks[2].format("a moon")
         return "a tower" in prompt.question or prompt.work is B
 
     claims = {"C1": "a tower", "C2": "a gull", "A1": "a moon", "B1": "a slogan"}

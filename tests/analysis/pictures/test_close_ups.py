@@ -8,7 +8,7 @@ from PIL import Image
 
 from forensics_app.analysis.context.filtration import filter_ladder
 from forensics_app.analysis.descriptions.ladder import build_ladder
-from forensics_app.analysis.pictures.close_ups import NO_CLOSE_UPS, close_ups_of
+from forensics_app.analysis.medium import NO_CLOSE_UPS, close_ups_of
 from forensics_app.records.containment import Containment, MatchedPart
 from forensics_app.records.regions import Box, Marks, WorkMarks
 from forensics_app.records.request import Settings

@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from forensics_app.analysis.pictures import containment
+from forensics_app.analysis.method import BARS
 from forensics_app.analysis.pictures.containment import picture_containment
 from forensics_app.analysis.pictures.corrections import locate_marked
 from forensics_app.analysis.pictures.directed import curve_settings, directed_pairs
@@ -58,7 +60,8 @@ def test_a_work_is_the_same_as_itself_at_no_distance(contain):
 
 
 def test_curves_that_do_not_agree_leave_the_parts_but_no_finding(contain, monkeypatch):
-    monkeypatch.setattr(containment, "LIMITS", CurveLimits(close=-1, margin=0))
+    strict = replace(BARS.describer.image, curves=CurveLimits(close=-1, margin=0))
+    monkeypatch.setattr(BARS, "describer", replace(BARS.describer, image=strict))
     result = contain(SOURCE, PAGE)
     assert (result.finding, len(result.parts)) == ("indeterminate", 1)
     assert "as much as those of unrelated works" in result.reason

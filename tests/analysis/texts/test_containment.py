@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from forensics_app.analysis.method import BARS
 from forensics_app.analysis.texts import containment
 from forensics_app.analysis.texts.align import align, prepare
 from forensics_app.analysis.texts.containment import text_containment
@@ -209,7 +212,7 @@ def test_shared_words_outlast_events_that_the_curves_doubt(
 ):
     curves = (DirectedCurves((0, 1), *[(height, height)] * 3) for height in heights)
     monkeypatch.setattr(containment, "measure_curves", lambda *_: [next(curves)])
-    monkeypatch.setattr("forensics_app.analysis.texts.paraphrase._IN_A_ROW", 1)
+    monkeypatch.setattr(BARS, "sentences", replace(BARS.sentences, in_a_row=1))
     story = example("keepers-daughter")
     retold = f"{RETOLD} {' '.join(story.split()[-25:]) * quoted}"
     found = contained(story, retold, toolkit, explain=False)

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from forensics_app.analysis.pictures.directed import LIMITS, MAX_TOKENS, SAMPLES
-from forensics_app.analysis.pictures.layout import LEAST_PATCHES, STRONG
+from forensics_app.analysis.method import BARS
+from forensics_app.analysis.pictures.directed import MAX_TOKENS, SAMPLES
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.request import Settings
@@ -92,7 +92,8 @@ def test_a_folder_without_enough_pictures_is_refused(tmp_path):
 def test_the_shipped_rates_were_measured_with_the_present_thresholds():
     [result] = [result for result in published_results() if result.suite == "containment"]
     conditions = result.conditions
-    assert conditions["thresholds"] == vars(LIMITS) | {"patches": LEAST_PATCHES, "strong": STRONG}
+    patches = {"patches": BARS.patches.least_patches, "strong": BARS.patches.strong}
+    assert conditions["thresholds"] == vars(BARS.describer.image.curves) | patches
     assert (conditions["settings"]["samples"], conditions["settings"]["max_tokens"]) == (
         SAMPLES,
         MAX_TOKENS,

@@ -1,0 +1,194 @@
+"""All that differs between pictures and texts, behind one interface.
+
+Shared code looks a medium up here, and never asks which it has. A new kind of work needs a type
+in `records.work`, a package that implements `Medium`, and a line in `medium_of`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
+
+from forensics_app.models.prompt import Prompt
+from forensics_app.records.containment import Containment, Match
+from forensics_app.records.filtration import Precedent
+from forensics_app.records.progress import Progress
+from forensics_app.records.references import Reference
+from forensics_app.records.regions import Marks, WorkMarks
+from forensics_app.records.request import Focus, Request
+from forensics_app.records.work import Kind, Work
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from forensics_app.analysis.method import MediumBars
+    from forensics_app.analysis.search.screen import Discount, Screen
+    from forensics_app.models.toolkit import Toolkit
+
+W = TypeVar("W", bound=Work)
+Paired = TypeVar("Paired", bound=Work, contravariant=True)
+
+LEAST_SHARE = 0.15  # of a match, for an earlier work to be listed as its precedent
+MOST_OF_IT = 0.6  # for that work to account for it
+
+CloseUps = tuple[tuple[Work, ...], tuple[Work, ...]]
+"""Small matched parts, cut out of A and out of B. In a whole work the model misses them."""
+
+NO_CLOSE_UPS: CloseUps = ((), ())
+
+MatchSearch = Callable[[Any, WorkMarks, Progress], tuple[float | None, Match | None]]
+"""Searches a work for A. Gives the strength, None if it has none, and the match that is found."""
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    opening: str
+    place: str = ""  # where its answers lie, as in "a boat | in the foreground"
+    joint: bool = False  # it is also put to both works at once
+
+    def put_to(self, work: Work | None) -> Prompt:
+        return Prompt(work, self.text, self.opening)
+
+
+@dataclass(frozen=True)
+class Prompts:
+    """What the description model is asked about one medium.
+
+    A pair of strings is a question, in which {it} names the work, and the opening of its answer.
+    Where there are several wordings, the first is a run's own and the others test its sensitivity.
+    """
+
+    distance: Mapping[Focus | None, Sequence[tuple[str, str]]]
+    fit: tuple[str, str]  # under which the ladder's descriptions are scored
+    gathering: Mapping[Focus | None, Sequence[Question]]  # whose answers give the ladder's atoms
+    checks: Sequence[str]  # {} is the description
+
+
+class CopyProbe(Protocol):
+    """A work, made ready for the near-copy test."""
+
+    def holds(self, other: Self, toolkit: Toolkit) -> bool:
+        """Whether most of the other work lies in this one. What share of this one is no matter."""
+
+
+class Pairing(Protocol[Paired]):
+    """What is done with two works together."""
+
+    prompts: Prompts
+    # Whether what an earlier work has too is set aside before matching, or only traced after it.
+    sets_aside_prior_art: bool
+
+    def containment(
+        self,
+        works: tuple[Paired, Paired],
+        request: Request,
+        earlier: Sequence[Paired],
+        toolkit: Toolkit,
+        progress: Progress,
+    ) -> Containment:
+        """Locates each work in the other, and tests what it finds with the directed curves."""
+
+    def close_ups(
+        self, works: tuple[Paired, Paired], marks: Marks, found: Containment
+    ) -> CloseUps: ...
+
+    def precedents(
+        self,
+        works: tuple[Paired, Paired],
+        marks: Marks,
+        found: Containment,
+        earlier: Mapping[int, Reference],
+        toolkit: Toolkit,
+        progress: Progress,
+    ) -> list[Precedent] | None:
+        """The earlier works that have the pair's match too. None where there is none to explain."""
+
+    def match_search(
+        self, match: Match, a: Paired, marks: WorkMarks, earlier: Sequence[Paired], toolkit: Toolkit
+    ) -> MatchSearch | None:
+        """One search for B and for every control. None for a match that needs no controls."""
+
+
+class Medium(Pairing[W], Protocol[W]):
+    """What is done with one work, and with two of its kind."""
+
+    encoder: str  # the model that makes the screen's vectors
+
+    @property
+    def bars(self) -> MediumBars: ...
+
+    def view(self, work: W, marks: WorkMarks) -> W:
+        """What the description model is given of a work. This loads no model."""
+
+    def cautions(self, view: W) -> list[str]:
+        """What a reader of its descriptions must know, besides its notes."""
+
+    def is_abridged(self, work: W) -> bool:
+        """Whether it is too long for its view to hold all of it."""
+
+    def is_empty(self, work: W) -> bool:
+        """Whether nothing is left of it once boilerplate is set aside."""
+
+    def excerpts(self, view: W) -> Sequence[W]:
+        """Parts to draw descriptions from, besides the whole."""
+
+    def fingerprint(self, work: W) -> np.ndarray:
+        """A vector whose direction a resaved or lightly edited work keeps. Zero if it is blank."""
+
+    def copy_probe(self, work: W) -> CopyProbe: ...
+
+    def screen(self, query: W, toolkit: Toolkit, progress: Progress) -> Screen[W]: ...
+
+    def discounts(self, query: W, earlier: Sequence[Reference]) -> Sequence[Discount]:
+        """What the screen may take out of each index, as lying in prior art."""
+
+    def match_size(self, found: Containment) -> float:
+        """How much matched, in a unit that ranks the hits of one search."""
+
+
+def medium_of(kind: Kind) -> Medium[Any]:
+    """Imported on first use, since each medium builds on the shared code that calls this."""
+    if kind == "image":
+        from forensics_app.analysis.pictures.medium import Pictures
+
+        return Pictures()
+    from forensics_app.analysis.texts.medium import Texts
+
+    return Texts()
+
+
+def pairing_of(a: Work, b: Work) -> Pairing[Any]:
+    return medium_of(a.kind) if a.kind == b.kind else _Mixed()
+
+
+def view(work: Work, marks: WorkMarks | None = None) -> Work:
+    """What the description model is given of a work. This loads no model."""
+    made: Work = medium_of(work.kind).view(work, marks or WorkMarks())
+    return made
+
+
+def close_ups_of(works: tuple[Work, Work], marks: Marks, found: Containment | None) -> CloseUps:
+    return pairing_of(*works).close_ups(works, marks, found) if found else NO_CLOSE_UPS
+
+
+class _Mixed:
+    """Works of different media have a distance and descriptions, but no parts in common."""
+
+    sets_aside_prior_art = False
+
+    def __init__(self) -> None:
+        self.prompts = medium_of("text").prompts  # what a work is about can be asked of any
+
+    def containment(self, *_: Any, **__: Any) -> Containment:
+        return Containment("not_applicable", "A picture and a text have no parts to align.")
+
+    def close_ups(self, *_: Any, **__: Any) -> CloseUps:
+        return NO_CLOSE_UPS
+
+    def precedents(self, *_: Any, **__: Any) -> None:
+        return None
+
+    def match_search(self, *_: Any, **__: Any) -> None:
+        return None
