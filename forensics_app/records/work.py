@@ -11,6 +11,8 @@ from PIL import Image, PngImagePlugin
 
 Kind = Literal["image", "text"]
 
+# In the note on a text that was read without Tesseract. Released cases record it in no other way.
+UNREAD_SCANS = "with pictures or scans in place of text"
 _OPENING_CHARACTERS = 400
 
 

@@ -3,13 +3,15 @@
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, silent
 from forensics_app.records.request import Settings
 from forensics_app.records.suite import SuiteResult
+
+if TYPE_CHECKING:  # `forensics --help` reads SUITES, and must not wait for NumPy
+    from forensics_app.models.toolkit import Toolkit
 
 SUITES = {
     "containment": "containment.suite:run",
@@ -40,7 +42,7 @@ SUITES = {
 class SuiteOptions:
     settings: Settings
     limit: int | None  # the most cases to run, drawn by the seed
-    toolkit: Toolkit
+    toolkit: "Toolkit"
     tuning: bool = False  # run on the part of the data that thresholds are set on
 
 

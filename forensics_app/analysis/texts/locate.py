@@ -9,6 +9,7 @@ from forensics_app.analysis.texts.links import Matches, cover, share
 from forensics_app.ccdae.containment import finding_from_shares
 from forensics_app.records.alignment import Likeness
 from forensics_app.records.containment import Finding
+from forensics_app.records.work import UNREAD_SCANS
 
 WHOLE = 0.85  # a text counts as matched throughout from this share
 _TELLING_BITS = 30.0  # of wording, beyond what listing it takes
@@ -105,6 +106,11 @@ def _why_not(aligned: Aligned) -> tuple[Finding, str]:
             "from chance"
         )
     for name, text in (("A", a), ("B", b)):
+        if any(UNREAD_SCANS in note for note in text.work.notes):
+            return "indeterminate", (
+                f"Some pages of {name} may be scans, and were not read; install Tesseract, and "
+                "add or compare its file again"
+            )
         if text.words.loose_share > _MOST_LOOSE_LETTERS:
             return "indeterminate", f"The letters of {name} are spaced so that its words are lost"
     if a.language != b.language:

@@ -24,6 +24,7 @@ from forensics_app.intake.reading import (
 )
 from forensics_app.intake.scans import INSTALL_TESSERACT, Recogniser
 from forensics_app.records.progress import Step
+from forensics_app.records.work import UNREAD_SCANS
 
 _SURVEYED_PAGES = 7
 _LEAST_AGREEMENT = 0.4  # share of words that two recognitions of one page have in common
@@ -121,8 +122,8 @@ def _recognise(
         if unread:
             reading.in_part = True
             reading.notes.append(
-                f"Not read: {counted(len(unread), 'page')} with pictures or scans in place of "
-                f"text ({page_list(unread)}); {INSTALL_TESSERACT} to read any words there."
+                f"Not read: {counted(len(unread), 'page')} {UNREAD_SCANS} "
+                f"({page_list(unread)}); {INSTALL_TESSERACT} to read any words there."
             )
         return
 
