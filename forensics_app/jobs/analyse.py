@@ -1,5 +1,6 @@
 """The model's step of a comparison. It knows no case, so it can run in a worker process."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from forensics_app.models.toolkit import Toolkit
@@ -27,4 +28,7 @@ def analyse(
 ) -> Comparison:
     from forensics_app.analysis.run import run_comparison
 
-    return run_comparison(a, b, request, toolkit_for(request.settings), progress, references)
+    result = run_comparison(a, b, request, toolkit_for(request.settings), progress, references)
+    # The caller has the works, so a view that is all of one need not travel back.
+    wholes = zip(result.views, (a, b), strict=False)
+    return replace(result, views=tuple(one for one, work in wholes if one.digest != work.digest))

@@ -59,8 +59,11 @@ def _results(case: Case, plan: Plan, bundle: Scope) -> list[Disclosed]:
     whole = "In full"
     bundled = {run.label for run in bundle.runs} | {search.label for search in bundle.searches}
     fates = []
+    views = Counter(case.runs.with_views())
     for run in case.runs.select():
         is_cited = run.id in (plan.runs or ())
+        given = "Shown" if is_cited else "", whole if run.label in bundled else ""
+        fates += [("Parts and selections that the model was given", *given)] * views[run.id]
         fate = ("Cited runs", whole) if is_cited else ("Other runs", "Listed, with results")
         fates.append((*fate, whole if run.label in bundled else "Listed"))
     for search in case.searches.select():

@@ -23,7 +23,6 @@ from forensics_app.records.case import WorkEntry
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.plan import Plan
 from forensics_app.records.progress import Progress, Step
-from forensics_app.records.regions import WorkMarks
 from forensics_app.records.report import (
     CitedComparison,
     CitedSearch,
@@ -48,10 +47,10 @@ Previewer = Callable[[Member], Preview]
 
 
 def gather(case: Case, plan: Plan, progress: Progress, quick: bool = False) -> ReportContent:
-    """Of a settled plan. Large pictures are read when they are drawn, so keep the case open.
+    """Collects what the report of a `settled` plan prints.
 
-    Thumbnails are drawn from the checked originals. `quick` takes the stored ones, which are not
-    evidence.
+    Large pictures are read when they are drawn, so keep the case open. Thumbnails are drawn from
+    the checked originals; `quick` takes the stored ones, which are not evidence.
     """
     date, cover = datetime.now(UTC).replace(microsecond=0), case.matter.get()
     preview = partial(stored_preview if quick else _checked_preview, case)
@@ -91,24 +90,13 @@ def _deferred_work(case: Case, work_id: int, digest: str) -> Work:
 
 
 def _reviewed(case: Case, run_id: int, cited: CitedComparison) -> CitedComparison:
-    marks = cited.result.provenance.request.marks
     return replace(
         cited,
         result=redacted_result(cited.result),
-        seen_a=_deferred_part(cited.seen_a, cited.a.work, marks.a),
-        seen_b=_deferred_part(cited.seen_b, cited.b.work, marks.b),
         checks=checks(case, run_id),
         elements=case.review.chart(run_id).elements,
         proposals=proposals(case, run_id),
     )
-
-
-def _deferred_part(seen: Work | None, whole: Work | None, marks: WorkMarks) -> Work | None:
-    from forensics_app.analysis.medium import view
-
-    if seen is None or whole is None or seen.kind == "text":
-        return seen
-    return deferred(lambda: view(whole, marks))
 
 
 def _run_entries(case: Case) -> Iterator[RunEntry]:
@@ -159,9 +147,5 @@ def _previewer(case: Case, search: Search, small: Previewer) -> Previewer:
 
 def _checked_preview(case: Case, member: Member, side: int = THUMBNAIL_SIDE) -> Preview:
     with suppress(ForensicsError):  # a supporting exhibit, or a linked file that is away
-        work = load_work(case, member.work_id or 0)
-        if work.picture is None:
-            return (work.text or "").lstrip()[:400]
-        work.picture.thumbnail((side, side))
-        return work.picture
+        return load_work(case, member.work_id or 0).preview(side)
     return "(No preview.)"

@@ -55,9 +55,16 @@ def exhibit(entry: WorkEntry, work: Work | None = None) -> Exhibit:
 def cite(
     a: Exhibit, b: Exhibit, result: Comparison, run: str = "", earlier: Sequence[Exhibit] = ()
 ) -> CitedComparison:
-    marks = result.provenance.request.marks
-    given = _seen(a.work, marks.a), _seen(b.work, marks.b)
-    return CitedComparison(a, b, result, run, *given, earlier=tuple(earlier))
+    """Sets a result beside its works, and beside what the model was given of them."""
+    assert a.work is not None and b.work is not None
+    if result.provenance.views:
+        kept = {view.digest: view for view in result.views}
+        sides = zip(result.provenance.views, (a.work, b.work), strict=True)
+        given = [None if ref.digest == work.digest else kept[ref.digest] for ref, work in sides]
+    else:
+        marks = result.provenance.request.marks
+        given = [_remade_view(a.work, marks.a), _remade_view(b.work, marks.b)]
+    return CitedComparison(a, b, result, run, given[0], given[1], earlier=tuple(earlier))
 
 
 def shown_beside(result: Comparison) -> list[WorkRef]:
@@ -85,16 +92,21 @@ def cited_run(
     for work_id, digest in case.runs.others(run_id).items() if wanted else ():
         if (entry := case.works.get(work_id)).sha256 in wanted:
             earlier.append(exhibit(entry, load(case, work_id, digest)))
-    return cite(a, b, result, run.label, earlier)
+    made, views = result.provenance, []
+    for entry, whole, ref in zip((run.a, run.b), (made.a, made.b), made.views, strict=False):
+        if ref.digest != whole.digest:
+            view = load(case, entry.id, ref.digest)
+            views.append(replace(view, notes=(*view.notes, *ref.notes)) if ref.notes else view)
+    return cite(a, b, replace(result, views=tuple(views)), run.label, earlier)
 
 
 def finished_runs(case: Case) -> list[int]:
     return [run.id for run in case.runs.select() if not run.status]
 
 
-def _seen(work: Work | None, marks: WorkMarks) -> Work | None:
+def _remade_view(work: Work, marks: WorkMarks) -> Work | None:
+    """Stands in for the view that method 1 did not store. None where it is the whole work."""
     from forensics_app.analysis.medium import view
 
-    assert work is not None
     given = view(work, marks)
     return None if given.digest == work.digest else given

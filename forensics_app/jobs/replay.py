@@ -1,6 +1,6 @@
-"""Scoring a run's stored descriptions again. It knows no case, so it can run in a worker."""
+"""Checking a stored run by measuring it again. It knows no case, so it can run in a worker."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import astuple, replace
 
 import numpy as np
@@ -8,16 +8,22 @@ import numpy as np
 from forensics_app.ccdae.controls import rank_among
 from forensics_app.ccdae.curves import delta_curves, distance_of
 from forensics_app.jobs.analyse import toolkit_for
+from forensics_app.models.hub import PUBLISHED
+from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.case import Replayed
 from forensics_app.records.controls import Control
-from forensics_app.records.measurement import Curves, Measurement, Sample
+from forensics_app.records.measurement import Curves, Sample
+from forensics_app.records.method import Method
 from forensics_app.records.progress import Progress, silent
 from forensics_app.records.references import NO_REFERENCES, References
 from forensics_app.records.regions import WorkMarks
 from forensics_app.records.report import CitedComparison
-from forensics_app.records.request import Settings
 from forensics_app.records.result import Comparison, ModelInfo
 from forensics_app.records.tolerance import TOLERANCE, tolerance_for
+from forensics_app.records.work import Work
+from forensics_app.reporting.wording import series
+
+_Loaders = Mapping[str, Callable[[], Work]]  # by digest
 
 _ROUNDING = 1e-6
 _CONTROLS_RESCORED = 3
@@ -30,62 +36,114 @@ def replay(
     device: str = "auto",
     references: References = NO_REFERENCES,
 ) -> Replayed:
-    """`model` says where the run's model is on this machine, if not under its stored name.
+    """Checks a run against its works and its model, without the cache.
 
-    Every distance and the rank are computed again from the stored fits. The model scores the
-    pair's samples, both ladders, and those of the controls in `references` that lie nearest the
-    pair's distance, since the rank turns on them.
+    `references` are the run's own. `model` says where the run's model is on this machine, if not
+    under its stored name.
     """
     from forensics_app.analysis.compare import library_versions
-    from forensics_app.analysis.medium import view
-    from forensics_app.analysis.replay import ladder_drift, rescore
+    from forensics_app.analysis.method import current_method
 
-    stored, then = cited.result.measurement, cited.result.provenance
-    if stored is None or then.model is None:
-        summary = "It measured containment alone, and holds no descriptions to score again."
-        return Replayed(cited.run, "not_replayed", summary, TOLERANCE)
-    settings = then.request.settings
-    outcome = Replayed(cited.run, "differs", "", TOLERANCE, stored_distance=stored.distance)
-    if fault := next(_arithmetic_faults(cited.result, stored, settings), None):
+    result, then = cited.result, cited.result.provenance
+    distance = result.measurement.distance if result.measurement else None
+    outcome = Replayed(cited.run, "differs", "", TOLERANCE, stored_distance=distance)
+    if fault := next(_arithmetic_faults(result), None):
         return replace(outcome, summary=fault)
+    if changes := tuple(_method_changes(then.method, current_method())):
+        summary = (
+            "The method has changed since it was made, so it cannot be checked; make a new run "
+            f"with `forensics compare --case CASE --rerun {cited.run}`, or in the window."
+        )
+        return replace(outcome, outcome="other_method", summary=summary, differences=changes)
+    if then.model is None:
+        summary = "It records no model to check it with."
+        return replace(outcome, outcome="not_replayed", summary=summary)
 
+    settings = then.request.settings
     toolkit = toolkit_for(replace(settings, model=model or settings.model, device=device))
     now = toolkit.prepare_describer(progress).info
-    differences = _differences(then.model, now, then.versions, library_versions())
+    others = tuple(_model_changes(then.model, now, then.encoders, toolkit))
+    setting = _setting_changes(then.model, now, then.versions, library_versions())
     tolerance = tolerance_for(then.model.dtype, now.dtype)
-    outcome = replace(outcome, differences=tuple(differences), tolerance=tolerance)
-    if now.digest != then.model.digest:  # the stored tokens may mean nothing to another model
+    outcome = replace(outcome, differences=(*others, *setting), tolerance=tolerance)
+    if others:  # the stored tokens may mean nothing to another model
         summary = "It was made with a different model, so it cannot be checked with this one."
         return replace(outcome, outcome="other_model", summary=summary)
 
-    given_a, given_b = cited.seen_a or cited.a.work, cited.seen_b or cited.b.work
-    assert given_a is not None and given_b is not None
-    again = rescore((given_a, given_b), stored.samples, settings, toolkit, progress)
-    gap = _gap(again.samples, stored.samples)
-    if cited.result.ladder:
-        gap = max(gap, ladder_drift((given_a, given_b), cited.result, toolkit, progress))
     loaders = {work.ref.digest: work.load for work in references.works()}
-    nearest = [one for one in _measured_controls(cited.result) if one.ref.digest in loaders]
+    faults, said = _containment_faults(cited, loaders, toolkit, progress), []
+    if result.containment and not faults:
+        said.append("The finding, its shares and its places are the same.")
+    if result.measurement:
+        outcome = _rescored(outcome, cited, loaders, toolkit, progress)
+        said.append(outcome.summary)
+    agrees = not faults and (outcome.largest_gap or 0) <= tolerance
+    summary = " ".join((*faults, *said))
+    return replace(outcome, outcome="agrees" if agrees else "differs", summary=summary)
+
+
+def _containment_faults(
+    cited: CitedComparison, loaders: _Loaders, toolkit: Toolkit, progress: Progress
+) -> list[str]:
+    """Searches the two works again, with the prior art that the run used, whatever its dates."""
+    from forensics_app.analysis.compare import compare
+    from forensics_app.analysis.replay import containment_changes
+
+    result, a, b = cited.result, cited.a.work, cited.b.work
+    if result.containment is None:
+        return []
+    assert a is not None and b is not None
+    # Prior art bears on the search only as wording that an alignment sets aside.
+    filtration = result.filtration if result.containment.alignment else None
+    offered = filtration.earlier if filtration else ()
+    earlier = [loaders[work.ref.digest]() for work in offered if not work.left_out]
+    request = replace(result.provenance.request, only="containment")
+    with toolkit.cache.ignored():
+        again = compare(a, b, request, toolkit, progress, earlier).containment
+    assert again is not None
+    return list(containment_changes(result.containment, again))
+
+
+def _rescored(
+    outcome: Replayed,
+    cited: CitedComparison,
+    loaders: _Loaders,
+    toolkit: Toolkit,
+    progress: Progress,
+) -> Replayed:
+    """Scores the pair's samples, both ladders with their checks, and the nearest controls.
+
+    The rank turns on the controls whose distance lies nearest the pair's.
+    """
+    from forensics_app.analysis.medium import view
+    from forensics_app.analysis.replay import check_drifts, ladder_drift, rescore
+
+    result, settings = cited.result, cited.result.provenance.request.settings
+    stored, a, b = result.measurement, cited.seen_a or cited.a.work, cited.seen_b or cited.b.work
+    assert stored is not None and a is not None and b is not None
+    again = rescore((a, b), stored.samples, settings, toolkit, progress)
+    gaps, checks = [_gap(again.samples, stored.samples)], {}
+    if result.ladder:
+        checks = check_drifts((a, b), result, toolkit, progress)
+        gaps += [ladder_drift((a, b), result, toolkit, progress), *checks.values()]
+    controls = _measured_controls(result)
+    nearest = [one for one in controls if one.ref.digest in loaders]
     nearest.sort(key=lambda control: abs((control.distance or 0) - stored.distance))
     for control in (nearest := nearest[:_CONTROLS_RESCORED]):
-        pair = given_a, view(loaders[control.ref.digest](), WorkMarks())
+        pair = a, view(loaders[control.ref.digest](), WorkMarks())
         fresh = rescore(pair, control.samples, settings, toolkit, progress)
-        gap = max(gap, _gap(fresh.samples, control.samples))
-    agrees = gap <= tolerance
+        gaps.append(_gap(fresh.samples, control.samples))
+    gap, tolerance = max(gaps), outcome.tolerance
     summary = (
         f"The largest gap from a stored score is {gap:.2g} nats a token, "
-        f"{'within' if agrees else 'past'} the tolerance of {tolerance:g}. "
+        f"{'within' if gap <= tolerance else 'past'} the tolerance of {tolerance:g}. "
         f"The distance was {stored.distance:.4f} and is {again.distance:.4f}."
     )
-    if controls := _measured_controls(cited.result):
+    if moved := [name for name, drift in checks.items() if drift > tolerance]:
+        summary += f" The check of {series(moved)} is not the stored one."
+    if controls:
         summary += f" Controls scored again: {len(nearest)} of {len(controls)}."
-    return replace(
-        outcome,
-        outcome="agrees" if agrees else "differs",
-        summary=summary,
-        largest_gap=gap,
-        replayed_distance=again.distance,
-    )
+    return replace(outcome, summary=summary, largest_gap=gap, replayed_distance=again.distance)
 
 
 def _measured_controls(result: Comparison) -> list[Control]:
@@ -101,12 +159,14 @@ def _gap(again: Sequence[Sample], stored: Sequence[Sample]) -> float:
     return float(np.abs(_fits(again) - _fits(stored)).max())
 
 
-def _arithmetic_faults(
-    result: Comparison, stored: Measurement, settings: Settings
-) -> Iterator[str]:
+def _arithmetic_faults(result: Comparison) -> Iterator[str]:
+    """Computes every distance and the rank again, from the stored fits."""
+    if (stored := result.measurement) is None:
+        return
+
     def curves_of(samples: Sequence[Sample]) -> Curves:
         fit_a, fit_b = _fits(samples).T
-        return delta_curves(fit_a, fit_b, stored.c_max, settings.protocol)
+        return delta_curves(fit_a, fit_b, stored.c_max, result.provenance.request.settings.protocol)
 
     reruns = result.sensitivity.reruns if result.sensitivity else ()
     for measured in (stored, *(rerun.measurement for rerun in reruns if rerun.measurement)):
@@ -126,14 +186,38 @@ def _arithmetic_faults(
             yield "Its rank does not follow from the distances of its controls."
 
 
-def _differences(
-    then: ModelInfo, now: ModelInfo, versions_then: dict[str, str], versions_now: dict[str, str]
+def _method_changes(then: Method, now: Method) -> Iterator[str]:
+    if then.version != now.version:
+        yield f"The method was version {then.version} and is version {now.version}."
+        return
+    if then.models != now.models:
+        yield "The method’s bars were set for other models."
+        return
+    for model, pinned in now.models.items():
+        old, new = then.bars.get(pinned.digest, {}), now.bars[pinned.digest]
+        for name in sorted({name for name, _ in old.items() ^ new.items()}):
+            was, value = old.get(name, "absent"), new.get(name, "absent")
+            yield f"The bar {name} of {model} was {was} and is {value}."
+    if then.prompts != now.prompts:
+        yield "The method’s prompts have changed."
+
+
+def _model_changes(
+    then: ModelInfo, now: ModelInfo, encoders: dict[str, str], toolkit: Toolkit
 ) -> Iterator[str]:
     if now.digest != then.digest:
         yield (
             f"The model was {then.name} (weights {then.digest[:12]}) "
             f"and is {now.name} (weights {now.digest[:12]})."
         )
+    for name, digest in encoders.items():
+        if name in PUBLISHED and (weights := toolkit.fingerprint(name).weights) != digest:
+            yield f"The weights of {name} were {digest[:12]} and are {weights[:12]}."
+
+
+def _setting_changes(
+    then: ModelInfo, now: ModelInfo, versions_then: dict[str, str], versions_now: dict[str, str]
+) -> Iterator[str]:
     if (now.device, now.dtype) != (then.device, then.dtype):
         yield f"It ran on {then.device} in {then.dtype}, and now on {now.device} in {now.dtype}."
     for library, version in versions_then.items():

@@ -29,11 +29,11 @@ from forensics_app.records.search import (
     SearchEntry,
 )
 from forensics_app.records.work import ReadOptions
+from forensics_app.store.arrivals import THUMBNAIL_SIDE
 from forensics_app.store.case import Case
 from forensics_app.validation.published import published_results
 
 _DEFAULTS = ReportOptions()
-_THUMBNAIL = (256, 256)
 
 
 def search_json(search: Search, label: str = "") -> dict[str, Any]:
@@ -52,6 +52,7 @@ def search_json(search: Search, label: str = "") -> dict[str, Any]:
         "prior_art": [_member_json(member) for member in search.prior_art],
         "request": to_plain(search.request),
         "model": to_plain(search.hits[0].result.provenance.model),
+        "method": to_plain(search.method),
         "warnings": list(search.warnings),
         "search": label or None,
     }
@@ -109,10 +110,7 @@ def _file_preview(reading: ReadOptions, member: Member) -> Preview:
         return "(No preview.)"
     if work.sha256 != member.sha256:
         return "(The file has changed since the search.)"
-    if work.picture is None:
-        return (work.text or "").lstrip()[:400]
-    work.picture.thumbnail(_THUMBNAIL)
-    return work.picture
+    return work.preview(THUMBNAIL_SIDE)
 
 
 def _content(

@@ -15,8 +15,8 @@ import threading
 import time
 import weakref
 import zipfile
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -92,7 +92,7 @@ class ResultCache:
         self._lock = threading.Lock()
         self._limit = cache_limit()
         self._uses: dict[str, int] = {}  # not yet written
-        self._path = path
+        self._path, self._is_ignored = path, False
         try:
             self._database = _open(path)
         except (OSError, sqlite3.Error):
@@ -133,6 +133,15 @@ class ResultCache:
     def put_numbers(self, numbers: Mapping[str, float]) -> None:
         self._write(numbers, {})
 
+    @contextmanager
+    def ignored(self) -> Iterator[None]:
+        """Within it nothing is found and nothing is kept, so all is computed afresh."""
+        before, self._is_ignored = self._is_ignored, True
+        try:
+            yield
+        finally:
+            self._is_ignored = before
+
     def clear(self) -> None:
         """Forget everything, and leave none of it in the file."""
         try:
@@ -149,6 +158,8 @@ class ResultCache:
             ) from fault
 
     def _read(self, query: str, keys: Sequence[str]) -> dict[str, Any]:
+        if self._is_ignored:
+            return {}
         try:
             with self._lock:
                 found = dict(self._database.execute(query, keys))
@@ -160,6 +171,8 @@ class ResultCache:
         return found
 
     def _write(self, entries: Mapping[str, float | None], blobs: Mapping[str, bytes]) -> None:
+        if self._is_ignored:
+            return
         rows = [(key, time.time_ns(), number) for key, number in entries.items()]
         # A full disk must not cost the analyst a result that is already computed.
         with suppress(sqlite3.Error), self._lock, self._database as database:

@@ -123,13 +123,13 @@ class Verification:
 
 @dataclass(frozen=True)
 class Replayed:
-    """A run's stored descriptions, scored again. Gaps are in nats a token."""
+    """What came of measuring a stored run again. Gaps are in nats a token."""
 
     run: str
     outcome: Literal["agrees", "differs", "other_model", "other_method", "not_replayed"]
-    summary: str  # in one sentence
+    summary: str
     tolerance: float
     largest_gap: float | None = None
     stored_distance: float | None = None
     replayed_distance: float | None = None
-    differences: tuple[str, ...] = ()  # in the model, the device or a library, a sentence each
+    differences: tuple[str, ...] = ()  # in the method, a model, the device or a library

@@ -49,6 +49,12 @@ class Provenance:
     method: Method = field(default_factory=Method)
     views: tuple[ViewRef, ...] = ()  # of A and of B; method 1 did not record them
 
+    @property
+    def borrows_bars(self) -> bool:
+        """Whether a model of the run was judged by bars that were set for other weights."""
+        used = {*self.encoders.values(), *([self.model.digest] if self.model else [])}
+        return bool(self.method.bars) and not used <= self.method.bars.keys()
+
 
 @dataclass(frozen=True)
 class Comparison:

@@ -180,6 +180,11 @@ def cautions(result: Comparison) -> list[str]:
         sentences += containment.alignment.notices if containment.alignment else ()
         if wording.is_match(containment) and not containment.curves.capacity:
             sentences.append("The finding rests on the search alone, without directed curves.")
+    if result.provenance.borrows_bars:
+        sentences.append(
+            "This run used other weights than those that the method’s bars were set for, "
+            "so the published error rates do not apply."
+        )
     request, usual = result.provenance.request, Settings()
     if replace(request.settings, model=usual.model, device=usual.device, seed=usual.seed) != usual:
         sentences.append(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from forensics_app.records.method import METHOD_VERSION, Method
-from forensics_app.records.result import Comparison, Provenance
+from forensics_app.records.result import Comparison
 from forensics_app.records.suite import Figure, SuiteResult
 
 # A change to one of these makes another measurement. The amount of sampling only changes its noise.
@@ -49,6 +49,12 @@ def holds_for(suite: SuiteResult, method: Method) -> bool:
     return bool(suite.conditions.get("method", METHOD_VERSION) == method.version)
 
 
+def methods_of(results: Iterable[Comparison]) -> list[Method]:
+    """The methods that made these results, each once."""
+    methods = [result.provenance.method for result in results]
+    return [method for place, method in enumerate(methods) if methods.index(method) == place]
+
+
 def matching(validation: Iterable[SuiteResult], result: Comparison) -> list[SuiteResult]:
     """One of each name: where there is a choice, the one that sampled as this run did."""
     chosen: dict[str, SuiteResult] = {}
@@ -85,12 +91,13 @@ def quoted(validation: Sequence[SuiteResult], results: Sequence[Comparison]) -> 
 def unvalidated_models(
     validation: Sequence[SuiteResult], results: Iterable[Comparison]
 ) -> list[str]:
-    """Those that ran with weights, or under settings, that no suite measured."""
+    """Names the models that today's method ran with weights or settings that no suite measured."""
     return list(
         dict.fromkeys(
             model.name
             for result in results
             if (model := result.provenance.model)
+            and not result.provenance.method.is_earlier
             and not any("model_digest" in s.conditions for s in matching(validation, result))
         )
     )
@@ -102,18 +109,12 @@ def _applies(suite: SuiteResult, result: Comparison) -> bool:
     if not holds_for(suite, provenance.method):
         return False
     if conditions.get("model_digest") is None:  # it ran no description model
-        return not _borrows_bars(provenance)
+        return not provenance.borrows_bars
     if any(measured[name] != getattr(settings, name) for name in _DECISIVE if name in measured):
         return False
     if provenance.model is None:  # the locator settled the matter, so no model had to load
         return bool(conditions.get("model") == settings.model)
     return bool(conditions["model_digest"] == provenance.model.digest)
-
-
-def _borrows_bars(provenance: Provenance) -> bool:
-    """Whether any model of the run was judged by bars that were set for other weights."""
-    used = {*provenance.encoders.values(), *([provenance.model.digest] if provenance.model else [])}
-    return bool(provenance.method.bars) and not used <= set(provenance.method.bars)
 
 
 def _sampling(suite: SuiteResult, result: Comparison) -> str:

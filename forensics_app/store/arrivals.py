@@ -19,7 +19,6 @@ from forensics_app.store.tables import paths, previews, works
 from forensics_app.store.works import Works, label_holder, stored_details
 
 THUMBNAIL_SIDE = 256
-_OPENING_CHARACTERS = 400
 _NO_DETAILS = dict.fromkeys(("title", "author", "source", "created", "published", "obtained"), "")
 _UNREAD = {"notes": [], "claims": {}, "extent": ""}
 
@@ -35,16 +34,12 @@ class Reading:
 
     @classmethod
     def of(cls, work: Work, keep_form: bool) -> "Reading":
-        if work.picture is not None:
-            extent = f"{work.picture.width:,} × {work.picture.height:,} pixels"
-            preview: dict[str, Any] = {"thumbnail": _thumbnail(work.picture)}
-        else:
-            extent = f"{len((work.text or '').split()):,} words"
-            preview = {"opening": (work.text or "").lstrip()[:_OPENING_CHARACTERS]}
+        shown = work.preview(THUMBNAIL_SIDE)
+        preview = {"opening": shown} if isinstance(shown, str) else {"thumbnail": _jpeg(shown)}
         reported = {
             "notes": work.notes,
             "claims": work.claims,
-            "extent": extent,
+            "extent": work.extent,
             "page_starts": work.page_starts,
             "first_page": work.first_page,
             "in_part": work.in_part,
@@ -180,9 +175,7 @@ def _free_label(connection: Connection) -> str:
     return label
 
 
-def _thumbnail(picture: Image.Image) -> bytes:
-    small = picture.reduce(max(1, max(picture.size) // (2 * THUMBNAIL_SIDE)))
-    small.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE))
+def _jpeg(small: Image.Image) -> bytes:
     file = io.BytesIO()
     small.save(file, "JPEG", quality=80)
     return file.getvalue()

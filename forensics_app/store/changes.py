@@ -5,11 +5,15 @@ Each write returns the change, for the log entry that goes with it.
 
 import hashlib
 import json
+from collections.abc import Callable
 from typing import Any, TypedDict, TypeVar
 
 from sqlalchemy import Connection, Table
 
-from forensics_app.records.codec import from_plain, to_plain
+from forensics_app.records.asking import Answer
+from forensics_app.records.codec import from_plain, read_result, to_plain
+from forensics_app.records.result import Comparison
+from forensics_app.records.search import Search
 from forensics_app.store.database import Database
 from forensics_app.store.faults import damaged
 
@@ -67,9 +71,11 @@ def encoded(record: object) -> str:
 
 
 def decoded(record_type: type[Record], stored: Any, database: Database, name: str) -> Record:
-    """`name` says what is damaged, if it is: "search S2"."""
+    """Reads a record from its column. `name` says what is damaged, if it is: "search S2"."""
+    is_result = record_type in (Comparison, Search, Answer)
+    read: Callable[..., Record] = read_result if is_result else from_plain  # type: ignore[assignment]
     try:
-        return from_plain(record_type, json.loads(stored))
+        return read(record_type, json.loads(stored))
     except (ValueError, TypeError) as error:
         raise damaged(database.path, f"has a damaged {name}") from error
 

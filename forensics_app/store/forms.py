@@ -7,7 +7,17 @@ import hashlib
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, func, select, true
+from sqlalchemy import (
+    CompoundSelect,
+    Connection,
+    Integer,
+    cast,
+    func,
+    select,
+    true,
+    union,
+    union_all,
+)
 
 from forensics_app.records.work import Kind, Work, from_analysed
 from forensics_app.store import blobs
@@ -60,9 +70,30 @@ def fill(database: Database, digest: str, **details: Any) -> Work | None:
     return work
 
 
+def views() -> CompoundSelect[Any]:
+    """Each run's marked parts and selections, as `run_id`, `work_id` and `digest`."""
+    sides = []
+    for side, (work, whole) in enumerate(
+        ((runs.c.work_a, runs.c.digest_a), (runs.c.work_b, runs.c.digest_b))
+    ):
+        view = func.json_extract(runs.c.result, f"$.provenance.views[{side}].digest")
+        columns = runs.c.id.label("run_id"), work.label("work_id"), view.label("digest")
+        sides.append(select(*columns).where(func.json_valid(runs.c.result), view != whole))
+    return union_all(*sides)
+
+
+def used_by_runs() -> CompoundSelect[Any]:
+    """Every form that a run rests on, as `work_id` and `digest`."""
+    given, other = views().subquery(), func.json_each(runs.c.others).table_valued("key", "value")
+    return union(
+        select(given.c.work_id, given.c.digest),
+        select(runs.c.work_a, runs.c.digest_a).where(runs.c.digest_a.is_not(None)),
+        select(runs.c.work_b, runs.c.digest_b).where(runs.c.digest_b.is_not(None)),
+        select(cast(other.c.key, Integer), other.c.value).select_from(runs).join(other, true()),
+    )
+
+
 def delete_unused(connection: Connection) -> None:
-    users = (works.c.digest, runs.c.digest_a, runs.c.digest_b)
-    unused = (forms.c.digest.not_in(select(user).where(user.is_not(None))) for user in users)
-    other = func.json_each(runs.c.others).table_valued("value")
-    set_against = select(other.c.value).select_from(runs).join(other, true())
-    connection.execute(forms.delete().where(*unused, forms.c.digest.not_in(set_against)))
+    of_works = select(works.c.digest).where(works.c.digest.is_not(None))
+    of_runs = select(used_by_runs().subquery().c.digest)
+    connection.execute(forms.delete().where(*map(forms.c.digest.not_in, (of_works, of_runs))))

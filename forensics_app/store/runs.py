@@ -49,6 +49,11 @@ class Runs:
             stored = connection.scalar(select(runs.c.others).where(runs.c.id == run_id))
         return decoded(dict[int, str], stored or "{}", self._database, f"run R{run_id}")
 
+    def with_views(self) -> list[int]:
+        """A run's identifier for each work of which the model was given less than the whole."""
+        with self._database.reading() as connection:
+            return list(connection.scalars(select(forms.views().subquery().c.run_id)))
+
     def has_form(self, digest: str) -> bool:
         with self._database.reading() as connection:
             return forms.has(connection, digest)
@@ -69,9 +74,12 @@ class Runs:
         result: Comparison,
         others: Mapping[int, str] | None = None,
     ) -> Run:
-        """Keeps the result, and both works in the very form in which they were analysed. The forms
-        of the `others` must be kept already."""
-        new_forms = [forms.Form.of(work) for work in (a, b) if not self.has_form(work.digest)]
+        """Keeps the result, both works as they were analysed, and what the model was given of each.
+
+        The forms of the `others` must be kept already.
+        """
+        used = {work.digest: work for work in (*result.views, a, b)}.values()
+        new_forms = [forms.Form.of(work) for work in used if not self.has_form(work.digest)]
         with self._database.writing() as connection:
             for form in new_forms:
                 forms.put(connection, form)

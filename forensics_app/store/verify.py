@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import Connection, Integer, Table, cast, func, select, true
+from sqlalchemy import Connection, Table, func, select
 
 from forensics_app.records.case import Verification
 from forensics_app.records.progress import Progress, Step
@@ -12,6 +12,7 @@ from forensics_app.store import tables
 from forensics_app.store.changes import as_logged
 from forensics_app.store.database import Database
 from forensics_app.store.faults import CaseDamaged
+from forensics_app.store.forms import used_by_runs
 from forensics_app.store.log import GENESIS, chain_digest, content_digest
 from forensics_app.store.originals import Originals, Unreachable
 from forensics_app.store.tables import forms, runs, works
@@ -62,19 +63,10 @@ def _changed_reports(versions: Versions) -> Iterator[str]:
 def _changed_forms(database: Database, progress: Progress) -> Iterator[str]:
     named = (works.c.id, works.c.label, works.c.name)
     kept = select(*named, works.c.digest).join(forms, forms.c.digest == works.c.digest)
-    cited = (
-        select(*named, digest).join(runs, work == works.c.id).where(digest.is_not(None))
-        for work, digest in ((runs.c.work_a, runs.c.digest_a), (runs.c.work_b, runs.c.digest_b))
-    )
-    other = func.json_each(runs.c.others).table_valued("key", "value")
-    others = (
-        select(*named, other.c.value)
-        .select_from(runs)
-        .join(other, true())
-        .join(works, works.c.id == cast(other.c.key, Integer))
-    )
+    used = used_by_runs().subquery()
+    cited = select(*named, used.c.digest).join(used, used.c.work_id == works.c.id)
     with database.reading() as connection:
-        needed = connection.execute(kept.union(*cited, others)).all()
+        needed = connection.execute(kept.union(cited)).all()
     originals = Originals(database)
     for done, (work_id, label, name, digest) in enumerate(needed):
         progress(Step("Checking what was analysed", done, len(needed)))
