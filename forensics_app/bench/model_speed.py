@@ -59,7 +59,7 @@ class PlainLoop:
 
     def embedded(self, prompt: Prompt) -> torch.Tensor:
         prefix, vision = self._files.chat.prefix(prompt), self._files.vision
-        tokens = torch.tensor([prefix.head + prefix.tail], device=self._model.device)
+        tokens = torch.tensor([prefix.shared + prefix.rest], device=self._model.device)
         embeddings = self._model.get_input_embeddings()(tokens)
         if vision and prefix.picture and prefix.picture.picture:
             features = vision.features(self._model, [prefix.picture.picture])
@@ -153,7 +153,7 @@ class Rig:
         language, output = _weights(model.get_decoder()), _weights(model.lm_head)
         eye = model.config.vision_config
         vision = (_weights(model) - language - output) * (eye.image_size // eye.patch_size) ** 2
-        reading = vision + language * (len(prefix.head) + len(prefix.tail))
+        reading = vision + language * (len(prefix.shared) + len(prefix.rest))
         writing = (language + output) * self.settings.max_tokens
         side = 1024 if self.device == "cpu" else 8192
         square = torch.ones(side, side, dtype=model.dtype, device=self.device)

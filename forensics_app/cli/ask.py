@@ -36,7 +36,7 @@ def ask(
     number = None if run is None else run_id(run)
 
     from forensics_app.jobs.ask import ask as ask_case
-    from forensics_app.jobs.review_shapes import question_json
+    from forensics_app.jobs.shapes import question_json
 
     with open_case(path, write=bool(descriptions)) as case, showing_progress() as progress:
         chosen = None if number is None else case.runs.get(number)

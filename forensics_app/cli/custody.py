@@ -70,7 +70,7 @@ def relink(
     folder: Annotated[Path, argument("FOLDER", "Where the files are now.")],
 ) -> None:
     """Find linked files that have moved, by their hashes."""
-    from forensics_app.jobs.relink import relink as relink_works
+    from forensics_app.jobs.verify import relink as relink_works
 
     with open_case(path) as case, showing_progress() as progress:
         found, missing = relink_works(case, folder, progress)

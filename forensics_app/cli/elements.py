@@ -19,7 +19,7 @@ from forensics_app.cli.options import (
     run_id,
 )
 from forensics_app.cli.terminal import heading, print_json, say, table
-from forensics_app.jobs.review_shapes import elements_json, proposal_json
+from forensics_app.jobs.shapes import elements_json, proposal_json
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.regions import bounds
 from forensics_app.records.review import Chart, Element, Place, Proposal, Standing

@@ -129,7 +129,7 @@ def plan(
     """Show or change what goes into the report, and see what blocks finalising it."""
     from forensics_app.jobs.finalise import blockers
     from forensics_app.jobs.planning import cited_labels, keep_plan, settled
-    from forensics_app.jobs.review_shapes import blocker_json, plan_json, version_json
+    from forensics_app.jobs.shapes import blocker_json, plan_json, version_json
 
     with open_case(path, write=bool(changes or disclose)) as case:
         if disclose:

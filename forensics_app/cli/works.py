@@ -204,7 +204,7 @@ def sheet(
     encoding: Encoding = None,
 ) -> None:
     """Take the details of many works from a spreadsheet."""
-    from forensics_app.jobs.sheet import import_sheet
+    from forensics_app.jobs.details import import_sheet
 
     day_first = None if date_order is None else date_order == "dmy"
     with open_case(path) as case:

@@ -19,10 +19,16 @@ from forensics_app.jobs.redaction import (
     redacted_result,
     redacted_search,
 )
-from forensics_app.jobs.review_shapes import question_json, version_json
 from forensics_app.jobs.scope import LogEntry, Scope
 from forensics_app.jobs.search_export import entry_json, search_json
-from forensics_app.jobs.shapes import SCHEMA_VERSION, comparison_json, run_json, work_json
+from forensics_app.jobs.shapes import (
+    SCHEMA_VERSION,
+    comparison_json,
+    question_json,
+    run_json,
+    version_json,
+    work_json,
+)
 from forensics_app.jobs.verify import require_unchanged
 from forensics_app.records.asking import Question
 from forensics_app.records.codec import to_plain

@@ -12,8 +12,8 @@ from forensics_app.jobs.output import FINAL, exporting
 from forensics_app.jobs.planning import layout, require_contents, settled
 from forensics_app.jobs.report import is_docx, write_report
 from forensics_app.jobs.review import checks
-from forensics_app.jobs.review_shapes import elements_json
 from forensics_app.jobs.scope import Scope
+from forensics_app.jobs.shapes import elements_json
 from forensics_app.jobs.verify import failed_check, require_unchanged
 from forensics_app.records.codec import to_plain
 from forensics_app.records.errors import ForensicsError
@@ -117,7 +117,7 @@ def _unreviewed(case: Case, plan: Plan) -> Iterator[Blocker]:
             charted.add((run.a.id, run.b.id))
             elements = enumerate(case.review.chart(run.id).elements, 1)
             if bare := [str(number) for number, element in elements if not element.reason.strip()]:
-                which = f"element{'s' * (len(bare) > 1)} {series(bare)}"
+                which = f"{'elements' if len(bare) > 1 else 'element'} {series(bare)}"
                 sentence = f"The chart of {run.label} gives no reason for {which}."
                 yield Blocker("elements", sentence, run.id)
 

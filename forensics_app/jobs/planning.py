@@ -27,7 +27,7 @@ def settled(case: Case, plan: Plan | None = None) -> Plan:
 
 
 def keep_plan(case: Case, plan: Plan) -> None:
-    """A slip in a new choice is answered now. A logo that has since gone blocks no other change."""
+    """Saves the plan, checking only what is new in it: a lost logo blocks no other change."""
     from forensics_app.reporting.assets import read_logo
     from forensics_app.reporting.templating import check_templates
 
@@ -46,7 +46,7 @@ def cited_labels(plan: Plan) -> list[str]:
 
 
 def require_contents(plan: Plan) -> None:
-    """Of a `settled` plan."""
+    """Refuses a `settled` plan that cites nothing of what its form needs."""
     if plan.form == "portfolio" and not plan.searches:
         raise ForensicsError("A portfolio report cites a search; make or choose one first.")
     if not cited_labels(plan):
@@ -56,7 +56,7 @@ def require_contents(plan: Plan) -> None:
 
 
 def layout(plan: Plan, draft: bool = True) -> ReportOptions:
-    """It reads the logo."""
+    """Turns a plan into the report's options, reading its logo from disk."""
     if plan.templates and not os.path.isdir(plan.templates):  # noqa: PTH112
         raise ForensicsError(
             f"The folder of templates {plan.templates} is not there; choose another, or none."

@@ -13,13 +13,12 @@ from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.case import Replayed
 from forensics_app.records.controls import Control
 from forensics_app.records.measurement import Curves, Sample
-from forensics_app.records.method import Method
+from forensics_app.records.method import TOLERANCE, Method, tolerance_for
 from forensics_app.records.progress import Progress, silent
 from forensics_app.records.references import NO_REFERENCES, References
 from forensics_app.records.regions import WorkMarks
 from forensics_app.records.report import CitedComparison
 from forensics_app.records.result import Comparison, ModelInfo
-from forensics_app.records.tolerance import TOLERANCE, tolerance_for
 from forensics_app.records.work import Work
 from forensics_app.reporting.wording import series
 

@@ -1,12 +1,17 @@
-"""Checking a case's originals, results and custody chain."""
+"""Checking a case's originals, results and custody chain, and finding links that have moved."""
 
+from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 
-from forensics_app.records.case import Verification
+from forensics_app.intake.folders import walk
+from forensics_app.records.case import Verification, WorkEntry
 from forensics_app.records.errors import ForensicsError
-from forensics_app.records.progress import Progress, silent
+from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.store.case import Case
+from forensics_app.store.changes import storable
 from forensics_app.store.faults import CaseDamaged
+from forensics_app.store.originals import sha256_of
 
 
 def verify_case(
@@ -47,3 +52,37 @@ def failed_check(case: Case) -> ForensicsError:
         f"Nothing was exported, because {case.path} fails its check; "
         "run `forensics verify` on it to see what has changed."
     )
+
+
+def relink(
+    case: Case, folder: Path | str, progress: Progress = silent
+) -> tuple[list[WorkEntry], list[WorkEntry]]:
+    """Looks under `folder`, by hash and not by name, for each linked file that is unreachable or
+    altered. Returns the works that were found, and those still missing."""
+    folder = Path(folder).resolve()
+    if not folder.exists():
+        raise ForensicsError(f"{folder} does not exist; name the folder where the files are now.")
+    lost = _lost(case, progress)
+    sizes = {work.size for works in lost.values() for work in works}
+    found: list[tuple[WorkEntry, Path]] = []
+    for file in walk([folder], progress) if lost else ():
+        with suppress(OSError):
+            if file.stat().st_size in sizes and storable(str(file)) == str(file):
+                found += ((work, file) for work in lost.pop(sha256_of(file) or "", ()))
+    with case.transaction():
+        for work, file in found:
+            case.originals.relink(work.id, file)
+    missing = [work for works in lost.values() for work in works]
+    return [case.works.get(work.id) for work, _ in found], missing
+
+
+def _lost(case: Case, progress: Progress) -> dict[str, list[WorkEntry]]:
+    linked = [work for work in case.works.select() if work.link is not None]
+    lost = defaultdict(list)
+    for done, work in enumerate(linked):
+        progress(Step("Checking links", done, len(linked)))
+        try:
+            case.originals.check(work.id)
+        except ForensicsError:
+            lost[work.sha256].append(work)
+    return lost

@@ -52,12 +52,6 @@ def cache_key(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:40]
 
 
-def file_secret(path: Path) -> bytes:
-    """As `Work.secret`, for a file that has not been decoded."""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, lambda: hashlib.sha256(b"secret file\n")).digest()
-
-
 def cache_file() -> Path:
     return cache_folder() / "results.sqlite"
 

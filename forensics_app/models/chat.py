@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 
 from forensics_app.models.prompt import Prompt, Tokens
 from forensics_app.models.vision import Vision
-from forensics_app.records.work import Work
+from forensics_app.records.work import Picture, Text
 
 _SLOT = "\ue000"  # stands for the message while the template is rendered
 _LLAVA_LAYOUT = "USER: {picture}{slot} ASSISTANT:"
@@ -20,15 +20,15 @@ _BARE_LAYOUT = "{slot}\nAnswer:"
 
 @dataclass(frozen=True, eq=False)
 class Prefix:
-    """A tokenised prompt. Every question about one work has the same head, which is read once."""
+    """A tokenised prompt. Its `shared` tokens begin every question about one work."""
 
-    head: Tokens
-    tail: Tokens  # never empty
-    picture: Work | None = None
+    shared: Tokens
+    rest: Tokens  # never empty
+    picture: Picture | None = None
 
     @cached_property
-    def head_key(self) -> tuple[str, Tokens]:
-        return (self.picture.digest if self.picture else "", self.head)
+    def key(self) -> tuple[str, Tokens]:
+        return (self.picture.digest if self.picture else "", self.shared)
 
 
 class ChatFormat:
@@ -55,13 +55,14 @@ class ChatFormat:
         work = prompt.work
         if work is None:
             cut = len(whole) - 1
-        elif work.picture is not None and self._vision is not None:
+        elif isinstance(work, Picture):
+            assert self._vision is not None
             cut = len(whole) - whole[::-1].index(self._vision.token_id)
         else:
             # The last token of the text can merge with what follows it.
             before, _ = self._frames[False]
             cut = len(self._tokens(before, _quoted(work), "")) - 1
-        return Prefix(whole[:cut], whole[cut:], work if work and work.picture else None)
+        return Prefix(whole[:cut], whole[cut:], work if isinstance(work, Picture) else None)
 
     def continuation(self, opening: str, words: str) -> Tokens:
         """The tokens of `words`, where they follow `opening` in an answer."""
@@ -80,13 +81,12 @@ class ChatFormat:
 
     def _encode(self, prompt: Prompt, answer: str) -> Tokens:
         work = prompt.work
-        picture = work.picture if work else None
-        before, after = self._frames[picture is not None]
-        message = prompt.question
-        if picture is not None and self._vision is not None:
-            before = before.replace(self._vision.placeholder, self._vision.block(picture))
-        elif work is not None:
-            message = f"{_quoted(work)}\n{message}"
+        before, after = self._frames[isinstance(work, Picture)]
+        message = (
+            f"{_quoted(work)}\n{prompt.question}" if isinstance(work, Text) else prompt.question
+        )
+        if isinstance(work, Picture) and self._vision is not None:
+            before = before.replace(self._vision.placeholder, self._vision.block(work.picture))
         gap = " " if answer and not after[-1:].isspace() else ""
         return self._tokens(before, message, after, gap + answer)
 
@@ -113,7 +113,8 @@ class ChatFormat:
             picture = f"{self._vision.placeholder}\n" if self._vision and with_picture else ""
             rendered = start + layout.format(picture=picture, slot=_SLOT)
         else:
-            parts = [{"type": "image"}] * with_picture + [{"type": "text", "text": _SLOT}]
+            parts = [{"type": "image"}] if with_picture else []
+            parts.append({"type": "text", "text": _SLOT})
             rendered = self._tokenizer.apply_chat_template(
                 [{"role": "user", "content": _SLOT if self._vision is None else parts}],
                 chat_template=self._template,
@@ -138,5 +139,5 @@ def read_template(folder: Path, tokenizer: Any) -> str | None:
     return str(tokenizer.get_chat_template()) if tokenizer.chat_template else None
 
 
-def _quoted(work: Work) -> str:
-    return f'Text: "{(work.text or "").strip()}"'
+def _quoted(work: Text) -> str:
+    return f'Text: "{work.text.strip()}"'

@@ -1,6 +1,6 @@
 """The few operations that sampling and scoring need from a language model.
 
-A batch has one row for each head. Its attention cache holds the heads, padded to one width,
+A batch has one row for each prefix. Its attention cache holds the prefixes, padded to one width,
 and after them `room` slots that `step` fills. A mask says which slots each new token sees, so
 that many descriptions can share one row.
 """
@@ -15,8 +15,8 @@ from forensics_app.models.chat import Prefix
 
 
 @dataclass(frozen=True)
-class Head:
-    """A work that the model has read."""
+class CachedPrefix:
+    """The attention cache of a work that the model has read."""
 
     cache: torch.Tensor  # layers × (keys, values) × attention heads × tokens × size
     next_position: int
@@ -32,10 +32,10 @@ class Decoder(Protocol):
     vocabulary: int
     bytes_per_slot: int
 
-    def read(self, prefixes: Sequence[Prefix]) -> list[Head]:
-        """Run the model over the head of each prefix."""
+    def read(self, prefixes: Sequence[Prefix]) -> list[CachedPrefix]:
+        """Run the model over the shared tokens of each prefix."""
 
-    def begin(self, heads: Sequence[Head], room: int) -> None:
+    def begin(self, prefixes: Sequence[CachedPrefix], room: int) -> None:
         """Start a batch."""
 
     def step(
@@ -49,7 +49,7 @@ class Decoder(Protocol):
     ) -> torch.Tensor:
         """Put `tokens` (rows × n) into the slots from `start` on, and return their hidden states.
 
-        `depths` counts positions from the end of the head. Every token sees its head, and the
+        `depths` counts positions from the end of the prefix. Every token sees its prefix, and the
         slots that `sees` (rows × n × room) marks. Tokens that are not `live` may be skipped.
         `repeated` says that steps of this shape will come again.
         """
@@ -58,14 +58,14 @@ class Decoder(Protocol):
         """In float32."""
 
 
-class HeadLayout:
-    """Where the heads of a batch lie in its cache."""
+class PrefixLayout:
+    """Where the prefixes of a batch lie in its cache."""
 
-    def __init__(self, heads: Sequence[Head], width: int, device: torch.device) -> None:
+    def __init__(self, prefixes: Sequence[CachedPrefix], width: int, device: torch.device) -> None:
         self.width = width
-        lengths = torch.tensor([head.length for head in heads], device=device)
+        lengths = torch.tensor([prefix.length for prefix in prefixes], device=device)
         self._filled = torch.arange(width, device=device) < lengths[:, None]
-        self._next = torch.tensor([head.next_position for head in heads], device=device)
+        self._next = torch.tensor([prefix.next_position for prefix in prefixes], device=device)
 
     def positions(self, depths: torch.Tensor) -> torch.Tensor:
         return self._next[:, None] + depths

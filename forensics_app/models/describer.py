@@ -175,7 +175,7 @@ class Describer:
                 "choose a model that sees pictures."
             )
         prefix = self.chat.prefix(prompt)
-        needed = len(prefix.head) + len(prefix.tail) + answer_length
+        needed = len(prefix.shared) + len(prefix.rest) + answer_length
         if needed > self.traits.context:
             raise ForensicsError(
                 f"{prompt.work.name if prompt.work else 'The prompt'} needs {needed} tokens, and "

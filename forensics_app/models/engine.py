@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from forensics_app.models.chat import Prefix
-from forensics_app.models.decoder import Decoder, Head, padded
+from forensics_app.models.decoder import CachedPrefix, Decoder, padded
 from forensics_app.models.device import free_bytes, is_out_of_memory
 from forensics_app.models.packing import Line, Pack, packs
 from forensics_app.models.prompt import Tick, Tokens, no_tick
@@ -30,7 +30,7 @@ class Engine:
         self._on_cpu = decoder.device.type == "cpu"
         free = free_bytes(str(decoder.device))
         self._batch_bytes = min(_CPU_BATCH_BYTES, free // 4) if self._on_cpu else free // 4
-        self._heads: dict[tuple[str, Tokens], Head] = {}  # the most recently used comes last
+        self._cached: dict[object, CachedPrefix] = {}  # the most recently used comes last
 
     @torch.inference_mode()
     def sample(
@@ -43,16 +43,16 @@ class Engine:
         """Each draw is one prefix, or two to sample from at once, with its `Row.chances`."""
 
         def slots(draw: tuple[Sequence[Prefix], np.ndarray]) -> int:
-            return len(draw[0]) * (max(len(p.head) + len(p.tail) for p in draw[0]) + draw[1].size)
+            return len(draw[0]) * (max(len(p.shared) + len(p.rest) for p in draw[0]) + draw[1].size)
 
         def run(batch: Sequence[tuple[Sequence[Prefix], np.ndarray]]) -> list[list[Drawn]]:
-            heads = self._read([prefix for prefixes, _ in batch for prefix in prefixes])
+            cached = self._read([prefix for prefixes, _ in batch for prefix in prefixes])
             rows, firsts = list[Row](), []
             for prefixes, chances in batch:
                 firsts.append(len(rows))
                 for place, prefix in enumerate(prefixes):
                     partner = firsts[-1] + len(prefixes) - 1 - place
-                    rows.append(Row(heads[len(rows)], prefix.tail, chances, partner))
+                    rows.append(Row(cached[len(rows)], prefix.rest, chances, partner))
             drawn = sample_rows(self.decoder, rows, stops, temperature)
             return [drawn[first] for first in firsts]
 
@@ -64,37 +64,37 @@ class Engine:
         """The log-probability of each continuation after its prefix, summed over its tokens."""
         lines, prefixes = defaultdict(list), {}
         for number, (prefix, tokens) in enumerate(asked):
-            prefixes[prefix.head_key] = prefix
-            lines[prefix.head_key].append(Line(prefix.tail + tokens, len(prefix.tail), number))
+            prefixes[prefix.key] = prefix
+            lines[prefix.key].append(Line(prefix.rest + tokens, len(prefix.rest), number))
         work = [(prefixes[key], pack) for key in lines for pack in packs(lines[key], _MOST_NODES)]
 
         def run(batch: Sequence[tuple[Prefix, Pack]]) -> np.ndarray:
-            heads = self._read([prefix for prefix, _ in batch])
-            values = _score_packs(self.decoder, heads, [pack for _, pack in batch])
+            cached = self._read([prefix for prefix, _ in batch])
+            values = _score_packs(self.decoder, cached, [pack for _, pack in batch])
             numbers = np.concatenate([pack.numbers for _, pack in batch])
             return np.bincount(numbers, values, minlength=len(asked))
 
         def slots(item: tuple[Prefix, Pack]) -> int:
-            return len(item[0].head) + len(item[1].tokens)
+            return len(item[0].shared) + len(item[1].tokens)
 
         most = _CPU_PACKS if self._on_cpu else _GPU_ROWS
         return sum(self._in_batches(work, slots, most, run, tick), np.zeros(len(asked)))
 
     def forget(self) -> None:
         """Drop the works that have been read."""
-        self._heads.clear()
+        self._cached.clear()
 
-    def _read(self, prefixes: Sequence[Prefix]) -> list[Head]:
-        unread = {p.head_key: p for p in prefixes if p.head_key not in self._heads}
+    def _read(self, prefixes: Sequence[Prefix]) -> list[CachedPrefix]:
+        unread = {p.key: p for p in prefixes if p.key not in self._cached}
         if unread:
-            self._heads.update(zip(unread, self.decoder.read(list(unread.values())), strict=True))
+            self._cached.update(zip(unread, self.decoder.read(list(unread.values())), strict=True))
         for prefix in prefixes:
-            self._heads[prefix.head_key] = self._heads.pop(prefix.head_key)
-        heads = [self._heads[prefix.head_key] for prefix in prefixes]
-        held = sum(head.cache.nbytes for head in self._heads.values())
-        while held > self._batch_bytes and len(self._heads) > 2:
-            held -= self._heads.pop(next(iter(self._heads))).cache.nbytes
-        return heads
+            self._cached[prefix.key] = self._cached.pop(prefix.key)
+        cached = [self._cached[prefix.key] for prefix in prefixes]
+        held = sum(one.cache.nbytes for one in self._cached.values())
+        while held > self._batch_bytes and len(self._cached) > 2:
+            held -= self._cached.pop(next(iter(self._cached))).cache.nbytes
+        return cached
 
     def _in_batches(
         self,
@@ -126,7 +126,9 @@ class Engine:
             yield result
 
 
-def _score_packs(decoder: Decoder, heads: Sequence[Head], packs: Sequence[Pack]) -> np.ndarray:
+def _score_packs(
+    decoder: Decoder, cached: Sequence[CachedPrefix], packs: Sequence[Pack]
+) -> np.ndarray:
     """The log-probability of every target of every pack, in order."""
     device = decoder.device
     tokens = padded([pack.tokens for pack in packs], device)
@@ -135,7 +137,7 @@ def _score_packs(decoder: Decoder, heads: Sequence[Head], packs: Sequence[Pack])
     width = tokens.shape[1]
     nodes = torch.arange(width, device=device)
     sees = (nodes <= nodes[:, None]) & (nodes[:, None] < ends[:, None])
-    decoder.begin(heads, width)
+    decoder.begin(cached, width)
     hidden = decoder.step(tokens, depths, sees, 0, ends > 0).flatten(0, 1)
     predictors = [np.array(pack.predictors) + row * width for row, pack in enumerate(packs)]
     targets = np.concatenate([pack.targets for pack in packs])

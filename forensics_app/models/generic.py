@@ -8,7 +8,7 @@ import torch
 from transformers import DynamicCache
 
 from forensics_app.models.chat import Prefix
-from forensics_app.models.decoder import Head, HeadLayout, additive
+from forensics_app.models.decoder import CachedPrefix, PrefixLayout, additive
 from forensics_app.models.vision import Vision
 
 _PROBE = (3, 4, 5, 6, 7, 8)
@@ -28,13 +28,13 @@ class GenericDecoder:
         self._cache_argument = "cache" if renamed else "past_key_values"
         self.bytes_per_slot: int = self._read(Prefix(_PROBE[:1], ())).cache.nbytes
 
-    def read(self, prefixes: Sequence[Prefix]) -> list[Head]:
+    def read(self, prefixes: Sequence[Prefix]) -> list[CachedPrefix]:
         return [self._read(prefix) for prefix in prefixes]
 
-    def begin(self, heads: Sequence[Head], room: int) -> None:
-        width = max(head.length for head in heads)
-        self._layout = HeadLayout(heads, width, self.device)
-        caches = [torch.nn.functional.pad(h.cache, (0, 0, 0, width - h.length)) for h in heads]
+    def begin(self, prefixes: Sequence[CachedPrefix], room: int) -> None:
+        width = max(prefix.length for prefix in prefixes)
+        self._layout = PrefixLayout(prefixes, width, self.device)
+        caches = [torch.nn.functional.pad(h.cache, (0, 0, 0, width - h.length)) for h in prefixes]
         self._batch = DynamicCache()
         for number, (keys, values) in enumerate(torch.stack(caches, dim=2)):
             self._batch.update(keys, values, number)
@@ -72,12 +72,12 @@ class GenericDecoder:
         error = (self.logits(hidden[0, 1]).log_softmax(-1) - expected).abs() @ expected.exp()
         return bool(error < (1e-3 if self.dtype == torch.float32 else 0.15))
 
-    def _read(self, prefix: Prefix) -> Head:
-        tokens = torch.tensor([prefix.head], device=self.device)
+    def _read(self, prefix: Prefix) -> CachedPrefix:
+        tokens = torch.tensor([prefix.shared], device=self.device)
         cache = DynamicCache()
         given = {"input_ids": tokens, "use_cache": True, self._cache_argument: cache}
         shift = 0
-        if self._vision and prefix.picture and prefix.picture.picture:
+        if self._vision and prefix.picture:
             whole = self._model.base_model
             whole(**given, **self._vision.inputs(self._model, prefix.picture.picture, tokens))
             # Qwen3-VL gives a picture fewer positions than tokens.
@@ -85,4 +85,4 @@ class GenericDecoder:
         else:
             self._text_model(**given)
         layers = [torch.cat([layer.keys, layer.values]) for layer in cache.layers]
-        return Head(torch.stack(layers), len(prefix.head) + shift)
+        return CachedPrefix(torch.stack(layers), len(prefix.shared) + shift)

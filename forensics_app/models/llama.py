@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import torch
+from torch.nn import functional
 
 from forensics_app.models.chat import Prefix
-from forensics_app.models.decoder import Head, HeadLayout, padded
-from forensics_app.models.llama_layers import LlamaLayers, linear
+from forensics_app.models.decoder import CachedPrefix, PrefixLayout, additive, padded
+from forensics_app.models.device import is_x86
 from forensics_app.models.vision import PictureFeatures
 
 _GRAPHS_KEPT = 16
+Linear = Callable[[torch.Tensor], torch.Tensor]
 
 
 class LlamaDecoder:
@@ -31,8 +34,8 @@ class LlamaDecoder:
         self._arena = self._embeddings.new_zeros(0)
         self._graphs: dict[tuple[int, ...], Callable[..., torch.Tensor]] = {}
 
-    def read(self, prefixes: Sequence[Prefix]) -> list[Head]:
-        tokens = padded([prefix.head for prefix in prefixes], self.device, fill=-1)
+    def read(self, prefixes: Sequence[Prefix]) -> list[CachedPrefix]:
+        tokens = padded([prefix.shared for prefix in prefixes], self.device, fill=-1)
         live = tokens >= 0
         hidden = self._embeddings[tokens.clamp(min=0)]
         pictures = [prefix.picture for prefix in prefixes if prefix.picture]
@@ -43,19 +46,19 @@ class LlamaDecoder:
         causal = (slots <= slots[:, None]).expand(rows, -1, -1)
         cache = self._cache(rows, width)
         self._layers.run(hidden, slots.expand(rows, -1), causal, cache, slots, self._only(live))
-        lengths = [len(prefix.head) for prefix in prefixes]
-        return [Head(cache[:, :, row, :, :n].clone(), n) for row, n in enumerate(lengths)]
+        lengths = [len(prefix.shared) for prefix in prefixes]
+        return [CachedPrefix(cache[:, :, row, :, :n].clone(), n) for row, n in enumerate(lengths)]
 
-    def begin(self, heads: Sequence[Head], room: int) -> None:
-        longest = max(head.length for head in heads)
+    def begin(self, prefixes: Sequence[CachedPrefix], room: int) -> None:
+        longest = max(prefix.length for prefix in prefixes)
         # Few distinct sizes mean few graphs, and attention kernels want aligned rows.
         size = (
             32 * math.ceil((longest + room) / 32) if self.device.type == "cuda" else longest + room
         )
-        self._layout = HeadLayout(heads, size - room, self.device)
-        self._batch = self._cache(len(heads), size)
-        for row, head in enumerate(heads):
-            self._batch[:, :, row, :, : head.length] = head.cache
+        self._layout = PrefixLayout(prefixes, size - room, self.device)
+        self._batch = self._cache(len(prefixes), size)
+        for row, prefix in enumerate(prefixes):
+            self._batch[:, :, row, :, : prefix.length] = prefix.cache
 
     def step(
         self,
@@ -130,3 +133,121 @@ def _captured(
         return result
 
     return replay
+
+
+def linear(*parts: Any) -> Linear:
+    """One product in place of several that have the same input."""
+    weight = torch.cat([part.weight for part in parts]) if len(parts) > 1 else parts[0].weight.data
+    packable = weight.device.type == "cpu" and weight.dtype == torch.float32
+    if not (packable and is_x86() and torch.backends.mkldnn.is_available()):
+        return lambda x: functional.linear(x, weight)
+    # oneDNN would otherwise lay the weights out again for every product.
+    packed = torch.ops.mkldnn._reorder_linear_weight(weight, 128)
+    return lambda x: torch.ops.mkldnn._linear_pointwise(x, packed, None, "none", [], "")
+
+
+@dataclass(frozen=True)
+class _Layer:
+    attention_norm: torch.Tensor
+    query_key_value: Linear
+    attention_out: Linear
+    feed_norm: torch.Tensor
+    gate_up: Linear
+    down: Linear
+
+
+def is_plain_llama(config: Any) -> bool:
+    if config.model_type != "llama" or config.attention_bias or config.mlp_bias:
+        return False
+    fixed_rotation = config.rope_parameters["rope_type"] in ("default", "linear", "llama3")
+    return bool(config.hidden_act == "silu" and fixed_rotation)
+
+
+class LlamaLayers:
+    def __init__(self, text_model: Any, consume: bool) -> None:
+        """With `consume`, each layer of `text_model` is freed as soon as it has been copied."""
+        config = text_model.config
+        self.depth: int = config.num_hidden_layers
+        self.key_heads: int = config.num_key_value_heads
+        self.head_size: int = config.head_dim
+        self._query_heads: int = config.num_attention_heads
+        self._epsilon: float = config.rms_norm_eps
+        self._final_norm = text_model.norm.weight.data
+        self._layers = []
+        for number in range(self.depth):
+            self._layers.append(_fused(text_model.layers[number]))
+            if consume:
+                text_model.layers[number] = torch.nn.Identity()
+        positions = torch.arange(config.max_position_embeddings, device=self._final_norm.device)
+        cosines, sines = (t[0] for t in text_model.rotary_emb(self._final_norm, positions[None]))
+        sines[:, : self.head_size // 2] *= -1  # so that a roll does the work of `rotate_half`
+        self._cosines, self._sines = cosines, sines
+
+    def run(
+        self,
+        hidden: torch.Tensor,
+        positions: torch.Tensor,
+        mask: torch.Tensor,
+        cache: torch.Tensor,
+        slots: torch.Tensor,
+        live: torch.Tensor | None = None,
+    ) -> torch.Tensor:
+        """`hidden` is rows × n × width. Keys and values go to `slots` of `cache`.
+
+        With `live`, only those tokens pass through the matrices, and the rest come out as zeros.
+        """
+        rows, count, _ = mask.shape
+        kept = None if live is None else live.flatten().nonzero()[:, 0]
+
+        def gather(flat: torch.Tensor) -> torch.Tensor:
+            return flat if kept is None else flat[kept]
+
+        def scatter(some: torch.Tensor) -> torch.Tensor:
+            if kept is not None:
+                some = some.new_zeros(rows * count, *some.shape[1:]).index_copy_(0, kept, some)
+            return some.unflatten(0, (rows, count))
+
+        hidden, positions = gather(hidden.flatten(0, 1)), gather(positions.flatten())
+        cosines, sines = self._cosines[positions, None], self._sines[positions, None]
+        group = self._query_heads // self.key_heads
+        bias = additive(mask.repeat_interleave(group, dim=1), hidden.dtype)
+        for layer, layer_cache in zip(self._layers, cache, strict=True):
+            heads = layer.query_key_value(self._norm(hidden, layer.attention_norm))
+            heads = heads.unflatten(1, (-1, self.head_size))
+            turned = heads[:, : self._query_heads + self.key_heads]
+            rolled = turned.roll(self.head_size // 2, dims=2)
+            turned.mul_(cosines).addcmul_(rolled, sines)
+            attended = self._attend(scatter(heads), bias, layer_cache, slots)
+            hidden = hidden + layer.attention_out(gather(attended))
+            gate, up = layer.gate_up(self._norm(hidden, layer.feed_norm)).chunk(2, dim=1)
+            hidden = hidden + layer.down(functional.silu(gate).mul_(up))
+        return scatter(self._norm(hidden, self._final_norm))
+
+    def _attend(
+        self, heads: torch.Tensor, bias: torch.Tensor, cache: torch.Tensor, slots: torch.Tensor
+    ) -> torch.Tensor:
+        rows, count = heads.shape[:2]
+        fresh = heads[:, :, self._query_heads :].unflatten(2, (2, self.key_heads))
+        cache.index_copy_(3, slots, fresh.permute(2, 0, 3, 1, 4))
+        keys, values = cache[:, :, :, : bias.shape[3]]
+        # Queries that share keys are laid out as further tokens, so that no keys are repeated.
+        queries = heads[:, :, : self._query_heads].unflatten(2, (self.key_heads, -1))
+        attended = functional.scaled_dot_product_attention(
+            queries.transpose(1, 2).flatten(2, 3), keys, values, attn_mask=bias
+        )
+        return attended.unflatten(2, (count, -1)).transpose(1, 2).reshape(rows * count, -1)
+
+    def _norm(self, hidden: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
+        return functional.rms_norm(hidden, weight.shape, weight, self._epsilon)
+
+
+def _fused(layer: Any) -> _Layer:
+    attention, feed = layer.self_attn, layer.mlp
+    return _Layer(
+        layer.input_layernorm.weight.data,
+        linear(attention.q_proj, attention.k_proj, attention.v_proj),
+        linear(attention.o_proj),
+        layer.post_attention_layernorm.weight.data,
+        linear(feed.gate_proj, feed.up_proj),
+        linear(feed.down_proj),
+    )

@@ -27,8 +27,7 @@ from forensics_app.models.device import (
 from forensics_app.models.engine import Engine
 from forensics_app.models.generic import GenericDecoder
 from forensics_app.models.hub import Fingerprint, weights_files
-from forensics_app.models.llama import LlamaDecoder
-from forensics_app.models.llama_layers import is_plain_llama
+from forensics_app.models.llama import LlamaDecoder, is_plain_llama
 from forensics_app.models.vision import FAMILIES, PictureFeatures, Vision
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.result import ModelInfo

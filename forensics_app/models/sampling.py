@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from forensics_app.models.decoder import Decoder, Head, padded
+from forensics_app.models.decoder import CachedPrefix, Decoder, padded
 from forensics_app.models.prompt import Tokens
 
 
 @dataclass(frozen=True)
 class Row:
-    head: Head
-    tail: Tokens
+    prefix: CachedPrefix
+    rest: Tokens
     chances: np.ndarray  # branches × steps, uniform in [0, 1): the row's whole random stream
     partner: int  # the row whose log-probabilities are averaged with this one's; often itself
 
@@ -36,7 +36,7 @@ def sample_rows(
     stopping = torch.zeros(decoder.vocabulary, dtype=torch.bool, device=device)
     stopping[list(stops)] = True
 
-    hidden, sees, depths, start = _read_tails(decoder, rows, count, steps)
+    hidden, sees, depths, start = _read_rests(decoder, rows, count, steps)
     alike = torch.ones(len(rows), count, count, dtype=torch.bool, device=device)
     leaders = torch.zeros(len(rows), count, dtype=torch.long, device=device)
     going = torch.ones_like(leaders, dtype=torch.bool)
@@ -74,19 +74,19 @@ def sample_rows(
     ]
 
 
-def _read_tails(
+def _read_rests(
     decoder: Decoder, rows: Sequence[Row], count: int, steps: int
 ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor, int]:
     """Each branch's hidden state, mask and depth after its prompt, and the first free slot."""
     device = decoder.device
-    tails = padded([row.tail for row in rows], device)
-    lengths = torch.tensor([len(row.tail) for row in rows], device=device)[:, None]
-    width = tails.shape[1]
+    rests = padded([row.rest for row in rows], device)
+    lengths = torch.tensor([len(row.rest) for row in rows], device=device)[:, None]
+    width = rests.shape[1]
     slots = torch.arange(width + count * (steps - 1), device=device)
-    decoder.begin([row.head for row in rows], len(slots))
+    decoder.begin([row.prefix for row in rows], len(slots))
     causal = (slots <= slots[:width, None]).expand(len(rows), -1, -1)
     places = slots[:width].expand(len(rows), -1)
-    hidden = decoder.step(tails, places * (places < lengths), causal, 0, places < lengths)
+    hidden = decoder.step(rests, places * (places < lengths), causal, 0, places < lengths)
     last = hidden[torch.arange(len(rows), device=device), lengths[:, 0] - 1]
     sees = (slots < lengths)[:, None].repeat(1, count, 1)
     return last[:, None].expand(-1, count, -1), sees, lengths.expand(-1, count), width

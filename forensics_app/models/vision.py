@@ -12,7 +12,7 @@ import torch
 from PIL import Image, ImageOps
 
 from forensics_app.models.cache import ResultCache, cache_key
-from forensics_app.records.work import Work
+from forensics_app.records.work import Picture
 
 
 class Vision(ABC):
@@ -139,15 +139,14 @@ class PictureFeatures:
         self._cache = cache
         self._identity = identity
 
-    def of(self, works: Sequence[Work]) -> torch.Tensor:
+    def of(self, works: Sequence[Picture]) -> torch.Tensor:
         """Works × tokens × width."""
         if self._model.device.type == "cpu":
             return torch.stack([self._stored(work) for work in works])
         # A GPU computes them faster than a disk could store them.
-        return self._vision.features(self._model, [work.picture for work in works if work.picture])
+        return self._vision.features(self._model, [work.picture for work in works])
 
-    def _stored(self, work: Work) -> torch.Tensor:
-        assert work.picture is not None
+    def _stored(self, work: Picture) -> torch.Tensor:
         key = cache_key("features", self._identity, work.digest)
         if (stored := self._cache.get(key)) is not None:
             return torch.from_numpy(stored["features"]).to(self._model.dtype)

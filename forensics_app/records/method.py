@@ -1,9 +1,14 @@
-"""Which method made a result. `analysis.method` holds the current one."""
+"""Which method made a result (`analysis.method` holds today's), and how closely it repeats."""
 
 from dataclasses import dataclass, field
 
 METHOD_VERSION = 2
 """Raise it in any release that changes a result, a prompt, a bar or a stored field."""
+
+TOLERANCE = 0.1
+"""How far a score may move when it is computed again, in nats a token."""
+BFLOAT16_TOLERANCE = 0.25
+"""Its rounding alone can exceed `TOLERANCE` on a description of the ladder."""
 
 
 @dataclass(frozen=True)
@@ -39,3 +44,7 @@ class Method:
             f"This result was made by an earlier method (version {self.version}; today's is "
             f"{METHOD_VERSION}), so today's error rates do not apply, and a new run may differ."
         )
+
+
+def tolerance_for(*number_formats: str) -> float:
+    return BFLOAT16_TOLERANCE if "bfloat16" in number_formats else TOLERANCE

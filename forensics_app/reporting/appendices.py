@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import groupby
 
+from forensics_app.records.method import BFLOAT16_TOLERANCE, TOLERANCE
 from forensics_app.records.report import CustodyLine
 from forensics_app.records.request import Request, Settings
 from forensics_app.records.result import Comparison
 from forensics_app.records.suite import Figure
-from forensics_app.records.tolerance import BFLOAT16_TOLERANCE, TOLERANCE
 from forensics_app.reporting import controls_wording, sensitivity_wording, wording
 from forensics_app.reporting.sections import Section
 

@@ -1,4 +1,4 @@
-"""Taking a file into a case."""
+"""Taking a file into a case, and into a portfolio, whose search must count every file."""
 
 import io
 from dataclasses import dataclass, field
@@ -8,15 +8,15 @@ from typing import Any
 from PIL import Image
 from sqlalchemy import Connection, exists, select, text
 
-from forensics_app.records.case import Added, Role
+from forensics_app.records.case import Added, PortfolioFile, Role
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.work import ReadOptions, Work
-from forensics_app.store import blobs, changes, forms, log, portfolios
-from forensics_app.store.changes import storable, to_json
-from forensics_app.store.database import Database
+from forensics_app.store import blobs, changes, forms, log
+from forensics_app.store.changes import Change, storable, to_json
+from forensics_app.store.database import Repository
 from forensics_app.store.originals import link_columns
-from forensics_app.store.tables import paths, previews, works
-from forensics_app.store.works import Works, label_holder, stored_details
+from forensics_app.store.tables import paths, portfolio_files, previews, works
+from forensics_app.store.works import OfWorks, label_holder, stored_details
 
 THUMBNAIL_SIDE = 256
 _NO_DETAILS = dict.fromkeys(("title", "author", "source", "created", "published", "obtained"), "")
@@ -68,11 +68,7 @@ class Arrival:
         return to_json({name: getattr(self.choices, name) for name in ("kind", "page", "encoding")})
 
 
-class Arrivals:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._works = Works(database)
-
+class Arrivals(OfWorks):
     def twin(self, arrival: Arrival) -> tuple[int, bool] | None:
         """The work that this file already is, and whether it came from this very path.
 
@@ -85,8 +81,7 @@ class Arrivals:
         query = select(
             works.c.id, works.c.role, works.c.digest, works.c.choices, here.label("here")
         )
-        with self._database.reading() as connection:
-            rows = connection.execute(query.where(works.c.sha256 == arrival.sha256)).all()
+        rows = self._database.rows(query.where(works.c.sha256 == arrival.sha256))
         alike = [row for row in rows if _read_alike(row, arrival)]
         for row in sorted(alike, key=lambda row: (not row.here, row.role != arrival.role, row.id)):
             if row.here or arrival.role in (row.role, "unassigned"):
@@ -131,13 +126,13 @@ class Arrivals:
                 forms.put(connection, reading.form)
         verb = "Linked" if arrival.link else "Added"
         summary = f"{verb} {path.name} as {label} ({arrival.role}), SHA-256 {arrival.sha256}."
-        entered = portfolios.enter(connection, arrival.portfolio, path, work["id"])
+        entered = _enter_portfolio(connection, arrival.portfolio, path, work["id"])
         log.append(connection, "import", f"works/{work['id']}", summary, [work, name, *entered])
         return work["id"]
 
     def _join(self, connection: Connection, arrival: Arrival, work_id: int, known: bool) -> Added:
         work, path, subject, notes = self._works.get(work_id), arrival.path, f"works/{work_id}", []
-        entered = portfolios.enter(connection, arrival.portfolio, path, work_id)
+        entered = _enter_portfolio(connection, arrival.portfolio, path, work_id)
         if not known:
             name = changes.insert(
                 connection, paths, work_id=work_id, name=path.name, path=str(path)
@@ -179,3 +174,68 @@ def _jpeg(small: Image.Image) -> bytes:
     file = io.BytesIO()
     small.save(file, "JPEG", quality=80)
     return file.getvalue()
+
+
+class Portfolios(Repository):
+    def files(self, portfolio: str) -> list[PortfolioFile]:
+        """In the order in which they came. A work that joined by an edit has none."""
+        query = select(
+            portfolio_files.c.path, portfolio_files.c.work_id, portfolio_files.c.fault
+        ).order_by(portfolio_files.c.id)
+        with self._database.reading() as connection:
+            rows = connection.execute(query.where(portfolio_files.c.portfolio == _named(portfolio)))
+            return [PortfolioFile(*row) for row in rows]
+
+    def add_unread(self, portfolio: str, path: Path, fault: str) -> None:
+        with self._database.writing() as connection:
+            earlier = _faults(connection, portfolio, path)
+            if storable(fault) not in earlier.values():
+                _clear(connection, list(earlier))
+                change = _insert_file(connection, portfolio, path, fault=fault)
+                summary = "A file for a portfolio could not be read."
+                log.append(
+                    connection,
+                    "import",
+                    f"{portfolio_files.name}/{change['id']}",
+                    summary,
+                    [change],
+                )
+
+
+def _enter_portfolio(
+    connection: Connection, portfolio: str | None, path: Path, work_id: int
+) -> list[Change]:
+    """The change, if there is one, for the caller to log with the work as its subject."""
+    if not portfolio:
+        return []
+    _clear(connection, list(_faults(connection, portfolio, path)))
+    known = select(portfolio_files.c.id).filter_by(work_id=work_id, **_place(portfolio, path))
+    if connection.scalar(known) is not None:
+        return []
+    return [_insert_file(connection, portfolio, path, work_id=work_id)]
+
+
+def _insert_file(connection: Connection, portfolio: str, path: Path, **outcome: object) -> Change:
+    return changes.insert(connection, portfolio_files, **_place(portfolio, path), **outcome)
+
+
+def _faults(connection: Connection, portfolio: str, path: Path) -> dict[int, str]:
+    query = select(portfolio_files.c.id, portfolio_files.c.fault).filter_by(
+        work_id=None, **_place(portfolio, path)
+    )
+    return {row.id: row.fault for row in connection.execute(query)}
+
+
+def _clear(connection: Connection, row_ids: list[int]) -> None:
+    for row_id in row_ids:
+        summary = "Tried again a file that could not be read."
+        change = changes.delete(connection, portfolio_files, row_id)
+        log.append(connection, "import", f"{portfolio_files.name}/{row_id}", summary, [change])
+
+
+def _place(portfolio: str, path: Path) -> dict[str, str]:
+    return {"portfolio": _named(portfolio), "path": storable(str(path))}
+
+
+def _named(portfolio: str) -> str:
+    return storable(portfolio.strip())

@@ -22,8 +22,7 @@ def parts(database: Database, sha256: str) -> Iterator[bytes]:
     """Unchecked: the caller hashes what it reads. Writers get a turn between parts."""
     query = select(cast(blobs.c.data, LargeBinary)).where(blobs.c.sha256 == sha256)
     for part in count():
-        with database.reading() as connection:
-            data = connection.scalar(query.where(blobs.c.part == part))
+        data = database.scalar(query.where(blobs.c.part == part))
         if data is None:
             return
         yield data

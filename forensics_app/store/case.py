@@ -14,12 +14,11 @@ from forensics_app.records.case import Cover, Verification
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, silent
 from forensics_app.store import changes, log, schema, tables
-from forensics_app.store.arrivals import Arrivals
-from forensics_app.store.database import Database, WriterLock
+from forensics_app.store.arrivals import Arrivals, Portfolios
+from forensics_app.store.database import Database, Repository, WriterLock
 from forensics_app.store.faults import damaged, not_a_case, read_only
 from forensics_app.store.notes import Drafts, Notes
 from forensics_app.store.originals import Originals
-from forensics_app.store.portfolios import Portfolios
 from forensics_app.store.purge import Target, dependants, purge_file, unread_files
 from forensics_app.store.review import Review
 from forensics_app.store.runs import Questions, Runs
@@ -152,10 +151,7 @@ class Case:
         self.close()
 
 
-class Matter:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Matter(Repository):
     def get(self) -> Cover:
         fields = (column for column in tables.matter.c if column.name != "id")
         with self._database.reading() as connection:

@@ -2,11 +2,12 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import Connection, create_engine
+from sqlalchemy import Connection, Executable, Row, create_engine
 from sqlalchemy.pool import QueuePool
 
 from forensics_app.records.errors import ForensicsError
@@ -51,6 +52,14 @@ class Database:
             self._transaction("BEGIN IMMEDIATE") as connection,
         ):
             yield connection
+
+    def scalar(self, query: Executable) -> Any:
+        with self.reading() as connection:
+            return connection.scalar(query)
+
+    def rows(self, query: Executable) -> Sequence[Row[Any]]:
+        with self.reading() as connection:
+            return connection.execute(query).all()
 
     def rebuild(self) -> None:
         """Write the file afresh, so that nothing deleted survives in its spare space."""
@@ -103,6 +112,13 @@ class Database:
         ):
             connection.execute(f"PRAGMA {setting}")
         return connection
+
+
+class Repository:
+    """Reads and writes one kind of thing in a case."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
 
 
 class WriterLock:

@@ -17,7 +17,7 @@ from sqlalchemy import Connection, Row, func, select
 from forensics_app.records.report import CustodyLine
 from forensics_app.store import tables
 from forensics_app.store.changes import Change, storable, to_json
-from forensics_app.store.database import Database
+from forensics_app.store.database import Repository
 from forensics_app.store.faults import damaged
 
 GENESIS = "0" * 64
@@ -90,31 +90,21 @@ def append(
     connection.execute(move_head, {"number": number, "digest": digest})
 
 
-class Log:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Log(Repository):
     def count(self) -> int:
-        with self._database.reading() as connection:
-            return connection.scalar(select(func.max(tables.log.c.number))) or 0
+        return self._database.scalar(select(func.max(tables.log.c.number))) or 0
 
     def head(self) -> str:
         """The last digest. Whoever holds it can later show that nothing before it has changed."""
-        with self._database.reading() as connection:
-            return connection.scalar(select(tables.log_head.c.digest)) or GENESIS
+        return self._database.scalar(select(tables.log_head.c.digest)) or GENESIS
 
     def lines(self, offset: int = 0, limit: int | None = None) -> list[CustodyLine]:
-        with self._database.reading() as connection:
-            return [self._line(row) for row in self._page(connection, offset, limit)]
+        return [self._line(row) for row in self._page(offset, limit)]
 
     def entries(self) -> Iterator[dict[str, Any]]:
         """Every entry as it is stored, a page at a time."""
         after = 0
-        while True:
-            with self._database.reading() as connection:
-                rows = self._page(connection, after, _PAGE)
-            if not rows:
-                return
+        while rows := self._page(after, _PAGE):
             yield from (row._asdict() for row in rows)
             after = rows[-1].number
 
@@ -127,11 +117,10 @@ class Log:
             action = "draft" if draft else "export"
             append(connection, action, "case", summary, sha256=sha256, runs=runs)
 
-    @staticmethod
-    def _page(connection: Connection, after: int, limit: int | None) -> Sequence[Row[Any]]:
+    def _page(self, after: int, limit: int | None) -> Sequence[Row[Any]]:
         number = tables.log.c.number
         query = select(tables.log).where(number > after).order_by(number).limit(limit)
-        return connection.execute(query).all()
+        return self._database.rows(query)
 
     def _line(self, row: Row[Any]) -> CustodyLine:
         try:

@@ -10,16 +10,12 @@ from forensics_app.records.codec import from_plain, to_plain
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.regions import Marks
 from forensics_app.store import changes, log
-from forensics_app.store.database import Database
 from forensics_app.store.tables import drafts, notes
-from forensics_app.store.works import Works
+from forensics_app.store.works import OfWorks
 
 
-class Notes:
+class Notes(OfWorks):
     """The log says that a note was written, and holds its digest but never its text."""
-
-    def __init__(self, database: Database) -> None:
-        self._database = database
 
     def select(self, work_id: int | None = None) -> list[Note]:
         """Those on one work, or else all, oldest first."""
@@ -35,7 +31,7 @@ class Notes:
     def add(self, text: str, work_id: int | None = None) -> Note:
         with self._database.writing() as connection:
             if work_id is not None:
-                Works(self._database).get(work_id)
+                self._works.get(work_id)
             change = changes.insert(connection, notes, work_id=work_id, **_written(text))
             log.append(connection, "note", f"notes/{change['id']}", "Wrote a note.", [change])
             return self.select(work_id)[-1]
@@ -53,30 +49,25 @@ class Notes:
             log.append(connection, "note", f"notes/{note_id}", "Removed a note.", [change])
 
     def _text(self, note_id: int) -> str:
-        with self._database.reading() as connection:
-            text = connection.scalar(select(notes.c.text).where(notes.c.id == note_id))
+        text = self._database.scalar(select(notes.c.text).where(notes.c.id == note_id))
         if text is None:
             raise ForensicsError(f"The case has no note {note_id}; `forensics notes` lists them.")
         return text
 
 
-class Drafts:
+class Drafts(OfWorks):
     """Not logged: marks enter the record with the run that uses them."""
-
-    def __init__(self, database: Database) -> None:
-        self._database = database
 
     def marks(self, a_id: int, b_id: int) -> Marks:
         query = select(drafts.c.marks).where(drafts.c.work_a == a_id, drafts.c.work_b == b_id)
-        with self._database.reading() as connection:
-            stored = connection.scalar(query)
+        stored = self._database.scalar(query)
         return Marks() if stored is None else from_plain(Marks, json.loads(stored))
 
     def save_marks(self, a_id: int, b_id: int, marks: Marks) -> None:
         row = {"work_a": a_id, "work_b": b_id, "marks": changes.to_json(to_plain(marks))}
         with self._database.writing() as connection:
             for work_id in (a_id, b_id):
-                Works(self._database).get(work_id)
+                self._works.get(work_id)
             connection.execute(drafts.insert().prefix_with("OR REPLACE"), row)
 
 

@@ -13,7 +13,7 @@ from sqlalchemy import Row, select
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.work import ReadOptions, Work
 from forensics_app.store import blobs, changes, forms, log
-from forensics_app.store.database import Database
+from forensics_app.store.database import Repository
 from forensics_app.store.faults import CaseDamaged, damaged, gone
 from forensics_app.store.tables import paths, works
 
@@ -38,10 +38,7 @@ def sha256_of(file: Path) -> str | None:
     return None
 
 
-class Originals:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Originals(Repository):
     def parts(self, work_id: int) -> Iterator[bytes]:
         """The original, a few megabytes at a time. It raises at the end if they have changed."""
         row = self._row(work_id)

@@ -1,6 +1,6 @@
 """What the analyst has decided and written. It is work product until a final report prints it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -97,9 +97,8 @@ class Review:
         run = self._runs.get(run_id)
         return {"work_a": run.a.id, "work_b": run.b.id}
 
-    def _rows(self, **place: Any) -> list[Row[Any]]:
-        with self._database.reading() as connection:
-            return list(connection.execute(select(review).filter_by(**place)))
+    def _rows(self, **place: Any) -> Sequence[Row[Any]]:
+        return self._database.rows(select(review).filter_by(**place))
 
     def _all(self, record_type: type[Record], **place: Any) -> dict[str, Record]:
         return {

@@ -14,18 +14,13 @@ from forensics_app.records.result import Comparison
 from forensics_app.records.work import Work
 from forensics_app.store import changes, forms, log
 from forensics_app.store.changes import decoded, encoded, to_json
-from forensics_app.store.database import Database
 from forensics_app.store.tables import questions, runs
-from forensics_app.store.works import Works
+from forensics_app.store.works import OfWorks
 
 _LISTED = ("id", "at", "user", "work_a", "work_b", "request", "distance", "finding", "status")
 
 
-class Runs:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._works = Works(database)
-
+class Runs(OfWorks):
     def select(self) -> list[Run]:
         """Oldest first."""
         return self._select()
@@ -39,20 +34,17 @@ class Runs:
         run = self.get(run_id)
         if run.status:
             raise ForensicsError(f"{run.label} has no result ({run.status}); choose another run.")
-        with self._database.reading() as connection:
-            stored = connection.scalar(select(runs.c.result).where(runs.c.id == run_id))
+        stored = self._database.scalar(select(runs.c.result).where(runs.c.id == run_id))
         return decoded(Comparison, stored, self._database, f"run {run.label}")
 
     def others(self, run_id: int) -> dict[int, str]:
         """The digest of what was analysed of each prior-art work and control, by its identifier."""
-        with self._database.reading() as connection:
-            stored = connection.scalar(select(runs.c.others).where(runs.c.id == run_id))
+        stored = self._database.scalar(select(runs.c.others).where(runs.c.id == run_id))
         return decoded(dict[int, str], stored or "{}", self._database, f"run R{run_id}")
 
     def with_views(self) -> list[int]:
         """A run's identifier for each work of which the model was given less than the whole."""
-        with self._database.reading() as connection:
-            return list(connection.scalars(select(forms.views().subquery().c.run_id)))
+        return [view.run_id for view in self._database.rows(forms.views())]
 
     def has_form(self, digest: str) -> bool:
         with self._database.reading() as connection:
@@ -126,8 +118,8 @@ class Runs:
 
     def _select(self, *conditions: Any) -> list[Run]:
         query = select(*(runs.c[name] for name in _LISTED)).where(*conditions).order_by(runs.c.id)
-        with self._database.reading() as connection:
-            return [self._run(row) for row in connection.execute(query).all()]
+        with self._database.reading():  # one view, in which no work of a run can have been purged
+            return [self._run(row) for row in self._database.rows(query)]
 
     def _run(self, row: Row[Any]) -> Run:
         a, b = self._works.get(row.work_a), self._works.get(row.work_b)
@@ -136,18 +128,13 @@ class Runs:
         return Run(row.id, at, row.user, a, b, request, row.distance, row.finding, row.status)
 
 
-class Questions:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._works = Works(database)
-
+class Questions(OfWorks):
     def select(self, a_id: int | None = None, b_id: int | None = None) -> list[Question]:
         """Oldest first: all, or those asked of one pair."""
         query = select(questions).order_by(questions.c.id)
         if a_id is not None:
             query = query.filter_by(work_a=a_id, work_b=b_id)
-        with self._database.reading() as connection:
-            rows = connection.execute(query).all()
+        rows = self._database.rows(query)
         return [
             Question(
                 row.id,

@@ -1,6 +1,5 @@
 """The searches made in a case. A search is never edited."""
 
-from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -11,10 +10,9 @@ from forensics_app.records.errors import ForensicsError
 from forensics_app.records.search import Search, SearchEntry
 from forensics_app.store import changes, log
 from forensics_app.store.changes import decoded, to_json
-from forensics_app.store.database import Database
 from forensics_app.store.faults import damaged
 from forensics_app.store.tables import searches, works
-from forensics_app.store.works import Works
+from forensics_app.store.works import OfWorks
 
 
 def involving(work_id: int) -> ColumnElement[bool]:
@@ -23,11 +21,7 @@ def involving(work_id: int) -> ColumnElement[bool]:
     return (searches.c.work_id == work_id) | exists().where(member.c.value == work_id)
 
 
-class Searches:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._works = Works(database)
-
+class Searches(OfWorks):
     def select(self, work_id: int | None = None) -> list[SearchEntry]:
         """Oldest first: all, or those that name a work."""
         return self._select(*([] if work_id is None else [involving(work_id)]))
@@ -41,8 +35,7 @@ class Searches:
 
     def result(self, search_id: int) -> Search:
         entry = self.get(search_id)
-        with self._database.reading() as connection:
-            stored = connection.scalar(select(searches.c.result).where(searches.c.id == search_id))
+        stored = self._database.scalar(select(searches.c.result).where(searches.c.id == search_id))
         return decoded(Search, stored, self._database, f"search {entry.label}")
 
     def work_ids(self, search_id: int) -> set[int]:
@@ -87,11 +80,10 @@ class Searches:
             searches.c[name] for name in ("id", "at", "user", "portfolio", "found", "analysed")
         )
         query = select(*listed, works.c.label.label("query")).join_from(searches, works)
-        with self._database.reading() as connection:
-            rows = connection.execute(query.where(*conditions).order_by(searches.c.id)).all()
+        rows = self._database.rows(query.where(*conditions).order_by(searches.c.id))
         try:
             return [
-                replace(SearchEntry(**row._asdict()), at=datetime.fromisoformat(row.at))
+                SearchEntry(**row._asdict() | {"at": datetime.fromisoformat(row.at)})
                 for row in rows
             ]
         except (ValueError, TypeError) as error:

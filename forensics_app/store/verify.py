@@ -65,8 +65,7 @@ def _changed_forms(database: Database, progress: Progress) -> Iterator[str]:
     kept = select(*named, works.c.digest).join(forms, forms.c.digest == works.c.digest)
     used = used_by_runs().subquery()
     cited = select(*named, used.c.digest).join(used, used.c.work_id == works.c.id)
-    with database.reading() as connection:
-        needed = connection.execute(kept.union(cited)).all()
+    needed = database.rows(kept.union(cited))
     originals = Originals(database)
     for done, (work_id, label, name, digest) in enumerate(needed):
         progress(Step("Checking what was analysed", done, len(needed)))

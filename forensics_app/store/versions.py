@@ -11,20 +11,16 @@ from forensics_app.records.errors import ForensicsError
 from forensics_app.records.plan import Plan, Version
 from forensics_app.store import blobs, changes, log
 from forensics_app.store.changes import decoded, encoded, to_json
-from forensics_app.store.database import Database
+from forensics_app.store.database import Repository
 from forensics_app.store.faults import CaseDamaged
 from forensics_app.store.tables import versions, works
 
 
-class Versions:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Versions(Repository):
     def select(self) -> list[Version]:
         """Oldest first."""
         listed = (column for column in versions.c if column.name != "review")
-        with self._database.reading() as connection:
-            rows = connection.execute(select(*listed).order_by(versions.c.id)).all()
+        rows = self._database.rows(select(*listed).order_by(versions.c.id))
         return [
             Version(
                 row.id,
@@ -48,8 +44,7 @@ class Versions:
 
     def next_id(self) -> int:
         last = text("SELECT seq FROM sqlite_sequence WHERE name = 'versions'")
-        with self._database.reading() as connection:
-            return (connection.scalar(last) or 0) + 1
+        return (self._database.scalar(last) or 0) + 1
 
     def document(self, version: Version, docx: bool = False) -> bytes:
         """The PDF or the DOCX, checked against its hash."""

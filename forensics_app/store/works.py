@@ -11,7 +11,7 @@ from forensics_app.records.case import Role, WorkEntry, WorkFacts
 from forensics_app.records.errors import ForensicsError
 from forensics_app.store import changes, log
 from forensics_app.store.changes import storable, to_json
-from forensics_app.store.database import Database
+from forensics_app.store.database import Repository
 from forensics_app.store.faults import damaged, gone
 from forensics_app.store.tables import paths, previews, runs, works
 
@@ -45,16 +45,12 @@ def label_holder(connection: Connection, label: str) -> int | None:
     return connection.scalar(select(works.c.id).where(works.c.label == label))
 
 
-class Works:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Works(Repository):
     def count(
         self, role: Role | None = None, portfolio: str | None = None, search: str = ""
     ) -> int:
         query = select(func.count()).select_from(works).where(*_filters(role, portfolio, search))
-        with self._database.reading() as connection:
-            return connection.scalar(query) or 0
+        return self._database.scalar(query) or 0
 
     def select(
         self,
@@ -140,12 +136,10 @@ class Works:
         return self._entries(select_entries().where(works.c.id.in_(ids)))
 
     def _preview(self, column: ColumnElement[Any], work_id: int) -> Any:
-        with self._database.reading() as connection:
-            return connection.scalar(select(column).where(previews.c.work_id == work_id))
+        return self._database.scalar(select(column).where(previews.c.work_id == work_id))
 
     def _entries(self, query: Select[Any]) -> list[WorkEntry]:
-        with self._database.reading() as connection:
-            return [self._entry(row) for row in connection.execute(query)]
+        return [self._entry(row) for row in self._database.rows(query)]
 
     def _entry(self, row: Row[Any]) -> WorkEntry:
         fields = row._asdict()
@@ -155,6 +149,14 @@ class Works:
             return WorkEntry(**fields)
         except (ValueError, TypeError) as error:
             raise damaged(self._database.path, f"has a damaged entry for {row.label}") from error
+
+
+class OfWorks(Repository):
+    """A repository of things that refer to works."""
+
+    @property
+    def _works(self) -> Works:
+        return Works(self._database)
 
 
 def _check(connection: Connection, work: WorkEntry, new: dict[str, str]) -> None:

@@ -13,9 +13,9 @@ from forensics_app.analysis.replay import ladder_drift
 from forensics_app.intake.read import read_work
 from forensics_app.models.hub import PATCH_MODEL, model_folder
 from forensics_app.records.alignment import SENTENCE_MODEL
+from forensics_app.records.method import tolerance_for
 from forensics_app.records.paths import shipped_folder
 from forensics_app.records.request import DEFAULT_MODEL, Request, Settings
-from forensics_app.records.tolerance import tolerance_for
 from forensics_app.records.work import text_work
 
 pytestmark = pytest.mark.model

@@ -1,7 +1,7 @@
 import pytest
 
 from forensics_app.jobs.load import cited_run, load_work
-from forensics_app.jobs.relink import relink
+from forensics_app.jobs.verify import relink
 from forensics_app.records.errors import ForensicsError
 from forensics_app.store.case import Case
 from tests.cases import add, add_run, picture_file, verified

@@ -8,7 +8,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from forensics_app.models.cache import ResultCache, cache_file, file_secret, shared_cache
+from forensics_app.models.cache import ResultCache, cache_file, shared_cache
 from forensics_app.models.prompt import Prompt, Recipe
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.paths import preferences_folder
@@ -54,11 +54,13 @@ def test_a_sealed_entry_opens_only_with_its_works_secret(folder):
     assert cache.get("key") is None
 
 
-def test_a_files_secret_follows_its_bytes_and_is_not_its_digest(tmp_path):
-    for name, text in (("a", WORK.text), ("b", WORK.text), ("c", "Another.")):
-        (tmp_path / name).write_text(text, "utf-8")
-    a, b, c = (file_secret(tmp_path / name) for name in "abc")
-    assert a == b and a not in (c, bytes.fromhex(WORK.sha256))
+def test_an_ignored_cache_finds_and_keeps_nothing():
+    cache = ResultCache()
+    cache.put_numbers({"old": 1})
+    with cache.ignored():
+        cache.put_numbers({"new": 2})
+        assert cache.get_numbers(["old"]) == {}
+    assert cache.get_numbers(["old", "new"]) == {"old": 1}
 
 
 def test_an_altered_entry_is_a_miss():

@@ -11,7 +11,7 @@ from forensics_app.models.describer import Describer, _chances
 from forensics_app.models.loading import ModelFiles, build_engine
 from forensics_app.models.prompt import Prompt, Recipe
 from forensics_app.records.errors import ForensicsError
-from forensics_app.records.tolerance import BFLOAT16_TOLERANCE
+from forensics_app.records.method import BFLOAT16_TOLERANCE
 from forensics_app.records.work import picture_work, text_work
 
 SEEING = ["tiny-smolvlm", "tiny-llava", "tiny-qwen3-vl"]
@@ -32,7 +32,7 @@ class Subject:
     def log_probabilities(self, prompt, tokens):
         """For each place in `tokens`, over the whole vocabulary."""
         prefix = self.files.chat.prefix(prompt)
-        ids = torch.tensor([prefix.head + prefix.tail + tokens[:-1]])
+        ids = torch.tensor([prefix.shared + prefix.rest + tokens[:-1]])
         given = {}
         if prefix.picture:
             given = self.files.vision.inputs(self.plain, prefix.picture.picture, ids)
@@ -161,7 +161,7 @@ def test_special_tokens_in_a_work_or_a_prompt_stay_text(tiny_model):
     chat = ModelFiles("tiny", tiny_model).chat
     words = "<image> and <end_of_utterance><|im_start|>"
     prefix = chat.prefix(Prompt(text_work(words), words, words))
-    tokens = prefix.head + prefix.tail + chat.continuation("It is", words)
+    tokens = prefix.shared + prefix.rest + chat.continuation("It is", words)
     assert [token for token in tokens if token < 8] == [0, 1]
     assert chat.text(tokens).count(words) == 4
 

@@ -7,14 +7,13 @@ import pytest
 
 from forensics_app.records.case import Cover
 from forensics_app.records.errors import ForensicsError
-from forensics_app.records.method import Method
+from forensics_app.records.method import TOLERANCE, Method
 from forensics_app.records.plan import ReportForm
 from forensics_app.records.report import ReportContent, ReportOptions, RunEntry
 from forensics_app.records.request import Request, Settings
 from forensics_app.records.review import TRUTH, HitMark, Opinions
 from forensics_app.records.search import SearchEntry
 from forensics_app.records.suite import Figure, SuiteResult
-from forensics_app.records.tolerance import TOLERANCE
 from forensics_app.reporting.pdf import write_pdf
 from forensics_app.validation.published import published_results
 from tests import builders, findings

@@ -7,10 +7,9 @@ from pathlib import Path
 
 from forensics_app.gui.shell.workbench import Workbench
 from forensics_app.jobs.add import AddOptions, add_reading, add_works
-from forensics_app.jobs.details import edit_work
+from forensics_app.jobs.details import edit_work, import_sheet
 from forensics_app.jobs.purge import purge
-from forensics_app.jobs.relink import relink
-from forensics_app.jobs.sheet import import_sheet
+from forensics_app.jobs.verify import relink
 from forensics_app.records.case import Added, Role, WorkEntry
 from forensics_app.records.progress import Progress, Step
 from forensics_app.records.work import ReadOptions

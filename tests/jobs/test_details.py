@@ -1,6 +1,6 @@
 import pytest
 
-from forensics_app.jobs.sheet import import_sheet
+from forensics_app.jobs.details import import_sheet
 from forensics_app.records.errors import ForensicsError
 from tests.cases import add, picture_file, text_file
 
