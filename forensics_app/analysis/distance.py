@@ -47,7 +47,6 @@ def measure_descriptions(
     toolkit: Toolkit,
     settings: Settings,
     progress: Progress = silent,
-    afresh: bool = False,
 ) -> list[Measurement]:
     """For each pair, from the descriptions that were drawn from A and those drawn from B."""
     describer = toolkit.describer
@@ -57,7 +56,7 @@ def measure_descriptions(
         for pair, (from_a, from_b) in zip(prompts, descriptions, strict=True)
         for prompt in (pair.a, pair.b, *[pair.withheld] * withholds)
     ]
-    totals = iter(describer.score(asked, ticking(progress, "Scoring the descriptions"), afresh))
+    totals = iter(describer.score(asked, ticking(progress, "Scoring the descriptions")))
     measurements = []
     for from_a, from_b in descriptions:
         lines = [*from_a, *from_b]

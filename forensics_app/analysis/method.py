@@ -53,6 +53,7 @@ class PatchBars:
     least_likeness: float = 0.5  # cosine of two patches that match
     unlike: float = 0.35  # cosine below which two patches in the same place show different things
     least_strength: float = 1.0  # of a first look that earns a second
+    # Each of these two lies just above the most that 1,711 unrelated pairs of paintings reached.
     strong: float = 2.0  # after such a first look, patches need only be near their place
     least_patches: int = 28  # of the second look, in place
     twin_cosine: float = 0.9  # near-identical pictures are at least this alike as wholes

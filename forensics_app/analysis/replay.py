@@ -69,7 +69,7 @@ def check_drifts(
     A margin is the difference of two tokens' scores, so half of its change counts.
     """
     cited = comparison.cited()
-    checker = Checker(given, toolkit.describer, style_focus=False)
+    checker = Checker(given, toolkit.describer)
     with toolkit.cache.ignored():
         asked = [(old.text, side) for old in cited for side in (0, 1)]
         checker.ask(asked, ticking(progress, "Checking the descriptions"))

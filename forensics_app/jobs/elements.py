@@ -8,7 +8,7 @@ from forensics_app.records.alignment import Passage
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.regions import Span
 from forensics_app.records.review import Chart, Element, Place, Proposal
-from forensics_app.records.work import Work
+from forensics_app.records.work import Text
 from forensics_app.store.case import Case
 
 
@@ -20,17 +20,17 @@ def proposals(case: Case, run_id: int) -> tuple[Proposal, ...]:
     return tuple(p for p in proposed(case.runs.result(run_id), rejected) if p.key not in settled)
 
 
-def passage(work: Work, span: Span) -> Place:
-    """Without the blank space at its ends, which would be cited as a further line."""
+def passage(work: Text, span: Span) -> Place:
+    """Cites a span of a text, less the blank space at its ends, which would add a line."""
     from forensics_app.analysis.texts.citations import Citations
     from forensics_app.analysis.texts.headings import find_headings
 
-    chosen = (work.text or "")[span.start : span.end]
+    chosen = work.text[span.start : span.end]
     if not (text := chosen.strip()):
         raise ForensicsError(f"That passage of {work.name} is blank; choose some of its words.")
     start = span.start + len(chosen) - len(chosen.lstrip())
     end = start + len(text)
-    above = ["", *(one.title for one in find_headings(work.text or "") if one.start <= start)]
+    above = ["", *(one.title for one in find_headings(work.text) if one.start <= start)]
     citation = Citations(work).of(start, end)
     return place_of(Passage(Span(start, end), citation, text=text, section=above[-1]))
 

@@ -20,6 +20,7 @@ from forensics_app.models.engine import Engine
 from forensics_app.models.prompt import Prompt, Recipe, Tick, Tokens, no_tick
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.result import ModelInfo
+from forensics_app.records.work import Picture
 
 
 @dataclass(frozen=True)
@@ -87,13 +88,10 @@ class Describer:
         return self._placement.run(lambda: self._describe(sources, recipe, tick))
 
     def score(
-        self,
-        asked: Sequence[tuple[Prompt, Sequence[Tokens]]],
-        tick: Tick = no_tick,
-        afresh: bool = False,
+        self, asked: Sequence[tuple[Prompt, Sequence[Tokens]]], tick: Tick = no_tick
     ) -> list[np.ndarray]:
-        """log p(continuation | prompt) in nats, summed over tokens. `afresh` ignores the cache."""
-        return self._placement.run(lambda: self._score(asked, tick, afresh))
+        """log p(continuation | prompt) in nats, summed over tokens."""
+        return self._placement.run(lambda: self._score(asked, tick))
 
     def text(self, tokens: Tokens) -> str:
         return self.chat.text(tokens)
@@ -136,13 +134,13 @@ class Describer:
         ]
 
     def _score(
-        self, asked: Sequence[tuple[Prompt, Sequence[Tokens]]], tick: Tick, afresh: bool
+        self, asked: Sequence[tuple[Prompt, Sequence[Tokens]]], tick: Tick
     ) -> list[np.ndarray]:
         stems = [self._stem(prompt) for prompt, _ in asked]
         keys = [
             [cache_key(s, t) for t in lines] for s, (_, lines) in zip(stems, asked, strict=True)
         ]
-        found = {} if afresh else self.cache.get_numbers([key for row in keys for key in row])
+        found = self.cache.get_numbers([key for row in keys for key in row])
         missing: dict[str, tuple[Prefix, Tokens]] = {}
         prefixes: dict[str, Prefix] = {}
         for stem, row, (prompt, lines) in zip(stems, keys, asked, strict=True):
@@ -159,8 +157,7 @@ class Describer:
                     "its weights may be damaged, so download it again or try --device cpu."
                 )
             fresh = dict(zip(missing, values.tolist(), strict=True))
-            if not afresh:
-                self.cache.put_numbers(fresh)
+            self.cache.put_numbers(fresh)
             found |= fresh
         return [np.array([found[key] for key in row]) for row in keys]
 
@@ -169,7 +166,7 @@ class Describer:
         return cache_key("score", self.traits.identity, prompt.secret)
 
     def _prefix(self, prompt: Prompt, answer_length: int) -> Prefix:
-        if prompt.work and prompt.work.picture and not self.traits.sees_pictures:
+        if isinstance(prompt.work, Picture) and not self.traits.sees_pictures:
             raise ForensicsError(
                 f"The model {self.info.name} reads only text, and {prompt.work.name} is a picture; "
                 "choose a model that sees pictures."

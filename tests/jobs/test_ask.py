@@ -25,7 +25,8 @@ def test_each_work_gets_the_numbers_that_the_ladder_would_give_it(filled, tiny_m
     toolkit = toolkit_for(request.settings)
     for fit in fits:
         work = load_work(filled, fit.work_id)
-        alone = score_lists([(answer.text,)], (work, work), toolkit, untimed, afresh=True)
+        with toolkit.cache.ignored():
+            alone = score_lists([(answer.text,)], (work, work), toolkit, untimed)
         assert fit.total_fit == pytest.approx(alone[answer.text].fits[0], abs=1e-3)
         (margin,) = Checker([work], toolkit.describer).put([(answer.text, 0, 0)], untimed)
         assert fit.margin == pytest.approx(margin, abs=1e-3)

@@ -114,7 +114,7 @@ def test_an_edited_check_of_a_description_is_named(case):
     run, text = cited(case, 3), "a fox"
     given, toolkit = (run.seen_a, run.seen_b), toolkit_for(run.result.provenance.request.settings)
     scored = score_lists([(text,)], given, toolkit, no_tick)[text]
-    checker = Checker(given, toolkit.describer, style_focus=False)
+    checker = Checker(given, toolkit.describer)
     checker.ask([(text, 0), (text, 1)], no_tick)
     true = Description("C1", text, scored.complexity, *scored.fits, *checker.margins()[text])
 

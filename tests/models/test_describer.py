@@ -114,7 +114,9 @@ def test_scores_kept_from_sampling_equal_fresh_scores(tiny_model):
     describer = Subject(tiny_model).describer
     prompt = Prompt(noise(1), "Describe this.")
     (drawn,) = describer.describe([(prompt,)], Recipe(count=30, one_sentence=True))
-    kept, fresh = (describer.score([(prompt, drawn)], afresh=afresh)[0] for afresh in (False, True))
+    [kept] = describer.score([(prompt, drawn)])
+    with describer.cache.ignored():
+        [fresh] = describer.score([(prompt, drawn)])
     np.testing.assert_allclose(kept, fresh, atol=1e-3)
     stops = {*describer.traits.stops, *describer.chat.sentence_ends}
     assert any(len(tokens) < 20 for tokens in drawn)

@@ -125,14 +125,13 @@ def score_lists(
     works: tuple[Work, Work],
     toolkit: Toolkit,
     tick: Tick,
-    afresh: bool = False,
 ) -> dict[str, Scored]:
     """Complexity and total fits, by text. The model given no work is both the code and m(h)."""
     prompts, describer = fit_prompts(*works), toolkit.describer
     texts = {listed(held): held for held in lists}
     lines = [describer.tokens(prompts.withheld.opening, text) for text in texts]
     asked = [(prompt, lines) for prompt in (prompts.withheld, prompts.a, prompts.b)]
-    code, under_a, under_b = (scores.tolist() for scores in describer.score(asked, tick, afresh))
+    code, under_a, under_b = (scores.tolist() for scores in describer.score(asked, tick))
     return {
         text: Scored(text, held, -prior, (a - prior, b - prior))
         for (text, held), prior, a, b in zip(texts.items(), code, under_a, under_b, strict=True)

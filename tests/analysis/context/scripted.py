@@ -31,7 +31,7 @@ class Script:
     def describe(self, sources, recipe, tick):
         return [[self.tokens("", s) for s in self.sentences[one[0].work.name]] for one in sources]
 
-    def score(self, asked, tick, afresh=False):
+    def score(self, asked, tick):
         tick(0, len(asked))
         return [np.array(self._scores(prompt, lines)) for prompt, lines in asked]
 
