@@ -32,7 +32,7 @@ FORMS = "SELECT count(*) FROM forms"
 def made(tiny_model, tmp_path_factory):
     """R1: a crop. R2: an excerpt, with prior art. R3: a masked picture and a long text."""
     folder = tmp_path_factory.mktemp("replay")
-    with Image.open(next((shipped_folder("casefiles") / "example").rglob("*.png"))) as picture:
+    with Image.open(min((shipped_folder("casefiles") / "example").rglob("*.jpg"))) as picture:
         whole = picture.convert("RGB").resize((400, 300))
     whole.save(folder / "whole.png")
     whole.crop((60, 40, 340, 260)).save(folder / "crop.png")
