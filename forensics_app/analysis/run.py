@@ -4,9 +4,8 @@ from dataclasses import replace
 
 from forensics_app.analysis.compare import compare, recorded
 from forensics_app.analysis.context.admission import Admission, admit
-from forensics_app.analysis.context.candidates import further_prompts_in_words
 from forensics_app.analysis.context.controls import with_controls
-from forensics_app.analysis.context.filtration import filter_comparison
+from forensics_app.analysis.context.filtration import filter_comparison, further_prompts_in_words
 from forensics_app.analysis.context.sensitivity import with_sensitivity
 from forensics_app.analysis.distance import Pair
 from forensics_app.analysis.medium import pairing_of

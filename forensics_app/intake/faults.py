@@ -32,8 +32,8 @@ def is_archive() -> Refusal:
     return Refusal("is an archive, which is not supported; unpack it and add the files inside")
 
 
-def past_limit(what: str, limit: str, mend: str = "split it into smaller files") -> Refusal:
-    return Refusal(f"{what}, which is past the limit of {limit}; {mend}")
+def past_limit(what: str, limit: str, fix: str = "split it into smaller files") -> Refusal:
+    return Refusal(f"{what}, which is past the limit of {limit}; {fix}")
 
 
 def check_pixels(width: int, height: int) -> None:

@@ -16,9 +16,8 @@ from forensics_app.intake.faults import (
     naming,
 )
 from forensics_app.intake.isolation import isolated
-from forensics_app.intake.pages import finish_text
 from forensics_app.intake.raster import holds_sensor_data
-from forensics_app.intake.reading import Reading, Source
+from forensics_app.intake.reading import Reading, Source, finish_text
 from forensics_app.intake.sniff import sniff
 from forensics_app.records.progress import Progress, silent
 from forensics_app.records.work import Picture, ReadOptions, Text, Work

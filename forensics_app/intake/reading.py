@@ -1,11 +1,14 @@
-"""What a reader is given, and what it gives back."""
+"""What a reader is given, what it gives back, and the steps that every text goes through."""
 
+import re
+import unicodedata
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from PIL import Image
 
-from forensics_app.intake.faults import Refusal, check_file_size
-from forensics_app.intake.limits import MAX_MARKUP_BYTES
+from forensics_app.intake.faults import Refusal, check_file_size, past_limit
+from forensics_app.intake.limits import MAX_MARKUP_BYTES, MAX_PAGES, MAX_TEXT_CHARACTERS
 from forensics_app.records.progress import Progress, silent
 from forensics_app.records.work import ReadOptions
 
@@ -19,6 +22,8 @@ _DETECTED_ENCODINGS = (
     *(f"cp{number}" for number in range(1250, 1259)),
     *(f"iso8859-{number}" for number in (2, 5, 6, 7, 8)),
 )
+_LINE_END = re.compile("\r\r\n|\r\n?|[\v\x85\u2028\u2029]")
+_UNPRINTABLE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -92,8 +97,8 @@ def counted(count: int, noun: str) -> str:
 
 def check_page(page: int, count: int, noun: str = "page") -> None:
     if not 1 <= page <= count:
-        mend = "choose 1" if count == 1 else f"choose one from 1 to {count:,}"
-        raise Refusal(f"has {counted(count, noun)}, so there is no {noun} {page}; {mend}")
+        fix = "choose 1" if count == 1 else f"choose one from 1 to {count:,}"
+        raise Refusal(f"has {counted(count, noun)}, so there is no {noun} {page}; {fix}")
 
 
 def choice_note(page: int, count: int, noun: str = "page") -> str:
@@ -104,3 +109,60 @@ def page_list(indices: list[int]) -> str:
     """Such as "pages 2, 5", from indices that start at 0."""
     shown = ", ".join(str(index + 1) for index in indices[:20])
     return f"page{'s' * (len(indices) > 1)} {shown}{' and more' * (len(indices) > 20)}"
+
+
+def unify_line_ends(text: str) -> str:
+    return _LINE_END.sub("\n", text)
+
+
+def blanked(match: re.Match[str]) -> str:
+    """Stands in for what is removed, so that later lines keep their numbers."""
+    return "\n" * match[0].count("\n")
+
+
+def check_length(characters: int) -> None:
+    if characters > MAX_TEXT_CHARACTERS:
+        raise past_limit("holds too long a text", f"{MAX_TEXT_CHARACTERS:,} characters")
+
+
+def check_page_count(count: int, noun: str = "page") -> None:
+    if count > MAX_PAGES:
+        raise past_limit(f"has {counted(count, noun)}", f"{MAX_PAGES:,}")
+
+
+def finish_text(reading: Reading, page: int | None) -> tuple[str, tuple[int, ...]]:
+    """The text and its page starts. Adds to the reading's notes."""
+    check_length(len(reading.text))
+    text = _clean(reading.text, reading.notes)
+    if not reading.paged:
+        text = text.rstrip()
+    check_page_count(text.count(PAGE_BREAK) + 1)
+    pages = [part.rstrip() for part in text.split(PAGE_BREAK)]
+    paged = reading.paged or len(pages) > 1
+    if paged and page is not None and not reading.page_chosen:
+        check_page(page, len(pages))
+        if len(pages) > 1:
+            reading.in_part = True
+            reading.notes.append(choice_note(page, len(pages)))
+        pages, reading.first_page, reading.page_chosen = [pages[page - 1]], page, True
+    if not any(pages):
+        if reading.page_chosen:
+            raise Refusal(f"has no text on page {reading.first_page}; choose another page")
+        raise Refusal(
+            "holds no text; check that it is the right file, and add any pictures in it separately"
+        )
+    pages = [part + "\n" for part in pages]
+    starts = tuple(accumulate(map(len, pages[:-1]), initial=0))
+    return "".join(pages), starts if paged else ()
+
+
+def _clean(text: str, notes: list[str]) -> str:
+    if "\r" in text:
+        notes.append("Line ends were converted to line feeds.")
+    text, removed = _UNPRINTABLE.subn("", unify_line_ends(text))
+    if removed:
+        notes.append(f"Left out: {counted(removed, 'control character')}.")
+    composed = unicodedata.normalize("NFC", text)
+    if composed != text:
+        notes.append("Letters and their accents were put in Unicode's composed form (NFC).")
+    return composed

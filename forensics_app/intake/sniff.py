@@ -46,9 +46,9 @@ def sniff(data: bytes) -> str:
     for format_name, signature in _SIGNATURES.items():
         if re.match(signature, head, re.DOTALL):
             return format_name
-    for signature, (what, mend) in _UNSUPPORTED.items():
+    for signature, (what, fix) in _UNSUPPORTED.items():
         if re.match(signature, head, re.DOTALL):
-            raise Refusal(f"is {what}, which is not supported; {mend}")
+            raise Refusal(f"is {what}, which is not supported; {fix}")
     # Mail and web servers leave their headers in front of a PDF, and viewers allow it.
     if re.search(rb"%PDF-\d\.\d", head) and b"startxref" in data[-2048:]:
         return "PDF"

@@ -11,8 +11,7 @@ from functools import cached_property
 from forensics_app.intake.faults import Refusal, empty, past_limit
 from forensics_app.intake.isolation import isolated
 from forensics_app.intake.limits import MAX_SHEET_CELLS, MAX_SHEET_ROWS
-from forensics_app.intake.pages import unify_line_ends
-from forensics_app.intake.reading import Source, decode
+from forensics_app.intake.reading import Source, decode, unify_line_ends
 from forensics_app.intake.sniff import sniff
 
 Row = tuple[int, list[str]]

@@ -4,8 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from forensics_app.intake.faults import Refusal, load_bytes
-from forensics_app.intake.pages import unify_line_ends
-from forensics_app.intake.reading import decode
+from forensics_app.intake.reading import decode, unify_line_ends
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.review import Profile
 from forensics_app.store.case import Case

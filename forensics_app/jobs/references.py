@@ -17,11 +17,9 @@ from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.references import Excluded, Reference, References, ReferenceSet
 from forensics_app.records.request import Request
 from forensics_app.records.result import Comparison
-from forensics_app.records.work import Kind, ReadOptions, Work, WorkRef
+from forensics_app.records.work import WORK_TYPES, Kind, ReadOptions, Work, WorkRef
 from forensics_app.store.case import Case
 from forensics_app.store.changes import storable
-
-_NOUNS = {"image": "pictures", "text": "texts"}
 
 
 def case_references(
@@ -50,7 +48,7 @@ def references_for(
 
     def with_role(role: Role, kinds: Sequence[Kind | None]) -> ReferenceSet | None:
         works = [w for w in case.works.select(role=role) if w.kind in kinds and w.id not in own]
-        nouns = " and ".join(noun for kind, noun in _NOUNS.items() if kind in kinds)
+        nouns = " and ".join(f"{one.noun}s" for kind, one in WORK_TYPES.items() if kind in kinds)
         source = f"all the case’s {nouns} that have the role “{role}”"
         return entry_set(case, works, source) if works else None
 
@@ -210,7 +208,7 @@ def _read(folder: Path, options: AddOptions, progress: Progress) -> ReferenceSet
         except ForensicsError as fault:
             unread.append(_unread(path, str(fault)))
             continue
-        if work.kind == "text" or locked:  # a text is small, and a password is asked for once
+        if not work.pixel_count or locked:  # a text is small, and a password is asked for once
             references.append(Reference.of(work))
         else:
             load = _FromFile(path.absolute(), options.reading, work.sha256)

@@ -15,7 +15,7 @@ from forensics_app.records.ladder import Level
 from forensics_app.records.progress import Progress, Step, holding
 from forensics_app.records.suite import Figure, SuiteResult
 from forensics_app.validation.datasets import read_table, seeded_part
-from forensics_app.validation.statistics import rate
+from forensics_app.validation.statistics import rates
 from forensics_app.validation.suites import SuiteOptions, model_conditions
 
 _LABELS = Path(__file__).parent / "labels" / "citations.tsv"
@@ -30,15 +30,9 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
     related, unrelated = _pairs(data, options)
     pairs, ladders = [*related, *unrelated], {}
     for done, names in enumerate(pairs):
-        step = Step("Building ladders", done, len(pairs))
+        step = holding(progress, Step("Building ladders", done, len(pairs)))
         a, b = (read_work(data / name) for name in names)
-        ladders[names] = build_ladder(
-            a,
-            b,
-            options.toolkit,
-            options.settings,
-            holding(progress, step),
-        )
+        ladders[names] = build_ladder(a, b, options.toolkit, options.settings, step)
     table = read_table(_LABELS, ("picture", "phrase", "true"))
     labels = {(row["picture"], row["phrase"]): row["true"] == "yes" for row in table}
     items = [item for names in pairs for item in _judged(names, ladders[names], labels)]
@@ -58,7 +52,7 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
             _words(ladder[-1]) > _words(ladder[0]) for ladder in ladders.values()
         ],
     }
-    figures = [rate(name, sum(hits), len(hits)) for name, hits in outcomes.items() if hits]
+    figures = rates(outcomes)
     if unlabelled := len(items) - len(judged):
         figures.append(Figure("Cited descriptions that have no label", unlabelled, len(items)))
     notes = (

@@ -5,6 +5,7 @@ that looked at the pictures said whether the pair shows it, and which earlier wo
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +19,7 @@ from forensics_app.records.progress import Progress, Step, holding
 from forensics_app.records.references import Reference
 from forensics_app.records.suite import Figure, SuiteResult
 from forensics_app.validation.datasets import Row, read_table
-from forensics_app.validation.filtration_genres import HELD_OUT, TUNING, Genre
-from forensics_app.validation.statistics import rate
+from forensics_app.validation.statistics import rates
 from forensics_app.validation.suites import SuiteOptions, model_conditions
 
 _LABELS = Path(__file__).parent / "labels" / "filtration.tsv"
@@ -27,6 +27,77 @@ _STRUCK = "Struck phrases that a work named for them does show"
 _SURVIVE = "Surviving phrases that indeed no earlier work shows"
 
 Item = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Genre:
+    name: str
+    pair: tuple[str, str]
+    earlier: tuple[str, ...]
+    keeps: tuple[str, ...]  # one of these words should be left in the filtered ladder
+
+
+# Of `artworks`, fixed before any was run. "Earlier" is the role that they play, whatever the date.
+TUNING = (
+    Genre(
+        "Japanese prints",
+        ("utagawa-hiroshige_plum-park", "vincent-van-gogh_plum-orchard"),
+        (
+            "utagawa-hiroshige_kyobashi",
+            "katsushika-hokusai_great-wave",
+            "katsushika-hokusai_artic_24645",
+            "katsushika-hokusai_mannen",
+            "katsushika-hokusai_manga",
+            "suzuki-harunobu_artic_88977",
+            "toshusai-sharaku_artic_89856",
+        ),
+        ("tree",),
+    ),
+)
+HELD_OUT = (
+    Genre(
+        "Impressionist landscapes",
+        ("claude-monet_q216", "claude-monet_nga_74796"),
+        (
+            "auguste-renoir_q134",
+            "claude-monet_q212",
+            "claude-monet_q229",
+            "claude-monet_nga_46657",
+            "claude-monet_nga_61379",
+            "claude-monet_nga_46523",
+            "georges-seurat_metmuseum_437658",
+        ),
+        ("lily",),
+    ),
+    Genre(
+        "Portraits",
+        ("vincent-van-gogh_a7682035", "vincent-van-gogh_a7692037"),
+        (
+            "paul-cezanne_artic_62371",
+            "vincent-van-gogh_metmuseum_436532",
+            "vincent-van-gogh_nga_106382",
+            "paul-gauguin_artic_60812",
+            "auguste-renoir_q179",
+            "edgar-degas_nga_46492",
+            "auguste-renoir_nga_52220",
+        ),
+        ("blue",),
+    ),
+    Genre(
+        "Interiors",
+        ("vincent-van-gogh_bedroom", "vincent-van-gogh_artic_28560"),
+        (
+            "vincent-van-gogh_metmuseum_336327",
+            "paul-gauguin_q221",
+            "henri-de-toulouse-lautrec_artic_61128",
+            "mary-cassatt_nga_61368",
+            "edgar-degas_metmuseum_438817",
+            "paul-cezanne_metmuseum_435882",
+            "johannes-vermeer_q115",
+        ),
+        ("bed", "bedroom"),
+    ),
+)
 
 
 def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
@@ -68,7 +139,7 @@ def _figures(items: Sequence[Item]) -> tuple[Figure, ...]:
         "Genres in which the pair loses its medium": [item["loses_medium"] for item in items],
         "Genres in which the pair keeps its subject": [item["keeps_subject"] for item in items],
     }
-    figures = [rate(name, sum(hits), len(hits)) for name, hits in outcomes.items() if hits]
+    figures = rates(outcomes)
     if unlabelled := len(phrases) - len(judged):
         figures.append(Figure("Phrases that have no label", unlabelled, len(phrases)))
     return tuple(figures)

@@ -8,7 +8,7 @@ from forensics_app.analysis.distance import measure_many
 from forensics_app.intake.read import read_work
 from forensics_app.records.progress import Progress, Step, holding
 from forensics_app.records.suite import SuiteResult
-from forensics_app.validation.statistics import rate
+from forensics_app.validation.statistics import rates
 from forensics_app.validation.suites import SuiteOptions, model_conditions
 
 
@@ -43,7 +43,7 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
     }
     return SuiteResult(
         "focus",
-        tuple(rate(name, sum(hits), len(hits)) for name, hits in outcomes.items()),
+        tuple(rates(outcomes)),
         model_conditions(options, "image"),
         (
             "Each triple is a picture, its subject by another artist, and another subject by its "

@@ -1,4 +1,4 @@
-"""`forensics validate search`, and `screen`, which runs no description model."""
+"""Whether a search finds a work's source, through the whole funnel or the screen alone."""
 
 import tempfile
 import zlib
@@ -18,11 +18,12 @@ from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step
 from forensics_app.records.search import SearchRequest
 from forensics_app.records.suite import Figure, SuiteResult
-from forensics_app.records.work import Work, picture_work
+from forensics_app.records.work import Work, picture_work, text_work
 from forensics_app.validation.containment.cases import crop_case, insert_case
 from forensics_app.validation.containment.collection import load_picture, read_collection
-from forensics_app.validation.statistics import rate
+from forensics_app.validation.statistics import rate, rates
 from forensics_app.validation.suites import SuiteOptions, model_conditions
+from forensics_app.validation.texts.library import CREDIT, RETELLERS, Library, conditions, edited
 
 TOP = 3
 _PORTFOLIO, _QUERIES, _NEIGHBOURS = 300, 20, 8
@@ -46,6 +47,8 @@ _TUNED = (
     "Weak screen scores were given a turn after a first run on the artworks set's held-out part, "
     "so its misses of 5% crops, 2% inserts and pages may be understated."
 )
+_TAKEN_WORDS = (300, 50, 20)
+_HOST_WORDS = 400
 
 
 @dataclass(frozen=True)
@@ -111,8 +114,8 @@ def screen_places(
 def miss_figures(items: Sequence[dict[str, Any]]) -> list[Figure]:
     missed: dict[str, list[bool]] = {}
     for item in items:
-        missed.setdefault(item["group"], []).append(item["place"] > TOP)
-    return [rate(f"{group}, missed", sum(each), len(each)) for group, each in missed.items()]
+        missed.setdefault(f"{item['group']}, missed", []).append(item["place"] > TOP)
+    return rates(missed)
 
 
 def _counted(queries: Iterator[Query], progress: Progress) -> Iterator[tuple[Query, Progress]]:
@@ -197,3 +200,39 @@ class _Pictures:
 
 def _work(path: Path) -> Work:
     return picture_work(load_picture(path), path.name)
+
+
+def run_text_screen(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
+    """`data` is pd-texts. `options.limit` is the most queries of each group."""
+    library = Library(data)
+    plays = {name: data / "shakespeare" / f"{name}.txt" for name in library.plays}
+    items = screen_places(_text_queries(library, plays, options), options, progress)
+    figures = miss_figures(items)
+    shown = {"portfolio": len(plays), "top": TOP}
+    return SuiteResult(
+        "text-screen",
+        tuple(figures),
+        conditions(options) | shown | {"screen_misses": {"text": [one.name for one in figures]}},
+        ("A tenth of each passage is changed, and it is set in a tale of another play.", CREDIT),
+        tuple(items),
+    )
+
+
+def _text_queries(
+    library: Library, plays: dict[str, Path], options: SuiteOptions
+) -> Iterator[Query]:
+    portfolio, most = list(plays.values()), min(options.limit or _QUERIES, _QUERIES)
+    names = library.part("shakespeare", options.tuning)
+    for words in _TAKEN_WORDS:
+        for number in range(most):
+            rng = np.random.default_rng([options.settings.seed, words, number])
+            name, other = (names[(number + step) % len(names)] for step in (0, 1))
+            play, host = library.text("shakespeare", name), library.text("lamb", other)
+            taken = min(words, len(play.words) - 1)
+            start = int(rng.integers(len(play.words) - taken))
+            around = host.passage(0, min(_HOST_WORDS, len(host.words))).text
+            text = f"{around}\n\n{edited(play, start, start + taken, rng)[0]}"
+            yield Query(f"Passages of {words} words", text_work(text), portfolio, plays[name])
+    tales = [(one, name) for one in RETELLERS for name in library.part(one, options.tuning)]
+    for author, name in tales[: options.limit]:
+        yield Query("Retellings", library.text(author, name).work, portfolio, plays[name])

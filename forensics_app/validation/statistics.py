@@ -1,6 +1,6 @@
 """Figures with their 95% intervals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from scipy import stats
@@ -17,6 +17,11 @@ _RESAMPLES = 2000
 def rate(name: str, hits: int, n: int) -> Figure:
     """A proportion, with its exact (Clopper-Pearson) interval. `n` must be above 0."""
     return Figure(name, hits / n, n, exact_interval(hits, n))
+
+
+def rates(outcomes: Mapping[str, Sequence[object]]) -> list[Figure]:
+    """The share of true outcomes under each name that has any."""
+    return [rate(name, sum(map(bool, some)), len(some)) for name, some in outcomes.items() if some]
 
 
 def bootstrap(name: str, statistic: Statistic, n: int) -> Figure:

@@ -2,7 +2,7 @@
 
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.request import Settings
-from forensics_app.validation.filtration_genres import HELD_OUT
+from forensics_app.validation.filtration import HELD_OUT
 from forensics_app.validation.focus import TRIPLES
 from forensics_app.validation.suites import SuiteOptions, run_suite
 from tests.analysis.context.scripted import Script

@@ -14,8 +14,8 @@ from forensics_app.records.request import Settings
 from forensics_app.records.work import picture_work, text_work
 from forensics_app.validation.datasets import balanced, seeded_part
 from forensics_app.validation.ratings import measures
-from forensics_app.validation.ratings.agreement import agreement, lead
-from forensics_app.validation.ratings.sugarcrepe import mean_accuracy
+from forensics_app.validation.ratings.measures import agreement, lead
+from forensics_app.validation.ratings.pictures import mean_accuracy
 from forensics_app.validation.statistics import bootstrap, rate
 from tests.cases import forensics
 

@@ -1,19 +1,27 @@
 """Which of the works that are offered as prior art take part, and what the reader must be told."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from forensics_app.analysis.context.dating import period, timing
 from forensics_app.analysis.descriptions.phrases import listed
 from forensics_app.analysis.medium import medium_of
+from forensics_app.intake.dates import parse_date
 from forensics_app.models.toolkit import Toolkit
-from forensics_app.records.filtration import EarlierWork, Filtration
+from forensics_app.records.errors import ForensicsError
+from forensics_app.records.filtration import EarlierWork, Filtration, Timing
 from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.references import Reference, References
 from forensics_app.records.work import WORK_TYPES, Work
 
 _SIDES = ("the claimant’s work", "the accused work")
 _MOST_NAMED = 5
+_YEARS = re.compile(
+    r"(?P<about>(?:c|ca|circa|about)\.?\s*)?(?P<first>\d{4})"
+    r"(?:\s*(?:-|–|to)\s*(?P<last>\d{4}|\d\d))?"
+)
+_ABOUT = 5  # years either way
 
 
 @dataclass(frozen=True)
@@ -145,3 +153,35 @@ def _some(names: Sequence[str]) -> str:
     if len(names) > _MOST_NAMED + 1:
         names = [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} others"]
     return listed(names)
+
+
+def timing(date: str, claimant_date: str) -> Timing:
+    """Whether a date, as typed, is before or after the claimant's on every reading of both."""
+    own, claimed = period(date), period(claimant_date)
+    if own is None:
+        return "undated"
+    if claimed is None:
+        return "unclear"
+    if own[1] < claimed[0]:
+        return "before"
+    return "after" if own[0] > claimed[1] else "unclear"
+
+
+def period(date: str) -> tuple[str, str] | None:
+    """Bounds on the days that a date may mean, which sort as text. None if it cannot be read."""
+    readings = []
+    for day_first in (True, False):
+        with suppress(ForensicsError):
+            readings.append(parse_date(date, day_first))
+    if not readings and (years := _YEARS.fullmatch(date.strip().lower())):
+        first, last = years["first"], years["last"] or ""
+        slack = _ABOUT if years["about"] else 0
+        low, high = int(first), int(first[: 4 - len(last)] + last)
+        if low <= high:
+            readings = [f"{max(low - slack, 0):04}", f"{min(high + slack, 9999):04}"]
+    if not readings:
+        return None
+    return (
+        min(iso + "-01-01"[len(iso) - 4 :] for iso in readings),
+        max(iso + "-12-31"[len(iso) - 4 :] for iso in readings),
+    )

@@ -220,7 +220,10 @@ def _warnings(
 def best_of_many(
     searched: int, screen_scores: Sequence[int], distances: Sequence[float]
 ) -> Baseline:
-    """From the screen scores of all the unmatched works, and the distances of a fair sample."""
+    """How close the best of many unrelated works comes, which is far closer than any one does.
+
+    From the screen scores of all the unmatched works, and the distances of a fair sample.
+    """
     best_score = max(screen_scores) if len(screen_scores) >= LEAST_UNMATCHED else None
     usual = rare = None
     if len(distances) >= LEAST_UNMATCHED:

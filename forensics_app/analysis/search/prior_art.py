@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from forensics_app.analysis.context.dating import timing
+from forensics_app.analysis.context.admission import timing
 from forensics_app.analysis.medium import medium_of
 from forensics_app.analysis.search.portfolio import Portfolio
 from forensics_app.analysis.search.screen import Index

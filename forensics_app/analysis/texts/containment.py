@@ -3,19 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from forensics_app.analysis.descriptions.ladder import explain
+from forensics_app.analysis.distance import measure_cases
 from forensics_app.analysis.method import BARS
 from forensics_app.analysis.texts.align import Aligned, align, prepare
-from forensics_app.analysis.texts.curves import C_MAX, measure_curves
-from forensics_app.analysis.texts.explanations import explained
 from forensics_app.analysis.texts.locate import NAMES, Located, locate
-from forensics_app.analysis.texts.probes import probes
+from forensics_app.analysis.texts.prepared import PreparedText
+from forensics_app.analysis.texts.probes import Probe, probes
 from forensics_app.ccdae.containment import decide
 from forensics_app.models.toolkit import Toolkit
+from forensics_app.records.alignment import Alignment, Likeness, Passage
 from forensics_app.records.containment import Containment, DirectedCurves
-from forensics_app.records.progress import Progress, Step, silent
+from forensics_app.records.progress import Progress, Step, holding, silent
 from forensics_app.records.regions import Marks
 from forensics_app.records.request import Settings
-from forensics_app.records.work import Text
+from forensics_app.records.work import Text, text_work
+
+C_MAX = 1.0
+_SAMPLES, _MAX_TOKENS = 5, 10
+# Each costs about as much as comparing two short works. Marked words explain themselves, so
+# wording comes last.
+_MOST_PAIRS = 2
+_BY_NEED: tuple[Likeness, ...] = ("paraphrase", "events", "wording")
 
 
 def text_containment(
@@ -97,3 +106,44 @@ def _decided(aligned: Aligned, located: Located, curves: DirectedCurves | None) 
         curves or DirectedCurves(),
         alignment=aligned.record(),
     )
+
+
+def curve_settings(settings: Settings) -> Settings:
+    """The bars hold for one prompt and one size of sample, so only three choices carry over."""
+    return Settings(
+        settings.model,
+        settings.device,
+        settings.seed,
+        samples=_SAMPLES,
+        max_tokens=_MAX_TOKENS,
+        c_max=C_MAX,
+    )
+
+
+def measure_curves(
+    cases: Sequence[Sequence[Probe]],
+    toolkit: Toolkit,
+    settings: Settings,
+    progress: Progress = silent,
+) -> list[DirectedCurves]:
+    """From the `probes` of each pair of texts. Several pairs together are cheaper than apart."""
+    return measure_cases(cases, toolkit, curve_settings(settings), progress)
+
+
+def explained(
+    alignment: Alignment, aligned: Aligned, toolkit: Toolkit, settings: Settings, progress: Progress
+) -> Alignment:
+    """`alignment`, the record of `aligned`, with the strongest pair of each likeness explained."""
+    best = [pair for likeness in _BY_NEED for pair in alignment.best(likeness, 1)][:_MOST_PAIRS]
+    explanations = {}
+    for done, pair in enumerate(best):
+        step = Step("Explaining the best pairs of passages", done, len(best))
+        a, b = _as_read(aligned.a, pair.a), _as_read(aligned.b, pair.b)
+        explanations[pair.id] = explain(a, b, toolkit, settings, holding(progress, step))
+    pairs = (replace(pair, explanation=explanations.get(pair.id)) for pair in alignment.pairs)
+    return replace(alignment, pairs=tuple(pairs))
+
+
+def _as_read(text: PreparedText, passage: Passage) -> Text:
+    first, end = text.words.starts.searchsorted([passage.span.start, passage.span.end])
+    return text_work(text.reading(first, end), text.work.name)

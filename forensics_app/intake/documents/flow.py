@@ -7,8 +7,7 @@ import re
 from collections.abc import Iterable
 from itertools import zip_longest
 
-from forensics_app.intake.pages import check_length
-from forensics_app.intake.reading import PAGE_BREAK, Reading
+from forensics_app.intake.reading import PAGE_BREAK, Reading, check_length
 
 PARAGRAPH_END = "\n\n"
 MANUAL_BREAK = "\x01"

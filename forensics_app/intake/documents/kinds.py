@@ -9,8 +9,7 @@ from forensics_app.intake.documents import epub, html, opendocument, screenplay,
 from forensics_app.intake.faults import Refusal, check_file_size, damaged, decoding, is_archive
 from forensics_app.intake.isolation import isolated, isolated_if_long
 from forensics_app.intake.limits import MAX_MARKUP_BYTES
-from forensics_app.intake.pages import check_length, unify_line_ends
-from forensics_app.intake.reading import Reading, Source, decode
+from forensics_app.intake.reading import Reading, Source, check_length, decode, unify_line_ends
 
 _HEAD = 20_000
 _FIRST_TAG = re.compile(

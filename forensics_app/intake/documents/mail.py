@@ -14,8 +14,7 @@ from forensics_app.intake.documents import flow
 from forensics_app.intake.documents.html import Collector
 from forensics_app.intake.faults import Refusal, damaged, decoding, past_limit
 from forensics_app.intake.limits import MAX_ARCHIVE_MEMBERS
-from forensics_app.intake.pages import unify_line_ends
-from forensics_app.intake.reading import Reading, Source, decode
+from forensics_app.intake.reading import Reading, Source, decode, unify_line_ends
 
 _CLAIMED = ("From", "To", "Cc", "Subject", "Date", "Message-ID", "Snapshot-Content-Location")
 _NEXT_MESSAGE = re.compile(rb"\nFrom \S+ .*\d{4}.*\n(?=[\w-]+:)")

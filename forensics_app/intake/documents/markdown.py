@@ -10,8 +10,7 @@ from markdown_it.token import Token
 from forensics_app.intake.archive import too_deep
 from forensics_app.intake.claims import add_claim
 from forensics_app.intake.limits import MAX_NESTING
-from forensics_app.intake.pages import blanked
-from forensics_app.intake.reading import Reading, Source
+from forensics_app.intake.reading import Reading, Source, blanked
 
 _FRONT_MATTER = re.compile(r"\A---\n(?=\w+:)(.{0,5000}?\n)(?:---|\.\.\.)\n", re.DOTALL)
 _MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.DOTALL)

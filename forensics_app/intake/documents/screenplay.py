@@ -5,8 +5,7 @@ import re
 from forensics_app.intake.archive import Element
 from forensics_app.intake.claims import add_claim
 from forensics_app.intake.faults import damaged
-from forensics_app.intake.pages import blanked, check_length
-from forensics_app.intake.reading import Reading
+from forensics_app.intake.reading import Reading, blanked, check_length
 
 _TITLE_PAGE = re.compile(r"\A\s*((?:title|credit|authors?):.*?)(?:\n\n|\Z)", re.I | re.DOTALL)
 _TITLE_FIELD = re.compile(r"^(\w[\w ]*):(.*(?:\n[ \t].*)*)", re.MULTILINE)

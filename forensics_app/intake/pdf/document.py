@@ -9,7 +9,6 @@ import pypdfium2 as pdfium
 
 from forensics_app.intake.claims import add_claim, add_xmp
 from forensics_app.intake.faults import Locked, Refusal, damaged
-from forensics_app.intake.pages import check_length, check_page_count
 from forensics_app.intake.pdf.page import PageText, filling_of, read_page, read_picture
 from forensics_app.intake.pdf.rendering import page_scan
 from forensics_app.intake.reading import (
@@ -17,7 +16,9 @@ from forensics_app.intake.reading import (
     RECOGNISING,
     Reading,
     Source,
+    check_length,
     check_page,
+    check_page_count,
     choice_note,
     counted,
     page_list,

@@ -15,14 +15,16 @@ from forensics_app.records.progress import Progress
 from forensics_app.records.request import Settings
 from forensics_app.records.suite import SuiteResult
 from forensics_app.validation.datasets import numbers
-from forensics_app.validation.ratings.agreement import (
+from forensics_app.validation.ratings.measures import (
     CORRELATION,
+    DISTANCE,
+    Measures,
     agreement,
+    batches,
     lead,
     require_pairs,
     suite_result,
 )
-from forensics_app.validation.ratings.measures import DISTANCE, Measures, batches
 from forensics_app.validation.ratings.sentences import STSB_CREDIT, sentence_pairs, stsb_rows
 from forensics_app.validation.statistics import bootstrap
 from forensics_app.validation.suites import SuiteOptions
@@ -100,7 +102,7 @@ def _shortened(
 def _decoded(pair: Pair, samples: Sequence[Sample], options: SuiteOptions) -> float:
     """Equation 2 as it stands: a fit is log p(x|h), here in nats a token of the sentence."""
     describer = options.toolkit.describer
-    lines = [describer.tokens("", work.text or "") for work in pair]
+    lines = [describer.tokens("", work.own_words) for work in pair]
     asked = [(Prompt(None, _DECODING.format(sample.text)), lines) for sample in samples]
     fit_a, fit_b = (np.array(describer.score(asked)) / [len(line) for line in lines]).T
     return distance_of(delta_curves(fit_a, fit_b, options.settings.c_max))

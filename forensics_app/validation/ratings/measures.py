@@ -1,9 +1,12 @@
-"""The distance and the paper's baselines, for the same pairs. In each, higher means less alike."""
+"""The distance and the paper's baselines, and how well each orders pairs as people did.
+
+In every measure, higher means less alike.
+"""
 
 import lzma
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,10 +14,13 @@ from forensics_app.analysis.distance import Pair, measure_many
 from forensics_app.ccdae.curves import delta_curves, distance_of, fits
 from forensics_app.models.prompt import Prompt
 from forensics_app.models.toolkit import Toolkit
+from forensics_app.records.errors import ForensicsError
 from forensics_app.records.measurement import Measurement, Sample
 from forensics_app.records.progress import Progress, Step, holding
-from forensics_app.records.work import Work
-from forensics_app.validation.suites import SuiteOptions
+from forensics_app.records.suite import Figure, SuiteResult
+from forensics_app.records.work import Picture, Text, Work
+from forensics_app.validation.statistics import Statistic, bootstrap, rank_correlation
+from forensics_app.validation.suites import SuiteOptions, model_conditions
 
 Item = TypeVar("Item")
 Measures = dict[str, list[float]]  # by name, a value for each pair
@@ -26,6 +32,7 @@ LIKELIHOOD = "Conditional likelihood"
 _SAYING = {"image": "Describe this image briefly.", "text": "Say the same in other words."}
 _COMPRESSED_SIZE = (128, 128)
 _WORKS_AT_ONCE = 14
+CORRELATION = "rank correlation with people's ratings"
 
 
 def all_measures(pairs: Sequence[Pair], options: SuiteOptions, progress: Progress) -> Measures:
@@ -75,8 +82,8 @@ def compression_distance(a: Work, b: Work) -> float:
 
 
 def _raw(work: Work) -> bytes:
-    if work.picture is None:
-        return (work.text or "").encode()
+    if isinstance(work, Text):
+        return work.analysed_bytes()
     return work.picture.resize(_COMPRESSED_SIZE).tobytes()
 
 
@@ -91,7 +98,7 @@ def _surprises(pairs: Sequence[Pair], toolkit: Toolkit) -> list[float]:
     describer = toolkit.describer
     ways = [[(a, b), (b, a)] if a.kind == "text" else [(a, b)] for a, b in pairs]
     asked = [
-        (Prompt(given, _SAYING[given.kind]), [describer.tokens("", said.text or "")])
+        (Prompt(given, _SAYING[given.kind]), [describer.tokens("", said.own_words)])
         for both in ways
         for given, said in both
     ]
@@ -103,8 +110,8 @@ def _surprises(pairs: Sequence[Pair], toolkit: Toolkit) -> list[float]:
 def _cosines(pairs: Sequence[Pair], toolkit: Toolkit) -> Measures:
     from forensics_app.models.baselines import BASELINES, embed_captions, embed_pictures
 
-    pictures = {w.digest: w.picture for pair in pairs for w in pair if w.picture is not None}
-    texts = {w.digest: w.text for pair in pairs for w in pair if w.text is not None}
+    pictures = {w.digest: w.picture for pair in pairs for w in pair if isinstance(w, Picture)}
+    texts = {w.digest: w.text for pair in pairs for w in pair if isinstance(w, Text)}
     shown, said = list(pictures.values()), list(texts.values())
     if not pictures:
         spaces = {"MiniLM": toolkit.sentences.encode(said)}
@@ -118,3 +125,71 @@ def _cosines(pairs: Sequence[Pair], toolkit: Toolkit) -> Measures:
         f"{name} cosine": [-float(space[row[a.digest]] @ space[row[b.digest]]) for a, b in pairs]
         for name, space in spaces.items()
     }
+
+
+def rated_suite(
+    name: str,
+    pairs: Sequence[Pair],
+    likeness: Sequence[float],
+    rows: Sequence[dict[str, Any]],
+    notes: Sequence[str],
+    options: SuiteOptions,
+    progress: Progress,
+) -> SuiteResult:
+    """`likeness` is people's rating of each pair, and `rows` say which pair it is."""
+    require_pairs(len(pairs))
+    measures = all_measures(pairs, options, progress)
+    statistics = {one: agreement(values, likeness) for one, values in measures.items()}
+    figures = compared_figures(statistics, CORRELATION, len(pairs))
+    return suite_result(name, pairs[0], figures, notes, rows, measures, options)
+
+
+def require_pairs(count: int) -> None:
+    if count < 3:
+        raise ForensicsError("A correlation needs three pairs or more; raise --limit or add data.")
+
+
+def agreement(distances: Sequence[float], likeness: Sequence[float]) -> Statistic:
+    apart, alike = np.asarray(distances), np.asarray(likeness)
+    return lambda drawn: rank_correlation(-apart[drawn], alike[drawn])
+
+
+def compared_figures(statistics: dict[str, Statistic], what: str, n: int) -> list[Figure]:
+    """Each measure's figure, the distance's first, and then its lead over the paper's rivals."""
+    figures = [bootstrap(f"{name}: {what}", statistic, n) for name, statistic in statistics.items()]
+    return figures + [
+        bootstrap(f"Distance less {rival}", lead(statistics[DISTANCE], statistics[rival]), n)
+        for rival in (TRAJECTORIES, LIKELIHOOD)
+        if rival in statistics
+    ]
+
+
+def lead(ours: Statistic, theirs: Statistic) -> Statistic:
+    """Both are taken on the same resample, so the interval is that of a paired difference."""
+    return lambda drawn: ours(drawn) - theirs(drawn)
+
+
+def suite_result(
+    name: str,
+    pair: Pair,
+    figures: Sequence[Figure],
+    notes: Sequence[str],
+    rows: Sequence[dict[str, Any]],
+    measures: Measures,
+    options: SuiteOptions,
+) -> SuiteResult:
+    settings, (a, b) = options.settings, pair
+    return SuiteResult(
+        name,
+        tuple(figures),
+        model_conditions(options, a.kind if a.kind == b.kind else "mixed"),
+        (
+            *notes,
+            f"Each work had {settings.samples} descriptions of up to {settings.max_tokens} tokens.",
+            "The models may have met some of this data in training.",
+        ),
+        tuple(
+            row | {"measures": {one: values[number] for one, values in measures.items()}}
+            for number, row in enumerate(rows)
+        ),
+    )

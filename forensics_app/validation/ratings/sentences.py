@@ -8,7 +8,7 @@ from forensics_app.records.progress import Progress
 from forensics_app.records.suite import SuiteResult
 from forensics_app.records.work import text_work
 from forensics_app.validation.datasets import Row, numbers, read_table, seeded_order, seeded_part
-from forensics_app.validation.ratings.agreement import rated_suite
+from forensics_app.validation.ratings.measures import rated_suite
 from forensics_app.validation.suites import SuiteOptions
 
 _COLUMNS = ("sentence1", "sentence2", "score")

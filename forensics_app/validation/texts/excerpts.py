@@ -7,8 +7,7 @@ import numpy as np
 
 from forensics_app.analysis.method import BARS
 from forensics_app.analysis.texts.align import Aligned, align, prepare
-from forensics_app.analysis.texts.containment import contain
-from forensics_app.analysis.texts.curves import C_MAX
+from forensics_app.analysis.texts.containment import C_MAX, contain
 from forensics_app.analysis.texts.locate import locate
 from forensics_app.ccdae.containment import finding_from_curves, height
 from forensics_app.records.containment import Containment
@@ -16,8 +15,13 @@ from forensics_app.records.progress import Progress, Step
 from forensics_app.records.suite import Figure, SuiteResult
 from forensics_app.validation.statistics import rate
 from forensics_app.validation.suites import SuiteOptions, model_conditions
-from forensics_app.validation.texts.library import CREDIT, RETELLERS, Library, conditions
-from forensics_app.validation.texts.seeded import seeded_cases
+from forensics_app.validation.texts.library import (
+    CREDIT,
+    RETELLERS,
+    Library,
+    conditions,
+    seeded_cases,
+)
 
 _SEEDED, _WITH_CURVES, _PAIRS_AN_AUTHOR = 40, 20, (45, 45, 60)
 _SHARE_TOLERANCE = 0.1

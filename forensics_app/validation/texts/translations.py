@@ -13,7 +13,7 @@ from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step
 from forensics_app.records.suite import Figure, SuiteResult
 from forensics_app.records.work import Text, text_work
-from forensics_app.validation.statistics import rate
+from forensics_app.validation.statistics import rate, rates
 from forensics_app.validation.suites import SuiteOptions, model_conditions
 from forensics_app.validation.texts.library import CREDIT, Library, conditions
 
@@ -71,9 +71,8 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
         rate("Whole translations reported as the same events", as_events, len(results)),
         Figure("Largest share of a whole translation in the same words", max(worded), len(results)),
     ]
-    if in_their_book:
-        name = "Pairs of events, between whole translations, that lie in the same book"
-        figures.append(rate(name, sum(in_their_book), len(in_their_book)))
+    name = "Pairs of events, between whole translations, that lie in the same book"
+    figures += rates({name: in_their_book})
     notes = (
         f"{len(numbers)} books of the Iliad in {len(translators)} translations, none of which set "
         "a threshold. Books are judged by the alignment alone, and wholes by the curves too.",

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forensics_app.analysis.context.dating import period, timing
+from forensics_app.analysis.context.admission import period, timing
 
 
 @pytest.mark.parametrize(

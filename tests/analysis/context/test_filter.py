@@ -7,8 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from forensics_app.analysis.context.admission import admit
-from forensics_app.analysis.context.candidates import choose_candidates, worth_reporting
-from forensics_app.analysis.context.filtration import filter_comparison, filter_ladder
+from forensics_app.analysis.context.filtration import (
+    choose_candidates,
+    filter_comparison,
+    filter_ladder,
+    worth_reporting,
+)
 from forensics_app.analysis.context.sightings import find_sightings
 from forensics_app.analysis.descriptions.ladder import build_ladder, checked_pool
 from forensics_app.records.codec import from_plain, to_plain

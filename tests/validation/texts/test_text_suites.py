@@ -11,8 +11,7 @@ from forensics_app.records.request import Settings
 from forensics_app.records.work import text_work
 from forensics_app.validation.published import published_results
 from forensics_app.validation.suites import SuiteOptions, run_suite
-from forensics_app.validation.texts.library import Library
-from forensics_app.validation.texts.seeded import edited, seeded_cases
+from forensics_app.validation.texts.library import Library, edited, seeded_cases
 
 pytestmark = pytest.mark.model
 
