@@ -120,7 +120,10 @@ def _pieces(a: PreparedText, b: PreparedText, run: Run) -> Iterator[Stretch]:
 
 
 def word_rows(a: PreparedText, b: PreparedText) -> tuple[Row, Row]:
-    """A word that is a name in either text is one in both, so a change of case changes nothing."""
+    """Two texts' words as numbers, each with how much it means that both texts have it.
+
+    A word that is a name in either text is one in both, so a change of case changes nothing.
+    """
     numbers: dict[str, int] = {}
     ids_a, ids_b = (
         np.array([numbers.setdefault(key, len(numbers)) for key in text.vocabulary], int)[
