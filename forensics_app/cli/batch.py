@@ -13,6 +13,7 @@ from forensics_app.cli.options import (
     Force,
     argument,
     ask_password,
+    check_outside,
     expand,
     model_settings,
     open_case,
@@ -84,7 +85,10 @@ def batch(
     case_path: Annotated[
         Path | None, path_option("Keep the works and the search here.", "--case", metavar="CASE")
     ] = None,
-    query_role: Annotated[QueryRole, typer.Option(help="Whose work WORK is.")] = _USUAL.query_role,
+    query_role: Annotated[
+        QueryRole | None,
+        typer.Option(help="Whose work WORK is. By default, its role in the case, or else accused."),
+    ] = None,
     top: Annotated[
         int, typer.Option(min=1, metavar="K", help="Analyse this many of the screen's best.")
     ] = _USUAL.top,
@@ -121,16 +125,15 @@ def batch(
             _name_failures(search)
         return job.require_hits(search)
 
-    request = SearchRequest(settings, query_role, top, exhaustive, baseline)
-    options = AddOptions(query_role, reading=reading, ask_password=ask_password)
+    request = SearchRequest(settings, query_role or _USUAL.query_role, top, exhaustive, baseline)
+    options = AddOptions(request.query_role, reading=reading, ask_password=ask_password)
     folder, is_folder = Path(portfolio), os.path.isdir(portfolio)  # noqa: PTH112 (any name may come)
     inputs = [Path(work), folder, *references.paths]
     with open_or_create(case_path) as case, showing_progress() as progress:
         what = RANKING if case else made_from("ranking", [Path(work), folder])
         for target in targets.values():
             check_target(target, case, inputs, what, force)
-            if is_folder and target.resolve().is_relative_to(folder.resolve()):
-                warn(f"{target} is inside the portfolio, so a later search will find it there.")
+            check_outside(target, [folder, *references.paths])
         query = choose_side(case, work, Path(work), options, progress)
         warn_each((*query.work.notes, *query.notes), "Note", query.work.name)
         if case is None:
@@ -150,8 +153,10 @@ def batch(
                 "check the name, or list the works with `forensics works`."
             )
         query_id = entered(case, query)
+        if query_role is None and case.works.get(query_id).role == "claimant":
+            request = replace(request, query_role="claimant")
         if is_folder:
-            options = replace(options, role=job.opposite_role(query_role))
+            options = replace(options, role=job.opposite_role(request.query_role))
             selection = job.select_folder(case, folder, options, progress)
         else:
             selection = job.select_works(case, portfolio, works, query_id)

@@ -13,6 +13,7 @@ from forensics_app.cli.options import (
     Force,
     argument,
     ask_password,
+    check_outside,
     expand,
     model_settings,
     open_case,
@@ -144,6 +145,7 @@ def compare(
         what = DRAFT if case else made_from("report", works)
         if pdf is not None:
             check_target(pdf, case, inputs, what, force)
+            check_outside(pdf, references.paths)
         tasks = [rerun_task(case, number)] if case and number is not None else typed_tasks()
         stored, unstored = [], []
         for done, (side_a, side_b, request, chosen) in enumerate(tasks):

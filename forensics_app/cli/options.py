@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from forensics_app.cli.terminal import printable, warn
+from forensics_app.records.errors import ForensicsError
 from forensics_app.records.plan import Bates, Paper
 from forensics_app.records.report import ReportOptions
 from forensics_app.records.request import Focus, Protocol, Settings
@@ -177,6 +178,16 @@ def open_or_create(path: Path | None) -> Iterator["Case | None"]:
                     path.unlink()
                 else:
                     warn(f"{path} did not exist, and was created.", "Note")
+
+
+def check_outside(target: Path, folders: Sequence[Path]) -> None:
+    """Refuses an export into a folder of works, where it would next be read as one of them."""
+    for folder in filter(os.path.isdir, folders):
+        if target.resolve().is_relative_to(folder.resolve()):
+            raise ForensicsError(
+                f"{target} is inside {folder}, so it would later be taken for one of the works; "
+                "write it elsewhere."
+            )
 
 
 def ask_password(path: Path) -> str | None:

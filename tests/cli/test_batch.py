@@ -153,3 +153,25 @@ def test_a_search_uses_the_prior_art_that_each_work_allows(batch, tmp_path):
     with Case.open(case) as opened:
         naming = opened.searches.select(opened.works.find("template.txt").id)
     assert [one.label for one in naming] == ["S2", "S4", "S5"]
+
+
+def test_no_export_is_written_among_the_works(batch, query, folder, tmp_path):
+    before, pdf = set(folder.iterdir()), folder / "export.pdf"
+    for outcome in (
+        batch(query, folder, "--csv", folder / "ranking.csv"),
+        batch(query, tmp_path / "elsewhere", "--prior-art", folder, "--pdf", pdf),
+        forensics("compare", query, query, "--controls", folder, "--pdf", pdf),
+    ):
+        assert outcome.code == 1
+        assert "taken for one of the works" in outcome.err
+    assert set(folder.iterdir()) == before
+
+
+@pytest.mark.model
+def test_the_query_keeps_the_role_that_it_has_in_the_case(batch, query, folder, tmp_path):
+    Case.create(path := tmp_path / "a.case").close()
+    forensics("add", path, query, "--role", "claimant")
+    assert batch("EX-1", folder, "--case", path, "--top", 1).code == 0
+    with Case.open(path, write=False) as case:
+        assert case.searches.result(1).request.query_role == "claimant"
+        assert {work.role for work in case.works.select(portfolio="tales")} == {"accused"}
