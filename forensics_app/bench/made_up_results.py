@@ -94,7 +94,7 @@ class Maker:
                 "common",
                 "content",
                 "struck" if number % 2 else "survives",
-                tuple(Sighting(n, ref.name, 4) for n, ref in enumerate(earlier[: number % 2 * 3])),
+                tuple(Sighting(n, ref.name, 4) for n, ref in enumerate(earlier[:3]) if number % 2),
             )
             for number in range(_PHRASES)
         )

@@ -127,7 +127,7 @@ class Rig:
 
     def pictures(self, count: int) -> list[Work]:
         """Patches of colour that no earlier call gave, so that no cache holds them."""
-        works = []
+        works: list[Work] = []
         for seed in itertools.islice(self._seeds, count):
             cells = np.random.default_rng(seed).integers(0, 255, (6, 8, 3), dtype=np.uint8)
             works.append(picture_work(Image.fromarray(cells).resize((640, 480)), f"picture {seed}"))

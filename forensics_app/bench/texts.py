@@ -18,7 +18,7 @@ from forensics_app.records.paths import shipped_folder
 from forensics_app.records.progress import Progress
 from forensics_app.records.regions import Marks
 from forensics_app.records.suite import Figure, SuiteResult
-from forensics_app.records.work import Work, text_work
+from forensics_app.records.work import Text, text_work
 
 _WORDS = (120_000, 25_000)  # of the novel and the screenplay
 _QUICK_DIVISOR = 20
@@ -67,8 +67,8 @@ def run(options: BenchOptions, progress: Progress) -> SuiteResult:
     return SuiteResult("texts", figures, conditions, (note,))
 
 
-def _works(novel_words: int, script_words: int, rng: np.random.Generator) -> tuple[Work, Work]:
-    """The example matter's words in random order cost the models what English prose does."""
+def _works(novel_words: int, script_words: int, rng: np.random.Generator) -> tuple[Text, Text]:
+    """Shuffles the example matter's words, which cost the models what English prose does."""
     paths = sorted((shipped_folder("casefiles") / "example").glob("*.txt"))
     prose = " ".join(path.read_text(encoding="utf-8") for path in paths)
     stock = np.array(regex.findall(r"\b\p{Ll}+\b", prose))
@@ -84,7 +84,7 @@ def _works(novel_words: int, script_words: int, rng: np.random.Generator) -> tup
     return _written(novel, "Chapter", "novel"), _written(script, "Scene", "screenplay")
 
 
-def _written(sentences: np.ndarray, heading: str, name: str) -> Work:
+def _written(sentences: np.ndarray, heading: str, name: str) -> Text:
     pieces = []
     for number, words in enumerate(sentences):
         if number % 100 == 0:

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -49,10 +50,7 @@ if TYPE_CHECKING:
 
 _USUAL = SearchRequest()
 _Targets = dict[Form, Path]
-
-
-def _target(text: str) -> object:
-    return path_option(text, panel="Export")
+_target = partial(path_option, panel="Export")
 
 
 def exports(

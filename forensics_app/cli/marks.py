@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -20,7 +20,7 @@ Place = tuple[int | None, int | None]
 
 @dataclass(frozen=True)
 class TypedMarks:
-    """Passages become offsets only once the text has been read."""
+    """One work's marks as typed. Passages become offsets only once the text has been read."""
 
     region: Box | None = None
     masks: tuple[Box, ...] = ()
@@ -43,7 +43,7 @@ class TypedMarks:
 
 
 def typed_outline(typed: str) -> Outline:
-    """A box, or three or more corners."""
+    """Parses a box, or three or more corners."""
     if len(_fractions(typed)) >= 6:
         return _outline(typed)
     box = _box(typed)
@@ -59,7 +59,7 @@ def typed_span(typed: str, work: Text) -> Span:
     return _span(work, *_passage(typed))
 
 
-def _mark(text: str, metavar: str) -> typer.models.OptionInfo:
+def _mark(text: str, metavar: str) -> Any:
     return option("Marks", text, metavar=metavar)
 
 
@@ -107,7 +107,7 @@ def _refusal(typed: str, needed: str) -> typer.BadParameter:
 
 
 def _fractions(typed: str) -> list[float]:
-    """Empty unless every number lies from 0 to 1."""
+    """Parses numbers, and gives none unless all lie from 0 to 1."""
     try:
         numbers = [float(number) for number in re.split(r"[\s,;]+", typed.strip())]
     except ValueError:

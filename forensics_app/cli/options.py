@@ -191,7 +191,7 @@ def check_outside(target: Path, folders: Sequence[Path]) -> None:
 
 
 def ask_password(path: Path) -> str | None:
-    """From `FORENSICS_PASSWORD` if that is set: an option would show in the list of processes."""
+    """Reads `FORENSICS_PASSWORD`, or prompts. An option would show in the list of processes."""
     if (given := os.environ.get("FORENSICS_PASSWORD")) is not None:
         return given
     if sys.stdin is None or not sys.stdin.isatty():

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class TypedReferences:
-    """Where neither a folder nor a refusal is given, a case supplies its own."""
+    """The prior art and controls as typed. Where nothing is said, a case supplies its own."""
 
     prior_art: str | None = None
     no_prior_art: bool = False
@@ -34,9 +35,7 @@ class TypedReferences:
         return [Path(typed) for typed in (self.prior_art, self.controls) if typed]
 
 
-def _option(text: str, *names: str, **more: Any) -> Any:
-    return option("Prior art and controls", text, *names, **more)
-
+_option = partial(option, "Prior art and controls")
 
 PriorArt = Annotated[
     str | None, _option("Earlier works: a folder, or a portfolio of the case.", metavar="DIR")

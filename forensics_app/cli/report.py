@@ -101,7 +101,7 @@ def _chosen(typed: list[str], number: Callable[[str], int]) -> tuple[int, ...] |
 
 
 def _chosen_works(case: "Case", typed: list[str]) -> tuple[int, ...]:
-    """All means the works that the case holds now, so that a later one is never given unseen."""
+    """Finds the named works. "All" means those there now, so a later one is never given unseen."""
     from forensics_app.jobs.details import named_work
 
     names = listed(typed)

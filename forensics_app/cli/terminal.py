@@ -29,7 +29,7 @@ def printable(text: str) -> str:
 
 
 def say(line: str = "") -> None:
-    """One line, never wrapped, so that scripts can read it."""
+    """Prints one line, never wrapped, so that scripts can read it."""
     _BAR.hide()
     print(printable(line), flush=True)
 
@@ -45,7 +45,7 @@ def warn_each(sentences: Iterable[str], kind: str = "Warning", about: str = "") 
 
 
 def print_json(value: object) -> None:
-    """On one line, in ASCII, which reads the same under any locale."""
+    """Prints one line of ASCII, which reads the same under any locale."""
     _BAR.hide()
     print(json.dumps(value), flush=True)
 
@@ -56,13 +56,13 @@ def heading(text: str) -> None:
 
 
 def paragraph(text: str) -> None:
-    """Indented and wrapped. An empty text prints nothing."""
+    """Prints indented, wrapped prose. An empty text prints nothing."""
     if text:
         _print_block(Padding(Text(printable(text)), (0, 0, 0, 2), expand=False), _PROSE_WIDTH)
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[str]], wrap: bool = False) -> None:
-    """Cells are never cut short. Off a terminal, a row stays on one line unless `wrap` is set."""
+    """Prints whole cells. Off a terminal, a row stays on one line unless `wrap` is set."""
     grid = Table(box=box.SIMPLE_HEAD if headers else None, show_header=bool(headers))
     grid.show_edge = grid.pad_edge = False
     for header in headers:

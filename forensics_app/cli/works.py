@@ -83,7 +83,7 @@ def add(
 
 
 def _with_wildcards(files: list[Path]) -> list[Path]:
-    """Windows leaves patterns such as *.jpg to the program. Brackets are part of a name."""
+    """Expands patterns such as *.jpg, which Windows leaves to us. Brackets are part of a name."""
     found: list[Path] = []
     for file in files:
         is_pattern = {"*", "?"} & set(str(file)) and not file.exists()

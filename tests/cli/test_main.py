@@ -12,22 +12,22 @@ from tests.cases import filled_case, forensics, picture_file
 
 WATCHED = """
 import atexit, sys
-heavy = {"torch", "PySide6", "sqlalchemy"}
+heavy = {"torch", "PySide6", "sqlalchemy", *sys.argv.pop(1).split()}
 atexit.register(lambda: print("LOADED", *sorted(heavy & {*sys.modules})))
 from forensics_app.cli.main import main
 main()
 """
 
 
-def in_a_process(*arguments, **environment):
-    command = [sys.executable, "-c", WATCHED, *map(str, arguments)]
+def in_a_process(*arguments, heavy="", **environment):
+    command = [sys.executable, "-c", WATCHED, heavy, *map(str, arguments)]
     ran = subprocess.run(command, capture_output=True, env=os.environ | environment)
     assert ran.returncode == 0, ran.stderr
     return ran.stdout.decode(errors="replace").splitlines()
 
 
 def test_help_loads_nothing_heavy():
-    assert in_a_process("--help")[-1] == "LOADED"
+    assert in_a_process("--help", heavy="numpy scipy cv2 weasyprint")[-1] == "LOADED"
 
 
 def test_a_report_is_exported_without_torch_under_any_locale(tmp_path):
