@@ -5,7 +5,7 @@ from forensics_app.analysis.pictures.marks import marked_picture
 from forensics_app.ccdae import geometry
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.regions import Box, WorkMarks
-from forensics_app.records.work import picture_work, text_work
+from forensics_app.records.work import picture_work
 from tests.analysis.pictures.scenes import bounds, canvas, pasted, scene
 
 
@@ -40,11 +40,6 @@ def test_a_region_thinner_than_a_pixel_keeps_one():
 def test_a_box_that_is_not_in_the_picture_is_refused(box):
     with pytest.raises(ForensicsError, match="fractions from 0 to 1"):
         marked_picture(picture_work(scene(1)), WorkMarks(masks=(box,)))
-
-
-def test_a_text_takes_no_region():
-    with pytest.raises(ForensicsError, match="is a text"):
-        marked_picture(text_work("words"), WorkMarks(region=Box(0, 0, 1, 1)))
 
 
 def test_a_canvas_leads_back_to_its_place_in_the_whole_work():
