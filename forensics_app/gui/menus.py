@@ -73,26 +73,13 @@ class Menus(QObject):
             self._add(menu, str(path).replace("&", "&&"), reopen)
 
     def _fill_edit(self, menu: QMenu) -> None:
+        unused = History(self._bench, self)  # for the pages on which nothing can be undone
+
         def history() -> History:
-            return self._histories[self._window.pages.currentWidget()]
+            return self._histories.get(self._window.pages.currentWidget(), unused)
 
-        def edits() -> bool:
-            return self._window.pages.currentWidget() in self._histories
-
-        self._add(
-            menu,
-            "&Undo",
-            lambda: history().undo(),
-            Key.Undo,
-            lambda: edits() and history().can_undo,
-        )
-        self._add(
-            menu,
-            "&Redo",
-            lambda: history().redo(),
-            Key.Redo,
-            lambda: edits() and history().can_redo,
-        )
+        self._add(menu, "&Undo", lambda: history().undo(), Key.Undo, lambda: history().can_undo)
+        self._add(menu, "&Redo", lambda: history().redo(), Key.Redo, lambda: history().can_redo)
         menu.addSeparator()
         self._add(menu, "&Find a work", self._find, Key.Find, lambda: self._bench.is_open)
 
@@ -124,9 +111,8 @@ class Menus(QObject):
         menu.addSeparator()
         verify = partial(self._press, custody, custody.verify)
         self._add(menu, "&Verify", verify, when=lambda: bench.is_open)
-        self._add(
-            menu, "&Replay", partial(self._press, custody, custody.replay), when=self._has_runs
-        )
+        replay = partial(self._press, custody, custody.replay)
+        self._add(menu, "&Replay", replay, when=lambda: bool(bench.finished_runs))
 
     def _fill_view(self, menu: QMenu) -> None:
         window, pairing = self._window, self._window.pairing
@@ -171,9 +157,6 @@ class Menus(QObject):
     def _enable(self) -> None:
         for action, condition in self._conditions.items():
             action.setEnabled(condition())
-
-    def _has_runs(self) -> bool:
-        return bool(self._bench.finished_runs)
 
     def _press(self, page: QWidget, button: QPushButton) -> None:
         self._window.go_to(page)

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import (
     QAccessible,
     QAccessibleAnnouncementEvent,
@@ -36,11 +36,12 @@ from forensics_app.gui.portfolio.view import PortfolioView
 from forensics_app.gui.report.view import ReportView
 from forensics_app.gui.review.view import ReviewView
 from forensics_app.gui.shell.jobs import Job, JobQueue
-from forensics_app.gui.shell.pairing import Marking, Pairing
+from forensics_app.gui.shell.pairing import Pairing
 from forensics_app.gui.shell.workbench import Preferences, Workbench
 from forensics_app.gui.start.dialogs import open_case, when_jobs_may_stop
 from forensics_app.gui.start.view import StartView
-from forensics_app.gui.widgets.plain import Label, Line, button, column, panel, row, tip
+from forensics_app.gui.widgets.layout import column, panel, row
+from forensics_app.gui.widgets.plain import Label, Line, button, tip
 from forensics_app.gui.widgets.tables import table
 from forensics_app.gui.works.dialogs import add_paths
 from forensics_app.gui.works.view import WorksView
@@ -57,11 +58,10 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.bench = bench = Workbench(preferences, self)
         self.pairing = Pairing(bench)
-        self.marking = Marking(self.pairing)
         self.start, self.works = StartView(self.pairing), WorksView(self.pairing)
-        self.compare = CompareView(self.pairing, self.marking)
-        self.mark, self.custody = MarkView(self.pairing, self.marking), CustodyView(bench)
-        self.context, self.ask = ContextView(self.pairing), AskView(self.pairing, self.marking)
+        self.compare = CompareView(self.pairing)
+        self.mark, self.custody = MarkView(self.pairing), CustodyView(self.pairing)
+        self.context, self.ask = ContextView(self.pairing), AskView(self.pairing)
         self.review, self.report = ReviewView(self.pairing), ReportView(self.pairing)
         self.portfolio = PortfolioView(self.pairing)
         self.fault, self.notice = Banner("fault"), Banner("notice")
@@ -72,8 +72,8 @@ class MainWindow(QMainWindow):
         self._add_status()
         self.setAcceptDrops(True)
 
-        bench.failed.connect(lambda said: self.fault.announce(said.text, said.verb, said.act))
-        bench.noticed.connect(lambda said: self.notice.announce(said.text, said.verb, said.act))
+        bench.failed.connect(self.fault.announce)
+        bench.noticed.connect(self.notice.announce)
         bench.case_changed.connect(self._show_case)
         bench.case_opened.connect(lambda: self.go_to(self.works))
         for banner in self.fault, self.notice:
@@ -83,7 +83,7 @@ class MainWindow(QMainWindow):
         self.pairing.revealed.connect(lambda: self.go_to(self.compare))
         self.portfolio.searches.revealed.connect(lambda: self.go_to(self.portfolio))
         bench.report_wanted.connect(lambda: self.go_to(self.report))
-        self.report.wanted.connect(lambda name: self.go_to(self._named[name]))
+        self.report.compare_wanted.connect(lambda: self.go_to(self.compare))
         self.report.review_wanted.connect(lambda: self.go_to(self.review))
         self.report.review_wanted.connect(self.review.show_description)
         self._show_case()
@@ -118,11 +118,11 @@ class MainWindow(QMainWindow):
             return
         self.setFocus()  # a field that is being edited saves itself as it is left
         preferences = self.bench.preferences
-        preferences.keep_layout("geometry", self.saveGeometry())
-        preferences.keep_layout("panels", self.saveState())
+        preferences.keep("layout/geometry", self.saveGeometry())
+        preferences.keep("layout/panels", self.saveState())
         for splitter in self.pages.findChildren(QSplitter):
             if splitter.objectName():
-                preferences.keep_layout(splitter.objectName(), splitter.saveState())
+                preferences.keep(f"layout/{splitter.objectName()}", splitter.saveState())
         self.bench.shut_down()
 
     def _stop_and_close(self) -> None:
@@ -134,7 +134,7 @@ class MainWindow(QMainWindow):
         rail.setObjectName("pages")
         rail.toggleViewAction().setVisible(False)
         self.addToolBar(Qt.ToolBarArea.LeftToolBarArea, rail)
-        self._named: dict[str, QWidget] = {
+        named: dict[str, QWidget] = {
             "Start": self.start,
             "Works": self.works,
             "Compare": self.compare,
@@ -146,7 +146,7 @@ class MainWindow(QMainWindow):
             "Report": self.report,
             "Custody": self.custody,
         }
-        for number, (name, page) in enumerate(self._named.items()):
+        for number, (name, page) in enumerate(named.items()):
             action = self.page_actions[page] = QAction(name, group, checkable=True)
             action.setShortcut(f"Ctrl+{number}")
             action.setToolTip(f"{name} (Ctrl+{number})")
@@ -195,6 +195,8 @@ class MainWindow(QMainWindow):
 
 
 class Banner(QFrame):
+    """A message across the top of the window, which interrupts nothing."""
+
     def __init__(self, look: Literal["notice", "fault"]) -> None:
         super().__init__()
         self.setProperty("look", look)
@@ -207,7 +209,7 @@ class Banner(QFrame):
 
     def announce(self, text: str, verb: str = "", act: Callable[[], object] | None = None) -> None:
         too_long = len(text) > _MOST_CHARACTERS
-        self.message.setText(text[:_MOST_CHARACTERS] + "…" * too_long)
+        self.message.setText(f"{text[:_MOST_CHARACTERS]}…" if too_long else text)
         self.message.setToolTip(tip(text) if too_long else "")
         self.offer.setText(verb)
         self.offer.setVisible(act is not None)
@@ -281,7 +283,8 @@ class JobStatus(_JobControls):
         if job is None:
             self.words.setText("")
             return
-        self.words.setText(f"{job.title}: {job.in_words()}" + f" ({others} more)" * (others > 0))
+        more = f" ({others} more)" if others else ""
+        self.words.setText(f"{job.title}: {job.in_words()}{more}")
         self._bar.setRange(0, 1000 if job.step.total or job.paused else 0)
         self._bar.setValue(1000 * job.step.done // max(job.step.total, 1))
 
@@ -302,9 +305,8 @@ class JobList(_JobControls):
     def refresh(self) -> None:
         super().refresh()
         if self.list.topLevelItemCount() > len(self._jobs.listed):
-            self.list.blockSignals(True)
-            self.list.clear()
-            self.list.blockSignals(False)
+            with QSignalBlocker(self.list):
+                self.list.clear()
         for number, job in enumerate(self._jobs.listed):
             item = self.list.topLevelItem(number) or QTreeWidgetItem(self.list, [job.title])
             item.setText(1, job.in_words())

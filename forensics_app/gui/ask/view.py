@@ -1,14 +1,14 @@
 """The Ask page: how well a description of the analyst's own fits each work and the prior art."""
 
-from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from forensics_app.gui.shell.jobs import Job
-from forensics_app.gui.shell.pairing import Marking, Pairing
+from forensics_app.gui.shell.pairing import Pairing
+from forensics_app.gui.widgets.layout import column, empty_state, panel, row, split, stack
 from forensics_app.gui.widgets.pair_bar import PairBar
-from forensics_app.gui.widgets.plain import Label, button, column, empty_state, panel, row, split
+from forensics_app.gui.widgets.plain import Label, button
 from forensics_app.gui.widgets.tables import Cell, LongTable
 from forensics_app.gui.widgets.work import Gallery, Tile
 from forensics_app.jobs.ask import ask
@@ -26,20 +26,21 @@ _RECORDED = "Every question is kept as your own, and every report lists it, what
 
 
 class AskView(QWidget):
-    def __init__(self, pairing: Pairing, marking: Marking) -> None:
+    def __init__(self, pairing: Pairing) -> None:
         super().__init__()
-        self._pairing, self._marking, self._bench = pairing, marking, pairing.bench
+        self._pairing, self._bench = pairing, pairing.bench
         self._questions: list[Question] = []
         self._pair: tuple[int, int] | None = None
         self._job: Job | None = None
         self._waiting_on = ""
-        self.bar = PairBar(pairing, marking)
+        self.bar = PairBar(pairing)
         self.bar.compare.hide()
         self.words = QLineEdit(placeholderText="A short phrase, such as: a lighthouse on a cliff")
         self.words.setAccessibleName("Your description")
         self.ask = button("Ask", self._ask, _RECORDED, primary=True)
         self.asked = LongTable("Questions asked of this pair", _COLUMNS, {})
         self.heading, self._about = Label(look="heading", wrap=True), Label("", "quiet", True)
+        self._notice = Label(look="warning", wrap=True)
         self.works = Gallery(self._bench, "How it fits each work")
         self._lay_out()
 
@@ -52,12 +53,13 @@ class AskView(QWidget):
         self._enable()
 
     def _lay_out(self) -> None:
-        answer = panel(column(self.heading, self._about, (self.works, 1)))
+        answer = panel(column(self.heading, self._notice, self._about, (self.works, 1)))
         advice = "Type a description, and see how well it fits A, B and each work of prior art."
-        self._pages = QStackedWidget()
-        self._pages.addWidget(empty_state("Choose two works", "A question is asked of a pair."))
-        self._pages.addWidget(empty_state("Ask in your own words", f"{advice}\n{_RECORDED}"))
-        self._pages.addWidget(split("ask", (self.asked, 3), (answer, 4)))
+        self._pages = stack(
+            empty_state("Choose two works", "A question is asked of a pair."),
+            empty_state("Ask in your own words", f"{advice}\n{_RECORDED}"),
+            split("ask", (self.asked, 3), (answer, 4)),
+        )
         question = row(Label("Do the works show"), (self.words, 1), self.ask)
         self.setLayout(column(self.bar, question, (self._pages, 1), margin=8))
 
@@ -71,7 +73,7 @@ class AskView(QWidget):
     def _ask(self) -> None:
         assert self._pair is not None
         bench, case, pair, text = self._bench, self._bench.case, self._pair, self.words.text()
-        request = replace(bench.request, marks=self._marking.marks)
+        request = self._pairing.request
 
         def work(progress: Progress) -> Question:
             answer = bench.worker.call(ask, case.path, *pair, text, request, progress=progress)
@@ -113,6 +115,7 @@ class AskView(QWidget):
         number = self.asked.number
         question = None if number is None else self._questions[number]
         self.heading.setText(f"{question.label}  “{question.answer.text}”" if question else "")
+        self._notice.say(question.answer.method.notice if question else "")
         self._about.setText(_about(question) if question else "")
         self.works.show_tiles(_tiles(question.answer) if question else ())
 

@@ -6,16 +6,18 @@ from typing import Literal
 
 from PIL import Image, ImageChops, ImageOps
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QSlider, QTabBar, QWidget
+from PySide6.QtWidgets import QSlider, QWidget
 
 from forensics_app.gui.shell.pairing import SIDES, Pairing, Pyramid, Side
-from forensics_app.gui.widgets.picture import Layer, PicturePane, Shape, mark_shapes
-from forensics_app.gui.widgets.plain import Choice, Label, button, column, panel, row, tip
+from forensics_app.gui.widgets.layout import column, panel, row
+from forensics_app.gui.widgets.picture import Layer, Shape, mark_shapes
+from forensics_app.gui.widgets.plain import Choice, Label, button, check_box, tab_bar, tip
 from forensics_app.gui.widgets.text import TextPane, stretches
 from forensics_app.gui.widgets.viewport import both_ways
 from forensics_app.gui.widgets.work import WorkPane
 from forensics_app.records.alignment import Alignment, PassagePair
 from forensics_app.records.containment import MatchedPart
+from forensics_app.records.work import Picture, Work
 from forensics_app.reporting import wording
 from forensics_app.reporting.plates import aligned
 from forensics_app.reporting.wording import MATCH_NAMES
@@ -43,10 +45,13 @@ class Overlays:
     difference: Pyramid
 
 
-def overlays(a: Image.Image, b: Image.Image, part: MatchedPart) -> Overlays:
+def overlays(work_a: Work, work_b: Work, part: MatchedPart) -> Overlays:
+    """Puts B in A's frame, for the views that lay one over the other."""
+    assert isinstance(work_a, Picture) and isinstance(work_b, Picture)  # only they have parts
+    a = work_a.picture
     if max(a.size) > _LONGEST_SIDE:
         a = ImageOps.contain(a, (_LONGEST_SIDE, _LONGEST_SIDE))
-    moved = aligned(a, b, part)
+    moved = aligned(a, work_b.picture, part)
     difference = Image.new("RGBA", a.size, _VEIL)
     difference.paste(ImageChops.difference(a, moved.convert("RGB")), mask=moved.getchannel("A"))
     return Overlays(Pyramid(moved), Pyramid(difference))
@@ -57,20 +62,17 @@ class Evidence(QWidget):
         super().__init__()
         self._pairing = pairing
         self._overlays: Overlays | None = None
-        self.a, self.b = WorkPane(PicturePane("Work A")), WorkPane(PicturePane("Work B"))
-        self.modes = QTabBar(drawBase=False, expanding=False)
-        self.modes.setAccessibleName("How the pictures are shown")
-        for name, meaning in _MODES.items():
-            self.modes.setTabToolTip(self.modes.addTab(name), tip(meaning))
+        self.a, self.b = WorkPane("Work A"), WorkPane("Work B")
+        self.modes = tab_bar("How the pictures are shown", _MODES)
+        for mode, meaning in enumerate(_MODES.values()):
+            self.modes.setTabToolTip(mode, tip(meaning))
         self.amount = QSlider(Qt.Orientation.Horizontal)
         self.amount.setMaximum(100)
         self.amount.setValue(50)
         self.amount.setAccessibleName("From A to B")
         self._blend = panel(row(Label("A", "a"), (self.amount, 1), Label("B", "b")))
         self.part = Choice("Matched part", {})
-        self.outlines, self.linked = QCheckBox("Outlines"), QCheckBox("Zoom together")
-        self.outlines.setChecked(True)
-        self.linked.setChecked(True)
+        self.outlines, self.linked = check_box("Outlines", True), check_box("Zoom together", True)
         fit = button("Fit", self._fit)
         tools = self.modes, self.part, (self._blend, 2), None, self.outlines, self.linked, fit
         self._picture_bar = panel(row(*tools))
@@ -93,16 +95,16 @@ class Evidence(QWidget):
             self.modes.setCurrentIndex(SIDE_BY_SIDE)
         for mode in DIFFERENCE, WIPE, OVERLAY:
             self.modes.setTabEnabled(mode, bool(parts))
-        self._picture_bar.setVisible(any(work and work.pyramid for work in self._pairing.works))
         self._align()
+        self._picture_bar.setVisible(self.a.has_picture or self.b.has_picture)
         self.passages.refresh()
 
     def _align(self) -> None:
         self._overlays, (a, b), jobs = None, self._pairing.works, self._pairing.bench.jobs
         jobs.void(self)
-        if a and b and a.work.picture and b.work.picture and self._pairing.parts:
+        if a and b and self._pairing.parts:
             part = self._pairing.parts[self.part.value]
-            jobs.fetch(self, partial(overlays, a.work.picture, b.work.picture, part), self._receive)
+            jobs.fetch(self, partial(overlays, a.work, b.work, part), self._receive)
         self._show_works()
 
     def _receive(self, made: Overlays) -> None:
@@ -166,8 +168,7 @@ class PassageBar(QWidget):
         self.pair.activated.connect(self._go)
         self.previous = button("Previous", lambda: self._go(self.pair.currentIndex() - 1))
         self.next = button("Next", lambda: self._go(self.pair.currentIndex() + 1))
-        self.linked = QCheckBox("Scroll together")
-        self.linked.setChecked(True)
+        self.linked = check_box("Scroll together", True)
         self.footer = Label(look="quiet", wrap=True)
         self.setLayout(row(self.previous, self.next, (self.pair, 1), self.linked))
         for side, pane in self._panes.items():

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from forensics_app.gui.compare.evidence import Evidence
-from forensics_app.gui.shell.pairing import Marking, Pairing
+from forensics_app.gui.shell.pairing import Pairing
+from forensics_app.gui.widgets.layout import card, column, empty_state, row, split, stack
 from forensics_app.gui.widgets.pair_bar import PairBar, RunChoice, departures
-from forensics_app.gui.widgets.plain import Label, button, card, column, empty_state, row, split
+from forensics_app.gui.widgets.plain import Label, button
 from forensics_app.gui.widgets.results import Curves, LevelPanel, rank_sentences
 from forensics_app.records.case import Run
 from forensics_app.records.containment import Containment
@@ -27,27 +28,26 @@ _SET_ASIDE = {
 
 
 class CompareView(QWidget):
-    def __init__(self, pairing: Pairing, marking: Marking) -> None:
+    def __init__(self, pairing: Pairing) -> None:
         super().__init__()
-        self.bar = PairBar(pairing, marking)
-        self.evidence, self.finding = Evidence(pairing), FindingPanel(pairing, marking)
+        self.bar = PairBar(pairing)
+        self.evidence, self.finding = Evidence(pairing), FindingPanel(pairing)
         self.curves, self.level = Curves(pairing), LevelPanel(pairing)
         above = split("compare-above", (self.evidence, 11), (self.finding, 5))
         beneath = split("compare-beneath", (self.curves, 11), (self.level, 5))
         above.splitterMoved.connect(lambda: beneath.setSizes(above.sizes()))
         beneath.splitterMoved.connect(lambda: above.setSizes(beneath.sizes()))
         advice = "Choose the claimant’s work as A and the accused work as B, then press Compare."
-        pages = QStackedWidget()
-        pages.addWidget(empty_state("Choose two works", advice))
-        pages.addWidget(split("compare", (above, 7), (beneath, 5), upright=True))
+        body = split("compare", (above, 7), (beneath, 5), upright=True)
+        pages = stack(empty_state("Choose two works", advice), body)
         self.setLayout(column(self.bar, (pages, 1), margin=8))
         pairing.changed.connect(lambda: pages.setCurrentIndex(pairing.ids != (None, None)))
 
 
 class FindingPanel(QWidget):
-    def __init__(self, pairing: Pairing, marking: Marking) -> None:
+    def __init__(self, pairing: Pairing) -> None:
         super().__init__()
-        self._pairing, self._marking, bench = pairing, marking, pairing.bench
+        self._pairing, bench = pairing, pairing.bench
         self.runs = RunChoice(pairing)
         self.export = button("Report…", bench.report_wanted.emit, "Go to the Report page")
         self.heading = Label(look="heading", wrap=True)
@@ -61,7 +61,7 @@ class FindingPanel(QWidget):
         for signal in (
             pairing.changed,
             pairing.verdicts_changed,
-            marking.changed,
+            pairing.history.changed,
             bench.jobs.changed,
         ):
             signal.connect(self._refresh)
@@ -75,7 +75,7 @@ class FindingPanel(QWidget):
             warnings += filtration_wording.arrangement_sentences(
                 filtration, self._pairing.earlier_names
             )
-        if result and self._marking.marks != self._pairing.run_marks:
+        if result and self._pairing.marks != self._pairing.run_marks:
             warnings.append("Your marks differ from this run’s; compare again to use them.")
         self.heading.setText(heading)
         self.lead.say(lead)

@@ -8,30 +8,21 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from forensics_app.gui.shell.pairing import Loaded, Pairing, load
-from forensics_app.gui.widgets.picture import PicturePane, Shape
-from forensics_app.gui.widgets.plain import (
-    Choice,
-    Label,
-    Line,
-    Look,
-    column,
-    panel,
-    row,
-    split,
-    tip,
-)
-from forensics_app.gui.widgets.results import Chart, LevelPanel
+from forensics_app.gui.widgets.layout import column, panel, row, split
+from forensics_app.gui.widgets.picture import Shape
+from forensics_app.gui.widgets.plain import Choice, Label, Line, Look, tip
+from forensics_app.gui.widgets.results import Chart, LevelPanel, follow_level
 from forensics_app.gui.widgets.tables import table
 from forensics_app.gui.widgets.text import Stretch
 from forensics_app.gui.widgets.work import Gallery, Tile, WorkPane
-from forensics_app.records.filtration import FilteredPhrase, Filtration, Precedent
+from forensics_app.records.filtration import EarlierWork, FilteredPhrase, Filtration, Precedent
 from forensics_app.records.regions import Span
 from forensics_app.reporting import figures, filtration_wording, wording
-from forensics_app.reporting.filtration_wording import TIMING_NOTES
 from forensics_app.reporting.wording import MATCH_NAMES, count
 
 _COLUMNS = {"Description": 320, "Outcome": 135, "Earlier works": 100}
 _ALONE = {"only_a": "In A alone", "only_b": "In B alone"}
+_UNFOUND = "Not found in these works; that does not make it new."
 _CHECK = "Check = log p(yes) − log p(no), when the model is asked whether the work shows it."
 
 _SIDES: dict[str, Look] = {"A": "a", "B": "b", "Earlier": "strong"}
@@ -57,7 +48,7 @@ class Phrases(QWidget):
         self.works = Gallery(pairing.bench, "Earlier works")
         hint = "The ladder, composed again without what earlier works show. Drag along it."
         self.chart = Chart(pairing.bench.jobs, "Descriptions that are left", hint)
-        self.chart.setCursor(Qt.CursorShape.SizeHorCursor)
+        follow_level(self.chart, pairing)
         self.level = LevelPanel(pairing, filtered=True)
         above = split("phrases", (self.list, 1), (panel(column(self.about, (self.works, 1))), 1))
         title = Label("The ladder without what the earlier works show", "strong")
@@ -67,10 +58,8 @@ class Phrases(QWidget):
         body = split("filtration", (above, 6), (self._ladder, 5), upright=True)
         self.setLayout(column(self.summary, (body, 1)))
         self.list.currentItemChanged.connect(self._show_works)
-        self.chart.dragged.connect(pairing.set_complexity)
         for signal in pairing.changed, pairing.verdicts_changed, pairing.bench.catalogue.edited:
             signal.connect(self._refresh)
-        pairing.level_changed.connect(self._point_at_level)
 
     def _refresh(self) -> None:
         filtration = self._pairing.filtration
@@ -93,7 +82,6 @@ class Phrases(QWidget):
             figures.given(figures.draw_ladder, descriptions=False), ladder or None, ""
         )
         self._ladder.setVisible(bool(ladder))
-        self._point_at_level()
 
     def _add_group(self, heading: str, rows: list[_Outcome]) -> None:
         group, font = QTreeWidgetItem(self.list, [heading, "" if rows else "Nothing"]), self.font()
@@ -136,18 +124,12 @@ class Phrases(QWidget):
         tiles = []
         for number in dict.fromkeys([*said, *range(len(filtration.earlier))]):
             work = filtration.earlier[number]
-            unseen = "Left out" if work.left_out else "Not found in it" * (listed is not None)
+            unseen = "Left out" if work.left_out else "Not found in it" if listed else ""
             words, shows = said.get(number, (unseen, False))
-            date = ", ".join(
-                filter(None, (work.date, filtration_wording.TIMING_NOTES[work.timing]))
-            )
             hint = f"{work.ref.name} {work.left_out}" if work.left_out else _CHECK
             work_id = self._pairing.others.get(work.ref.digest)
-            tiles.append(Tile(work_id, work.ref.name, (date, words), hint, shows))
+            tiles.append(Tile(work_id, work.ref.name, (_dated(work), words), hint, shows))
         return tiles
-
-    def _point_at_level(self) -> None:
-        self.chart.point_at(level.complexity if (level := self._pairing.level) else None)
 
 
 def _groups(filtration: Filtration, names: list[str]) -> Iterator[tuple[str, list[_Outcome]]]:
@@ -175,15 +157,10 @@ def _groups(filtration: Filtration, names: list[str]) -> Iterator[tuple[str, lis
 
 
 def _outcome(phrase: FilteredPhrase, names: list[str]) -> _Outcome:
-    unfound = "Not found in these works; that does not make it new." * (phrase.status == "survives")
-    sentences = (
-        f"{wording.citation(phrase.description)}:",
-        unfound,
-        filtration_wording.struck_by(phrase, names),
-    )
-    return _Outcome(
-        (phrase,), filtration_wording.STATUS_NAMES[phrase.status], " ".join(filter(None, sentences))
-    )
+    unfound = _UNFOUND if phrase.status == "survives" else ""
+    struck = filtration_wording.struck_by(phrase, names)
+    sentence = " ".join(filter(None, (f"{wording.citation(phrase.description)}:", unfound, struck)))
+    return _Outcome((phrase,), filtration_wording.STATUS_NAMES[phrase.status], sentence)
 
 
 class Arrangement(QWidget):
@@ -194,7 +171,7 @@ class Arrangement(QWidget):
         self.precedent = Choice("Earlier work", {}).shrinkable()
         self.passage = Choice("Passages", {})
         self.heading, self.reason = Label(look="heading", wrap=True), Label(wrap=True)
-        self.panes = [WorkPane(PicturePane(f"{name}, side by side")) for name in _SIDES]
+        self.panes = [WorkPane(f"{name}, side by side") for name in _SIDES]
         self._titles = [Line(look=look) for look in _SIDES.values()]
         sides = zip(self._titles, self.panes, strict=True)
         self._works = panel(row(*((column(title, (pane, 1)), 1) for title, pane in sides)))
@@ -215,8 +192,7 @@ class Arrangement(QWidget):
     def _title(self, precedent: Precedent) -> str:
         assert self._pairing.filtration is not None
         work = self._pairing.filtration.earlier[precedent.earlier]
-        date = ", ".join(filter(None, (work.date, TIMING_NOTES[work.timing])))
-        return f"{self._pairing.earlier_names[precedent.earlier]} ({date})"
+        return f"{self._pairing.earlier_names[precedent.earlier]} ({_dated(work)})"
 
     def _load(self) -> None:
         pairing, filtration = self._pairing, self._pairing.filtration
@@ -288,3 +264,7 @@ class Arrangement(QWidget):
             (pairs[one.pair].a.span, pairs[one.pair].b.span, one.passage.span)
             for one in chosen.passages
         ]
+
+
+def _dated(work: EarlierWork) -> str:
+    return ", ".join(filter(None, (work.date, filtration_wording.TIMING_NOTES[work.timing])))

@@ -2,35 +2,34 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
-from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from forensics_app.gui.context.prior_art import Arrangement, Phrases
-from forensics_app.gui.shell.pairing import Pairing, _Inputs, compare, start_run
+from forensics_app.gui.shell.pairing import Pairing, compare, run_again
 from forensics_app.gui.widgets.dialogs import FormDialog
-from forensics_app.gui.widgets.pair_bar import RunChoice, admission_field, others_fields
-from forensics_app.gui.widgets.plain import (
-    Label,
-    button,
+from forensics_app.gui.widgets.layout import (
     card,
     column,
     empty_state,
     panel,
     row,
     split,
-    tip,
+    stack,
+    tabbed,
 )
+from forensics_app.gui.widgets.pair_bar import RunChoice, admission_field, others_fields
+from forensics_app.gui.widgets.plain import Label, button, tip
 from forensics_app.gui.widgets.results import Chart, Curves, rank_sentences
 from forensics_app.gui.widgets.tables import Cell, LongTable
 from forensics_app.gui.widgets.work import Gallery, Tile
-from forensics_app.jobs.references import near_copies, rerun_of
+from forensics_app.jobs.references import near_copies
 from forensics_app.records.controls import LEAST_CONTROLS, ControlRank
-from forensics_app.records.references import References
 from forensics_app.records.result import Comparison
 from forensics_app.records.sensitivity import Rerun, Sensitivity
 from forensics_app.reporting import controls_wording, figures, sensitivity_wording
 from forensics_app.reporting.wording import MATCH_NAMES
-from forensics_app.store.case import Case
 
 _AGAIN, _TEST = "Prior art and controls…", "Test stability"
 _NO_PRIOR_ART = (
@@ -71,35 +70,30 @@ class ContextView(QWidget):
         hint = "Compare this pair again, against the earlier works and controls that you choose"
         self.again = button(_AGAIN, lambda: compare_again(self, pairing), hint)
         hint = "Repeat this run with other seeds and prompts. The result is a new, listed run"
-        self.test = button(_TEST, lambda: check_stability(pairing), hint, primary=True)
+        self.test = button(_TEST, self._test, hint, primary=True)
         self.warnings = Label(look="warning", wrap=True)
         self.phrases, self.arrangement = Phrases(pairing), Arrangement(pairing)
         self.controls, self.stability = Controls(pairing), Stability(pairing)
-        self.tabs = QTabWidget(documentMode=True)
-        self.tabs.setAccessibleName("What the run is set against")
-        self._sheets = [
-            self._add("Descriptions", self.phrases, _NO_PRIOR_ART),
-            self._add("Arrangement", self.arrangement, _NO_PRIOR_ART),
-            self._add("Controls", self.controls, _NO_CONTROLS),
-            self._add("Stability", self.stability, _NOT_TESTED),
-        ]
-        self._pages = QStackedWidget()
+        self._sheets = {
+            "Descriptions": stack(empty_state(*_NO_PRIOR_ART), self.phrases),
+            "Arrangement": stack(empty_state(*_NO_PRIOR_ART), self.arrangement),
+            "Controls": stack(empty_state(*_NO_CONTROLS), self.controls),
+            "Stability": stack(empty_state(*_NOT_TESTED), self.stability),
+        }
+        for sheet in self._sheets.values():
+            sheet.setContentsMargins(0, 6, 0, 0)
+        self.tabs = tabbed("What the run is set against", self._sheets)
         advice = "Compare two works on the Compare page, or choose a finished run above."
-        self._pages.addWidget(empty_state("No result yet", advice))
-        self._pages.addWidget(self.tabs)
+        self._pages = stack(empty_state("No result yet", advice), self.tabs)
         tools = row((self.runs, 1), self.again, self.test)
         self.setLayout(column(tools, self.warnings, (self._pages, 1), margin=8))
         for signal in pairing.changed, pairing.bench.jobs.changed, pairing.bench.case_changed:
             signal.connect(self._refresh)
         self._refresh()
 
-    def _add(self, name: str, view: QWidget, absence: tuple[str, str]) -> QStackedWidget:
-        sheet = QStackedWidget()
-        sheet.setContentsMargins(0, 6, 0, 0)
-        sheet.addWidget(empty_state(*absence))
-        sheet.addWidget(view)
-        self.tabs.addTab(sheet, name)
-        return sheet
+    def _test(self) -> None:
+        if (run := self._pairing.run) is not None:
+            run_again(self._pairing, run, f"The stability test of {run.label}", sensitivity=True)
 
     def _refresh(self) -> None:
         pairing, result = self._pairing, self._pairing.result
@@ -109,16 +103,17 @@ class ContextView(QWidget):
         self._pages.setCurrentIndex(result is not None)
         filtration = result.filtration if result else None
         warnings = filtration.warnings if filtration else ()
-        more = len(warnings) - 2
-        self.warnings.say(" ".join(warnings[:2]) + f" And {more:,} more." * (more > 0))
+        notice = result.provenance.method.notice if result else ""
+        more = f"And {len(warnings) - 2:,} more." if len(warnings) > 2 else ""
+        self.warnings.say(" ".join(filter(None, (notice, *warnings[:2], more))))
         self.warnings.setToolTip(tip("\n".join(warnings)))
         parts = filtration, filtration, result and result.controls, result and result.sensitivity
-        for sheet, part in zip(self._sheets, parts, strict=True):
+        for sheet, part in zip(self._sheets.values(), parts, strict=True):
             sheet.setCurrentIndex(part is not None)
 
 
 def compare_again(parent: QWidget, pairing: Pairing) -> None:
-    """The run that is shown, with its own settings and marks."""
+    """Asks for prior art and controls, and repeats the shown run against them."""
     bench, run, result = pairing.bench, pairing.run, pairing.result
     assert run is not None and result is not None
     note = bench.others.note or (result.controls.note if result.controls else "")
@@ -127,11 +122,8 @@ def compare_again(parent: QWidget, pairing: Pairing) -> None:
     copies, admitted = admission_field(near_copies(result))
 
     def start() -> None:
-        others, hashes = chosen(), admitted()
-        bench.others = others
-
-        def references(case: Case, a_id: int, b_id: int) -> References:
-            return others.references(case, a_id, b_id).admitting(hashes)
+        bench.others = chosen()
+        references = partial(bench.others.references, admitted=admitted.ticked)
 
         compare(pairing, run.a.id, run.b.id, replace(run.request, sensitivity=False), references)
 
@@ -140,18 +132,6 @@ def compare_again(parent: QWidget, pairing: Pairing) -> None:
         f"a rate needs {LEAST_CONTROLS} controls. Choose them before you see how they score."
     )
     FormDialog(parent, "Prior art and controls", words, fields | copies, "Compare", start)
-
-
-def check_stability(pairing: Pairing) -> None:
-    """Of the run that is shown, with the very works, marks, prior art and controls that it had."""
-    case, run = pairing.bench.case, pairing.run
-    assert run is not None
-
-    def gather() -> _Inputs:
-        a, b, request, references = rerun_of(case, run.id)
-        return a, b, replace(request, sensitivity=True), references
-
-    start_run(pairing, f"The stability test of {run.label}", run.a.id, run.b.id, gather)
 
 
 class Controls(QWidget):

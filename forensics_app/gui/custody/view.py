@@ -1,35 +1,25 @@
 """The Custody page: the log, the checks that can be made of a case, and the bundle."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from forensics_app.gui.shell.catalogue import run_caption
+from forensics_app.gui.shell.pairing import Pairing, run_again
 from forensics_app.gui.shell.workbench import Workbench
-from forensics_app.gui.widgets.dialogs import DisclosureTable, FormDialog, announce, choose_export
-from forensics_app.gui.widgets.plain import (
-    Choice,
-    Label,
-    button,
-    column,
-    panel,
-    reader,
-    row,
-    split,
-    tip,
-)
-from forensics_app.gui.widgets.tables import table
+from forensics_app.gui.widgets.dialogs import DisclosureTable, FormDialog, export_file
+from forensics_app.gui.widgets.layout import column, panel, row, split
+from forensics_app.gui.widgets.plain import Choice, Label, button, reader, tip
+from forensics_app.gui.widgets.tables import TickList, table
 from forensics_app.jobs.bundle import export_bundle
 from forensics_app.jobs.disclosure import disclosure
 from forensics_app.jobs.load import cited_run
 from forensics_app.jobs.references import run_references
 from forensics_app.jobs.replay import replay
 from forensics_app.jobs.verify import verify_case
-from forensics_app.records.case import Replayed, Verification
+from forensics_app.records.case import Replayed, Run, Verification
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.plan import Disclosed
 from forensics_app.records.progress import Progress
@@ -44,14 +34,19 @@ _SCOPES = {True: "The whole case", False: "Only the runs that I tick"}
 
 
 class CustodyView(QWidget):
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, pairing: Pairing) -> None:
         super().__init__()
-        self._bench = bench
+        self._pairing = pairing
+        self._bench = bench = pairing.bench
+        self._outdated: list[Run] = []  # those that the last replay found of another method
         self._page = 0  # counted back from the newest entries
         hint = "Hash the originals, the results and the log again, and name whatever has changed"
         self.verify = button("Verify", self._verify, hint, primary=True)
         hint = "Score the stored descriptions again, and compare with the stored scores"
-        self.replay = button("Replay", lambda: replay_runs(bench, self._show_replays), hint)
+        self.replay = button("Replay", self._replay, hint)
+        hint = "Compare the same works with the same settings. The earlier runs stay in the case"
+        self.renew = button("Run again by today’s method", self._renew, hint)
+        self.renew.hide()
         hint = "All that an opposing expert needs to recompute your results"
         self.bundle = button("Export a bundle…", lambda: bundle(self, bench), hint)
         self.newer = button("Newer", partial(self._turn, -1))
@@ -59,9 +54,8 @@ class CustodyView(QWidget):
         self._extent = Label(look="quiet")
         self.log = table("Custody log, newest first", _COLUMNS)
         self.outcome = reader("Outcome", "Verify or replay the case, and the outcome appears here.")
-        tools = row(
-            self.verify, self.replay, self.bundle, None, self._extent, self.newer, self.older
-        )
+        checks = self.verify, self.replay, self.renew, self.bundle
+        tools = row(*checks, None, self._extent, self.newer, self.older)
         body = split("custody", (self.outcome, 1), (self.log, 4), upright=True)
         self.setLayout(column(tools, (body, 1), margin=8))
         for signal in bench.jobs.changed, bench.runs_changed, bench.case_changed:
@@ -75,6 +69,7 @@ class CustodyView(QWidget):
         self._page = 0
         self.log.clear()
         self.outcome.clear()
+        self.renew.hide()
 
     def _turn(self, pages: int) -> None:
         self._page += pages
@@ -113,7 +108,21 @@ class CustodyView(QWidget):
         )
         self._conclude(verdict, [*found.changed, *found.unreachable, checked], bool(found.changed))
 
-    def _show_replays(self, replays: list[Replayed]) -> None:
+    def _replay(self) -> None:
+        runs = self._bench.finished_runs
+        work = partial(_replays, self._bench, self._bench.case, runs)
+        self._bench.jobs.submit("Replay the runs", work, partial(self._show_replays, runs), "model")
+
+    def _renew(self) -> None:
+        self.renew.hide()
+        for run in self._outdated:
+            if any(kept.id == run.id for kept in self._bench.runs):  # unless it was purged
+                run_again(self._pairing, run, f"The new run of {run.label}")
+
+    def _show_replays(self, runs: list[Run], replays: list[Replayed]) -> None:
+        pairs = zip(runs, replays, strict=True)
+        self._outdated = [run for run, replay in pairs if replay.outcome == "other_method"]
+        self.renew.setVisible(bool(self._outdated) and self._bench.writable)
         agreeing = sum(replay.outcome == "agrees" for replay in replays)
         lines = [" ".join((f"{each.run}:", each.summary, *each.differences)) for each in replays]
         verdict = f"Replay agrees with {agreeing:,} of {count(len(replays), 'run')}."
@@ -127,29 +136,19 @@ class CustodyView(QWidget):
             self._bench.tell(verdict)
 
 
+def _replays(bench: Workbench, case: Case, runs: list[Run], progress: Progress) -> list[Replayed]:
+    call = partial(bench.worker.call, progress=progress, device=bench.request.settings.device)
+    return [
+        call(replay, cited_run(case, run.id), references=run_references(case, run.id))
+        for run in runs
+    ]
+
+
 def _read_page(case: Case, page: int) -> tuple[list[CustodyLine], int, int]:
     total = case.log.count()
     end = max(total - page * _PAGE, 0)
     first = max(end - _PAGE, 0)
     return case.log.lines(first, end - first), first, total
-
-
-def replay_runs(bench: Workbench, then: Callable[[list[Replayed]], object]) -> None:
-    case, runs, device = bench.case, bench.finished_runs, bench.request.settings.device
-
-    def work(progress: Progress) -> list[Replayed]:
-        return [
-            bench.worker.call(
-                replay,
-                cited_run(case, run.id),
-                progress=progress,
-                device=device,
-                references=run_references(case, run.id),
-            )
-            for run in runs
-        ]
-
-    bench.jobs.submit("Replay the runs", work, then, "model")
 
 
 def bundle(parent: QWidget, bench: Workbench) -> None:
@@ -159,19 +158,16 @@ def bundle(parent: QWidget, bench: Workbench) -> None:
 
 def _ask_for_bundle(parent: QWidget, bench: Workbench, disclosed: list[Disclosed]) -> None:
     case, runs = bench.case, bench.finished_runs
-    scope, ticks, preview = Choice("Holds", _SCOPES), QListWidget(), DisclosureTable("bundle")
-    ticks.setAccessibleName("Runs")
+    scope, ticks, preview = Choice("Holds", _SCOPES), TickList("Runs"), DisclosureTable("bundle")
+    captions = {run.id: run_caption(run) for run in runs}
+    ticks.offer(captions, captions)
     ticks.setMaximumHeight(80)
-    for run in runs:
-        QListWidgetItem(run_caption(run), ticks).setCheckState(Qt.CheckState.Checked)
     ticks.setEnabled(False)
     preview.show_disclosed(disclosed)
     preview.setMinimumSize(640, 280)
 
     def ticked() -> list[int] | None:
-        states = (ticks.item(n).checkState() for n in range(len(runs)))
-        pairs = zip(runs, states, strict=True)
-        return None if scope.value else [r.id for r, on in pairs if on == Qt.CheckState.Checked]
+        return None if scope.value else ticks.ticked
 
     def refresh() -> None:
         ticks.setEnabled(not scope.value)
@@ -181,13 +177,11 @@ def _ask_for_bundle(parent: QWidget, bench: Workbench, disclosed: list[Disclosed
     def choose() -> None:
         if (ids := ticked()) == []:
             raise ForensicsError("No run is ticked; tick at least one.")
-        write = partial(export, ids)
-        choose_export(parent, bench, "Export a bundle", case.path.with_suffix(".zip"), write)
 
-    def export(ids: list[int] | None, path: Path, force: bool) -> None:
-        then = partial(announce, bench, path, "Open its folder", path.parent)
-        write = partial(export_bundle, case, path, ids, force=force)
-        bench.jobs.submit(f"Export {path.name}", write, then)
+        def write(path: Path, force: bool, progress: Progress) -> tuple[str, ...]:
+            return export_bundle(case, path, ids, progress, force=force)
+
+        export_file(parent, bench, "Export a bundle", case.path.with_suffix(".zip"), write)
 
     words = "A bundle lets an opposing expert recompute your results. The case is verified first."
     fields = {"Contents": panel(column(scope, ticks)), "Disclosure": preview}

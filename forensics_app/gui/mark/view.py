@@ -1,53 +1,51 @@
 """The Mark page: regions, masks, outlines and excluded passages."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QListWidget, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QComboBox, QListWidget, QWidget
 
-from forensics_app.gui.shell.pairing import SIDES, Marking, Pairing, Side
-from forensics_app.gui.widgets.pair_bar import PairBar
-from forensics_app.gui.widgets.picture import DrawingPane, Shape, ShapeKind, corners_of, mark_shapes
-from forensics_app.gui.widgets.plain import (
-    READ_ONLY,
-    Label,
-    UndoRedo,
-    button,
+from forensics_app.gui.shell.pairing import SIDES, Pairing, Side
+from forensics_app.gui.widgets.layout import (
     column,
     empty_state,
     panel,
     row,
     split,
+    stack,
+    undo_redo,
 )
+from forensics_app.gui.widgets.pair_bar import PairBar
+from forensics_app.gui.widgets.picture import Shape, ShapeKind, corners_of, mark_shapes
+from forensics_app.gui.widgets.plain import READ_ONLY, Label, button, tab_bar
 from forensics_app.gui.widgets.text import Finder, stretches
 from forensics_app.gui.widgets.work import WorkPane
-from forensics_app.records.regions import Box
+from forensics_app.records.regions import Box, Outline
 
 _TOOLS: dict[ShapeKind, str] = {
     "region": "Drag a box around the part to compare. The rest of that work is left out.",
     "mask": "Drag a box over a signature, caption, frame or watermark to hide it.",
     "outline": "Drag a corner of the matched part’s outline, or drag a new box around the part.",
 }
+_KEPT = "Marks are saved as you make them, and printed with each run that uses them."
 _TEXT_ADVICE = "Select words in a text, then exclude them from the comparison."
 
 
 class MarkView(QWidget):
-    def __init__(self, pairing: Pairing, marking: Marking) -> None:
+    def __init__(self, pairing: Pairing) -> None:
         super().__init__()
-        self._pairing, self._marking = pairing, marking
-        self.bar = PairBar(pairing, marking)
-        self.canvases = {side: DrawingPane(f"Marks on {side.upper()}") for side in SIDES}
-        self.panes = {side: WorkPane(canvas) for side, canvas in self.canvases.items()}
+        self._pairing = pairing
+        self.bar = PairBar(pairing)
+        self.panes = {side: WorkPane(f"Marks on {side.upper()}") for side in SIDES}
+        self.canvases = {side: pane.picture for side, pane in self.panes.items()}
         self.finders = {side: Finder(self.panes[side].text, side.upper()) for side in SIDES}
-        self.tools = QTabBar(drawBase=False, expanding=False)
-        self.tools.setAccessibleName("What to draw")
-        for tool in _TOOLS:
-            self.tools.addTab(tool.capitalize())
+        self.tools = tab_bar("What to draw", map(str.capitalize, _TOOLS))
         self.label = QComboBox(editable=True)
         self.label.setAccessibleName("What the mask covers")
         self.label.addItems(["signature", "caption", "frame", "watermark"])
         self.exclude = button("Exclude the selection", self._exclude)
-        self.history = marking.history
+        self.history = pairing.history
         self._advice = Label(look="quiet", wrap=True)
         self.list = QListWidget()
         self.list.setWordWrap(True)
@@ -57,11 +55,11 @@ class MarkView(QWidget):
 
         for side in SIDES:
             self.canvases[side].boxed.connect(partial(self._add_box, side))
-            self.canvases[side].reshaped.connect(partial(marking.set_outline, side))
+            self.canvases[side].reshaped.connect(partial(self._set_outline, side))
             self.panes[side].text.selectionChanged.connect(self._enable)
         self.tools.currentChanged.connect(self._refresh)
         self.list.currentRowChanged.connect(self._enable)
-        marking.changed.connect(self._refresh)
+        pairing.history.changed.connect(self._refresh)
         pairing.changed.connect(self._refresh)
 
     @property
@@ -69,19 +67,16 @@ class MarkView(QWidget):
         return list(_TOOLS)[self.tools.currentIndex()]
 
     def _lay_out(self) -> None:
-        tools = row(self.tools, self.label, self.exclude, (self._advice, 1), UndoRedo(self.history))
+        tools = row(
+            self.tools, self.label, self.exclude, (self._advice, 1), undo_redo(self.history)
+        )
         sides = (column(row(None, self.finders[s]), (self.panes[s], 1)) for s in SIDES)
         works = panel(row(*((side, 1) for side in sides)))
-        kept = Label(
-            "Marks are saved as you make them, and printed with each run that uses them.",
-            "quiet",
-            True,
-        )
+        kept = Label(_KEPT, "quiet", wrap=True)
         marks = panel(column(Label("Marks on this pair", "strong"), self.list, self.remove, kept))
         advice = "Marks belong to a pair: choose the claimant’s work as A and the accused as B."
-        self._pages = QStackedWidget()
-        self._pages.addWidget(empty_state("Choose two works", advice))
-        self._pages.addWidget(panel(column(tools, (split("mark", (works, 5), (marks, 1)), 1))))
+        body = panel(column(tools, (split("mark", (works, 5), (marks, 1)), 1)))
+        self._pages = stack(empty_state("Choose two works", advice), body)
         self.setLayout(column(self.bar, (self._pages, 1), margin=8))
 
     def _refresh(self) -> None:
@@ -89,22 +84,23 @@ class MarkView(QWidget):
         self._pages.setCurrentIndex(self._pairing.both is not None)
         for side, loaded in zip(SIDES, works, strict=True):
             self.canvases[side].hold(self._tool if writable else None)
-            marked = stretches(side, None, self._marking.of(side))
+            marked = stretches(side, None, getattr(self._pairing.marks, side))
             self.panes[side].show_work(loaded, self._shapes(side), marked)
-            self.finders[side].setVisible(bool(loaded and loaded.work.text))
-        kinds = [loaded.work.kind for loaded in works if loaded]
-        self.tools.setVisible("image" in kinds)
-        self.label.setVisible("image" in kinds and self._tool == "mask")
-        self.exclude.setVisible("text" in kinds)
-        advice = _TOOLS[self._tool] if "image" in kinds else _TEXT_ADVICE
+            self.finders[side].setVisible(self.panes[side].has_text)
+        a, b = self.panes.values()
+        can_draw, can_select = a.has_picture or b.has_picture, a.has_text or b.has_text
+        self.tools.setVisible(can_draw)
+        self.label.setVisible(can_draw and self._tool == "mask")
+        self.exclude.setVisible(can_select)
+        advice = _TOOLS[self._tool] if can_draw else _TEXT_ADVICE
         self._advice.setText(advice if writable else READ_ONLY)
-        self.tools.setTabEnabled(list(_TOOLS).index("outline"), "text" not in kinds)
+        self.tools.setTabEnabled(list(_TOOLS).index("outline"), not can_select)
         self.list.clear()
-        self.list.addItems([mark.words for mark in self._marking.listed()])
+        self.list.addItems([f"{side.upper()}: {words}" for side, words, _ in self._listed()])
         self._enable()
 
     def _shapes(self, side: Side) -> list[Shape]:
-        marks, parts = self._marking.of(side), self._pairing.parts
+        marks, parts = getattr(self._pairing.marks, side), self._pairing.parts
         shapes, editing = mark_shapes(marks), self._tool == "outline"
         if marks.outline:
             shapes.append(Shape("outline", marks.outline, "corrected outline", editing))
@@ -121,17 +117,38 @@ class MarkView(QWidget):
 
     def _add_box(self, side: Side, box: Box) -> None:
         if self._tool == "region":
-            self._marking.set_region(side, box)
+            self._pairing.mark(side, region=box)
         elif self._tool == "mask":
-            self._marking.add_mask(side, replace(box, label=self.label.currentText().strip()))
+            mask = replace(box, label=self.label.currentText().strip())
+            self._pairing.mark(side, masks=(*getattr(self._pairing.marks, side).masks, mask))
         else:
-            self._marking.set_outline(side, corners_of(box))
+            self._set_outline(side, corners_of(box))
+
+    def _set_outline(self, side: Side, outline: Outline) -> None:
+        self._pairing.mark(side, outline=outline)
 
     def _exclude(self) -> None:
         for side, pane in self.panes.items():
             if span := pane.text.take_selection():
-                self._marking.exclude(side, span)
+                excluded = getattr(self._pairing.marks, side).excluded
+                self._pairing.mark(side, excluded=(*excluded, span))
 
     def _remove(self) -> None:
-        mark = self._marking.listed()[self.list.currentRow()]
-        self._marking.put(mark.side, mark.without)
+        side, _, removal = list(self._listed())[self.list.currentRow()]
+        self._pairing.mark(side, **removal)
+
+    def _listed(self) -> Iterator[tuple[Side, str, dict[str, object]]]:
+        """Each mark in words, with the change to its work's marks that removes it."""
+        for side, pane in self.panes.items():
+            marks = getattr(self._pairing.marks, side)
+            if marks.region:
+                yield side, "region", {"region": None}
+            if marks.outline:
+                yield side, "corrected outline", {"outline": None}
+            for n, mask in enumerate(marks.masks):
+                others = marks.masks[:n] + marks.masks[n + 1 :]
+                yield side, f"mask {mask.label}".strip(), {"masks": others}
+            for n, span in enumerate(marks.excluded):
+                opening = " ".join(pane.text.content[span.start : span.end][:80].split()[:6])
+                others = marks.excluded[:n] + marks.excluded[n + 1 :]
+                yield side, f"excluded “{opening}…”", {"excluded": others}

@@ -1,16 +1,14 @@
 """Dialogs that start a search and export its ranking."""
 
-from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSortFilterProxyModel
-from PySide6.QtWidgets import QCheckBox, QComboBox, QListView, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from forensics_app.gui.portfolio.state import Searches
-from forensics_app.gui.shell import catalogue
-from forensics_app.gui.widgets.dialogs import FormDialog, announce, choose_export, choose_folder
-from forensics_app.gui.widgets.pair_bar import admission_field
-from forensics_app.gui.widgets.plain import Choice, number
+from forensics_app.gui.shell.catalogue import is_comparable
+from forensics_app.gui.widgets.dialogs import FormDialog, choose_folder, export_file
+from forensics_app.gui.widgets.pair_bar import WorkPicker, admission_field
+from forensics_app.gui.widgets.plain import Choice, check_box, number
 from forensics_app.jobs.bundle import export_bundle
 from forensics_app.jobs.search import near_copies_among
 from forensics_app.jobs.search_export import export_search
@@ -33,9 +31,11 @@ _EXPORTS = {
 def new_search(parent: QWidget, searches: Searches) -> None:
     bench, usual = searches.bench, SearchRequest()
     works = bench.catalogue.works
-    query = _work_list(bench.catalogue)
+    query = WorkPicker(bench.catalogue, "Work to look for")
+    query.show_work(next((work.id for work in works.values() if work.role == "accused"), None))
+    query.setCurrentIndex(max(query.currentIndex(), 0))
     role = Choice("Role", {"accused": "The accused work", "claimant": "The claimant’s work"})
-    portfolios = _portfolios([work for work in works.values() if catalogue.is_comparable(work)])
+    portfolios = _portfolios([work for work in works.values() if is_comparable(work)])
     offered: dict[int | None, str] = {
         n: f"{name} ({count(len(members), 'work')})" for n, (name, members) in enumerate(portfolios)
     }
@@ -47,13 +47,12 @@ def new_search(parent: QWidget, searches: Searches) -> None:
         exhaustive.toggled.connect(field.setDisabled)
 
     earlier = sum(work.role == "prior-art" for work in works.values())
-    prior_art = QCheckBox(f"Use the works with that role ({earlier:,})")
-    prior_art.setChecked(True)
+    prior_art = check_box(f"Use the works with that role ({earlier:,})", True)
     met = near_copies_among(searches.shown.search) if searches.shown else {}
     copies, admitted = admission_field({key: (name, False) for key, (name, _) in met.items()})
 
     def chosen() -> WorkEntry | None:
-        return works.get(query.model().index(query.currentIndex(), 0).data(catalogue.ID))
+        return works.get(query.work_id or 0)
 
     def follow_role() -> None:
         if work := chosen():
@@ -69,7 +68,7 @@ def new_search(parent: QWidget, searches: Searches) -> None:
             exhaustive.isChecked(),
             baseline.value(),
         )
-        choices = request, prior_art.isChecked(), admitted()
+        choices = request, prior_art.isChecked(), admitted.ticked
         if portfolio.value is None:
             choose_folder(parent, "Search a folder", lambda at: searches.start(work, at, *choices))
         else:
@@ -109,33 +108,13 @@ def export_ranking(parent: QWidget, searches: Searches) -> None:
                 return export_bundle(case, path, None, progress, force=force)
             return export_search(case, entry.id, path, chosen, options, progress, force)
 
-        def export(path: Path, force: bool) -> None:
-            then = partial(announce, bench, path, "Open it", path)
-            bench.jobs.submit(f"Export {path.name}", partial(write, path, force), then)
-
         suggestion = case.path.with_name(f"{case.path.stem}-{entry.label}.{chosen}")
-        choose_export(parent, bench, "Export the ranking", suggestion, export)
+        export_file(parent, bench, "Export the ranking", suggestion, write)
 
     fields = {"Format": form, "Paper of a PDF": paper}
     FormDialog(
         parent, "Export the ranking", "The case is verified first.", fields, "Export…", choose
     )
-
-
-def _work_list(works: catalogue.Catalogue) -> QComboBox:
-    """It starts at the first accused work."""
-    picker, view = QComboBox(), QListView()
-    comparable = QSortFilterProxyModel(picker, filterRole=catalogue.COMPARABLE)
-    comparable.setFilterFixedString("True")
-    comparable.setSourceModel(works)
-    view.setUniformItemSizes(True)
-    picker.setView(view)
-    picker.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    picker.setModel(comparable)
-    picker.setModelColumn(catalogue.CAPTION)
-    accused = next((work.id for work in works.works.values() if work.role == "accused"), None)
-    picker.setCurrentIndex(max(comparable.mapFromSource(works.index_of(accused)).row(), 0))
-    return picker
 
 
 def _portfolios(works: list[WorkEntry]) -> list[tuple[str, list[WorkEntry]]]:

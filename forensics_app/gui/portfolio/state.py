@@ -24,7 +24,7 @@ from forensics_app.jobs.search import (
 )
 from forensics_app.records.case import Added, WorkEntry
 from forensics_app.records.progress import Progress, Step
-from forensics_app.records.references import NO_REFERENCES, References
+from forensics_app.records.references import NO_REFERENCES
 from forensics_app.records.request import Request
 from forensics_app.records.review import HitMark, Relevance
 from forensics_app.records.search import Hit, Member, Search, SearchEntry, SearchRequest, SoFar
@@ -155,10 +155,7 @@ class Searches(QObject):
             return
         self._pairing.choose(a, b)
         if bench.writable and not self._pairing.comparing:
-            others, admitted = bench.others, admitted_in(hit.result)
-
-            def references(case: Case, a_id: int, b_id: int) -> References:
-                return others.references(case, a_id, b_id).admitting(admitted)
+            references = partial(bench.others.references, admitted=admitted_in(hit.result))
 
             compare(self._pairing, a, b, request, references)
         self._pairing.revealed.emit()

@@ -4,23 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtCore import QSize, Signal
-from PySide6.QtWidgets import QLineEdit, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from forensics_app.gui.portfolio.dialogs import export_ranking, new_search
 from forensics_app.gui.portfolio.state import Searches, Shown
 from forensics_app.gui.shell.pairing import SIDES, Loaded, Pairing, load
-from forensics_app.gui.widgets.picture import PicturePane, Shape
-from forensics_app.gui.widgets.plain import (
-    Choice,
-    Label,
-    button,
-    column,
-    empty_state,
-    panel,
-    reader,
-    row,
-    split,
-)
+from forensics_app.gui.widgets.layout import column, empty_state, panel, row, split, stack, tabbed
+from forensics_app.gui.widgets.picture import Shape
+from forensics_app.gui.widgets.plain import Choice, Label, button, reader
 from forensics_app.gui.widgets.tables import Cell, LongTable, on_key
 from forensics_app.gui.widgets.text import stretches
 from forensics_app.gui.widgets.work import WorkPane
@@ -34,7 +25,7 @@ from forensics_app.validation.published import published_results
 
 _THUMBNAIL = QSize(70, 55)
 
-RANKING = {
+_RANKING = {
     "Rank": 52,
     "Work": 210,
     "Mark": 76,
@@ -44,7 +35,7 @@ RANKING = {
     "Distance": 78,
     "Screen": 60,
 }
-HINTS = {
+_HINTS = {
     "Rank": words.ORDER,
     "Mark": "Yours. Keys: R relevant, I irrelevant, U unsure, Delete to clear",
     "Of A": "The share of A’s area or words that matched",
@@ -52,9 +43,9 @@ HINTS = {
     "Distance": "The mean of (Δ B→A + Δ A→B) / 2 over capacities 0 to c_max",
     "Screen": "The screen’s score: agreeing points, or shared phrases",
 }
-MARK = list(RANKING).index("Mark")
-RELEVANCES: tuple[Relevance, ...] = "relevant", "unsure", "irrelevant"
-LEFT_OUT = {"File": 300, "Outcome": 110, "Why": 400}
+_MARK = list(_RANKING).index("Mark")
+_RELEVANCES: tuple[Relevance, ...] = "relevant", "unsure", "irrelevant"
+_LEFT_OUT = {"File": 300, "Outcome": 110, "Why": 400}
 
 _NEEDS_ATTENTION = ("failed", "duplicate", "screened_out")
 
@@ -70,13 +61,13 @@ class PortfolioView(QWidget):
         self.open = button("Open as a comparison", self._open, hint)
         self.export = button("Export…", lambda: export_ranking(self, searches))
         self.counts, self.warnings = Label(look="strong", wrap=True), Label("", "warning", True)
-        self.ranking = LongTable("Ranking", RANKING, HINTS)
+        self.ranking = LongTable("Ranking", _RANKING, _HINTS)
         self.ranking.setIconSize(_THUMBNAIL)
-        self.left_out = LongTable("Files that were not analysed", LEFT_OUT, {})
+        self.left_out = LongTable("Files that were not analysed", _LEFT_OUT, {})
         self.hit = HitPanel(searches)
         self._lay_out()
 
-        keys: dict[str, Relevance | None] = {each[0]: each for each in RELEVANCES}
+        keys: dict[str, Relevance | None] = {each[0]: each for each in _RELEVANCES}
         for key, relevance in (keys | {"Del": None, "Backspace": None}).items():
             on_key(self.ranking, key, partial(self._mark_and_go_on, relevance))
         self.hit.marked.connect(self._mark)
@@ -89,15 +80,12 @@ class PortfolioView(QWidget):
         self._refresh()
 
     def _lay_out(self) -> None:
-        self._tabs = QTabWidget(documentMode=True)
-        self._tabs.setAccessibleName("The works of the search")
-        self._tabs.addTab(self.ranking, "Ranking")
-        self._tabs.addTab(self.left_out, "Not analysed")
+        tables = {"Ranking": self.ranking, "Not analysed": self.left_out}
+        self._tabs = tabbed("The works of the search", tables)
         body = split("portfolio", (self._tabs, 13), (self.hit, 7))
-        self._pages = QStackedWidget()
         advice = "Press New search to look for one work in a folder, or among this case’s works."
-        self._pages.addWidget(empty_state("No search yet", advice))
-        self._pages.addWidget(panel(column(self.counts, self.warnings, (body, 1))))
+        found = panel(column(self.counts, self.warnings, (body, 1)))
+        self._pages = stack(empty_state("No search yet", advice), found)
         tools = row(self.start, (self.chosen, 1), self.open, self.export)
         self.setLayout(column(tools, (self._pages, 1), margin=8))
 
@@ -116,7 +104,7 @@ class PortfolioView(QWidget):
         if number is None or not (shown and shown.entry and self.searches.bench.writable):
             return False
         self.searches.mark(number + 1, relevance, self.hit.reason.text().strip())
-        self.ranking.put(number, MARK, mark_cell(shown.marks.get(number + 1)))
+        self.ranking.put(number, _MARK, _mark_cell(shown.marks.get(number + 1)))
         self.hit.show_mark(number)
         return True
 
@@ -143,10 +131,10 @@ class PortfolioView(QWidget):
         shown = self._listed = self.searches.shown
         self.chosen.offer(_offered(self.searches))
         self._pages.setCurrentIndex(shown is not None)
-        self.ranking.fill(hit_rows(shown) if shown else ())
-        self.left_out.fill(left_out_rows(shown.search) if shown else ())
+        self.ranking.fill(_hit_rows(shown) if shown else ())
+        self.left_out.fill(_left_out_rows(shown.search) if shown else ())
         self.counts.setText(_funnel(shown) if shown else "")
-        self.warnings.say(" ".join(shown.search.warnings) if shown else "")
+        self.warnings.say(" ".join(shown.search.cautions) if shown else "")
         if shown is not None:
             self.chosen.set_value(shown.entry and shown.entry.id)
             self._tabs.setTabText(1, f"Not analysed ({len(shown.search.left_out):,})")
@@ -191,11 +179,11 @@ class HitPanel(QWidget):
         super().__init__()
         self._searches = searches
         self._held: dict[int, Loaded] = {}
-        self.panes = [WorkPane(PicturePane(f"Work {side.upper()}")) for side in SIDES]
+        self.panes = [WorkPane(f"Work {side.upper()}") for side in SIDES]
         self._buttons = [
             button(text, partial(self.marked.emit, relevance), f"In the ranking, press {key}")
             for relevance, text, key in (
-                *((each, each.capitalize(), each[0].upper()) for each in RELEVANCES),
+                *((each, each.capitalize(), each[0].upper()) for each in _RELEVANCES),
                 (None, "Clear", "Delete"),
             )
         ]
@@ -259,19 +247,17 @@ def _description(hit: Hit, shown: Shown) -> str:
     return "\n\n".join(filter(None, (" ".join(filter(None, each)) for each in paragraphs)))
 
 
-def hit_rows(shown: Shown) -> Iterator[list[Cell]]:
+def _hit_rows(shown: Shown) -> Iterator[list[Cell]]:
     for rank, hit in enumerate(shown.search.hits, 1):
         found, twins, score = hit.containment, len(hit.near_identical), hit.screen_score
-        title = words.title(hit.work) + f" and {twins:,} like it" * (twins and hit.best_of_group)
+        title = words.title(hit.work)
+        if twins and hit.best_of_group:
+            title += f" and {twins:,} like it"
+        thumbnail = shown.thumbnails.get(hit.work.work_id or 0)
         yield [
             Cell(str(rank), rank),
-            Cell(
-                title,
-                None,
-                f"{title}\n{hit.work.path}",
-                shown.thumbnails.get(hit.work.work_id or 0),
-            ),
-            mark_cell(shown.marks.get(rank)),
+            Cell(title, None, f"{title}\n{hit.work.path}", thumbnail),
+            _mark_cell(shown.marks.get(rank)),
             Cell(words.finding(hit), hint=words.finding(hit)),
             *(Cell(percent(share), share) for share in (found.share_of_a, found.share_of_b)),
             Cell(f"{hit.distance:.2f}", hit.distance),
@@ -279,13 +265,13 @@ def hit_rows(shown: Shown) -> Iterator[list[Cell]]:
         ]
 
 
-def mark_cell(mark: HitMark | None) -> Cell:
+def _mark_cell(mark: HitMark | None) -> Cell:
     if mark is None:
-        return Cell("", len(RELEVANCES))
-    return Cell(mark.relevance.capitalize(), RELEVANCES.index(mark.relevance), mark.reason)
+        return Cell("", len(_RELEVANCES))
+    return Cell(mark.relevance.capitalize(), _RELEVANCES.index(mark.relevance), mark.reason)
 
 
-def left_out_rows(search: Search) -> Iterator[list[Cell]]:
+def _left_out_rows(search: Search) -> Iterator[list[Cell]]:
     for one in sorted(search.left_out, key=lambda one: _NEEDS_ATTENTION.index(one.outcome)):
         outcome = Cell(words.OUTCOMES[one.outcome])
         yield [Cell(words.title(one.work)), outcome, Cell(one.reason, hint=one.reason)]

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from forensics_app.gui.report.state import Writing
 from forensics_app.gui.report.tabs import FORMS
-from forensics_app.gui.widgets.dialogs import DisclosureTable, FormDialog, announce, choose_export
+from forensics_app.gui.widgets.dialogs import DisclosureTable, FormDialog, export_file
 from forensics_app.gui.widgets.plain import Choice
 from forensics_app.jobs.finalise import export_version, finalise
 from forensics_app.jobs.planning import cited_labels, settled
@@ -48,7 +48,7 @@ def ask_to_finalise(parent: QWidget, writing: Writing, then: Callable[[Version],
 
 
 def export(parent: QWidget, writing: Writing, version: Version | None) -> None:
-    """`version` is the one to offer first. None offers the draft."""
+    """Asks what to export, offering `version` first, or else the draft."""
     bench, case = writing.bench, writing.bench.case
     writing.history.settling.emit()
     finals = {v: f"{v.label}, final, of {v.at:%Y-%m-%d}" for v in case.versions.select()[::-1]}
@@ -63,14 +63,10 @@ def export(parent: QWidget, writing: Writing, version: Version | None) -> None:
         export_version(case, chosen.id, path, force=force)
         return ()
 
-    def start(chosen: Version | None, path: Path, force: bool) -> None:
-        then = partial(announce, bench, path, "Open it", path)
-        bench.jobs.submit(f"Export {path.name}", partial(write, chosen, path, force), then)
-
     def choose() -> None:
         name = f"{case.path.stem}-{which.value.label if which.value else 'draft'}{suffix.value}"
         title = "Export the report"
-        choose_export(parent, bench, title, case.path.with_name(name), partial(start, which.value))
+        export_file(parent, bench, title, case.path.with_name(name), partial(write, which.value))
 
     words = "A final version gives the same bytes every time. Each export is logged."
     fields = {"Version": which, "Format": suffix}

@@ -9,14 +9,15 @@ from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QCheckBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QCheckBox, QWidget
 
 from forensics_app.gui.report.state import Writing
 from forensics_app.gui.report.typeset import Typeset, draft_pdf, page_picture, surveyed
 from forensics_app.gui.shell.jobs import JobQueue
 from forensics_app.gui.shell.pairing import to_qimage
 from forensics_app.gui.shell.worker import ModelWorker
-from forensics_app.gui.widgets.plain import Choice, Label, Line, button, column, panel, row, tip
+from forensics_app.gui.widgets.layout import column, panel, row, stack
+from forensics_app.gui.widgets.plain import Choice, Label, Line, button, check_box, tip
 from forensics_app.gui.widgets.theme import colours
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.plan import Version
@@ -44,16 +45,14 @@ class Preview(QWidget):
         self.pages = Pages(self._bench.jobs)
         self.section = Choice("Go to a section", {}).shrinkable()
         self.section.setPlaceholderText("Go to a section")
-        self.whole, self.follow = QCheckBox("Whole page"), QCheckBox("Follow edits")
+        following = self._bench.preferences.word("preview") != "on request"
+        self.whole, self.follow = QCheckBox("Whole page"), check_box("Follow edits", following)
         self.follow.setToolTip(tip("Typeset the draft again whenever the case changes"))
-        self.follow.setChecked(self._bench.preferences.word("preview") != "on request")
         self.refresh = button("Refresh", self._typeset, "Typeset the draft again")
         self.state, self._place = Line(look="quiet"), Label(look="quiet")
         self.warnings, self.absence = Label("", "warning", True), Label("", "quiet", True)
         self.absence.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._stack = QStackedWidget()
-        self._stack.addWidget(panel(column(None, self.absence, None, margin=40)))
-        self._stack.addWidget(self.pages)
+        self._stack = stack(panel(column(None, self.absence, None, margin=40)), self.pages)
         above = row((self.section, 1), self.whole, self.follow, self.refresh)
         beneath = row((self.state, 1), self._place)
         self.setLayout(column(above, self.warnings, (self._stack, 1), beneath))
@@ -161,7 +160,7 @@ class Preview(QWidget):
 
     def _show_place(self) -> None:
         pages, sections = self.pages, self.pages.typeset.sections if self.pages.typeset else ()
-        self._place.setText(f"Page {pages.current + 1:,} of {pages.count:,}" * bool(pages.count))
+        self._place.setText(f"Page {pages.current + 1:,} of {pages.count:,}" if pages.count else "")
         if not (0 <= (at := self.section.currentIndex()) < len(sections)) or (
             sections[at][1] != pages.current
         ):

@@ -5,32 +5,15 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QFrame,
-    QLineEdit,
-    QListWidget,
-    QListWidgetItem,
-    QPlainTextEdit,
-    QScrollArea,
-    QWidget,
-)
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit, QPlainTextEdit, QScrollArea, QWidget
 
 from forensics_app.gui.report.state import Writing, read_draft
 from forensics_app.gui.shell.catalogue import caption, run_caption
 from forensics_app.gui.widgets.dialogs import choose_files, choose_folder, edit_matter
-from forensics_app.gui.widgets.plain import (
-    Autosave,
-    Choice,
-    Label,
-    button,
-    column,
-    form,
-    number,
-    panel,
-    row,
-)
+from forensics_app.gui.widgets.layout import column, form, panel, row
+from forensics_app.gui.widgets.plain import Autosave, Choice, Label, button, number
+from forensics_app.gui.widgets.tables import TickList
 from forensics_app.intake.read import load_bytes
 from forensics_app.jobs.analyst import copy_profile
 from forensics_app.records.plan import ReportForm
@@ -88,75 +71,50 @@ class Contents(QWidget):
         self.form.activated.connect(lambda: writing.plan(form=self.form.value))
         hint = "The title, parties, court and reference"
         self.cover = button("Cover details…", lambda: edit_matter(self, writing.bench), hint)
-        self.runs, self.searches = _Ticks(writing, "runs"), _Ticks(writing, "searches")
-        self.unused = _Ticks(writing, "disclose", takes_later=False)
-        self._headings = {
-            self.runs: Label("Comparisons to cite", "strong"),
-            self.searches: Label("Searches to cite", "strong"),
-            self.unused: Label("Unused works to disclose", "strong"),
-        }
+        self.runs, self.searches = TickList("Comparisons to cite"), TickList("Searches to cite")
+        self.unused = TickList("Unused works to disclose")
+        self._parts = {"runs": self.runs, "searches": self.searches, "disclose": self.unused}
+        self._headings = {part: Label(look="strong") for part in self._parts}
         self._note = Label(look="quiet", wrap=True)
+        self._shown: object = None
         page = column(row((form({"Form": self.form}), 1), self.cover), margin=10)
-        for (ticks, heading), share in zip(self._headings.items(), (2, 1, 1), strict=True):
-            ticks.setAccessibleName(heading.text())
-            page.addWidget(heading)
+        for (part, ticks), share in zip(self._parts.items(), (2, 1, 1), strict=True):
+            self._headings[part].setText(ticks.accessibleName())
+            ticks.setMinimumHeight(48)
+            ticks.itemChanged.connect(partial(self._save, part))
+            page.addWidget(self._headings[part])
             page.addWidget(ticks, share)
         page.addWidget(self._note, alignment=Qt.AlignmentFlag.AlignTop)
         self.setLayout(page)
         writing.changed.connect(self._refresh)
 
+    def _save(self, part: str, _item: object) -> None:
+        """Saves the ticks. With every run or search ticked, the plan takes later ones too."""
+        ticks = self._parts[part]
+        is_all = ticks is not self.unused and len(ticks.ticked) == ticks.count()
+        self._writing.plan(**{part: None if is_all else tuple(ticks.ticked)})
+        self._shown = None
+        self._refresh()  # takes back a tick that could not be saved
+
     def _refresh(self) -> None:
         writing = self._writing
         self.form.set_value(writing.draft.plan.form)
-        self.runs.offer({run.id: run_caption(run) for run in writing.bench.finished_runs})
-        self.searches.offer(
-            {s.id: f"{s.label} · {s.query} in {s.portfolio}" for s in writing.status.searches}
+        offered = (
+            {run.id: run_caption(run) for run in writing.bench.finished_runs},
+            {s.id: f"{s.label} · {s.query} in {s.portfolio}" for s in writing.status.searches},
+            {work.id: caption(work) for work in writing.status.unused},
         )
-        self.unused.offer({work.id: caption(work) for work in writing.status.unused})
-        for ticks, heading in self._headings.items():
-            for widget in ticks, heading:
-                widget.setVisible(ticks.count() > 0)
+        if (offered, writing.draft.plan) != self._shown:  # each pause in typing comes here
+            self._shown = offered, writing.draft.plan
+            for (part, ticks), options in zip(self._parts.items(), offered, strict=True):
+                chosen = getattr(writing.draft.plan, part)
+                ticks.offer(options, set(options if chosen is None else chosen))
+                for widget in ticks, self._headings[part]:
+                    widget.setVisible(bool(options))
         nothing = "There is nothing to cite yet. Compare two works, or search a portfolio."
         self._note.setText(_LISTED if self.runs.count() or self.searches.count() else nothing)
         for control in self.form, self.cover, self.runs, self.searches, self.unused:
             control.setEnabled(writing.editable)
-
-
-class _Ticks(QListWidget):
-    """With all of them ticked, the plan takes later ones too, if `takes_later`."""
-
-    def __init__(self, writing: Writing, part: str, takes_later: bool = True) -> None:
-        super().__init__()
-        self._writing, self._part, self._takes_later = writing, part, takes_later
-        self._captions: dict[int, str] = {}
-        self._shown: object = None
-        self.setMinimumHeight(48)
-        self.itemChanged.connect(self._save)
-
-    def offer(self, captions: dict[int, str]) -> None:
-        chosen = getattr(self._writing.draft.plan, self._part)
-        if (captions, chosen) == self._shown:  # each key typed in the opinions comes here
-            return
-        self._shown = captions, chosen
-        ticked = set(captions if chosen is None else chosen)
-        self.blockSignals(True)
-        if captions != self._captions:
-            self._captions = captions
-            self.clear()
-            for text in captions.values():
-                QListWidgetItem(text, self)
-        for n, key in enumerate(captions):
-            state = Qt.CheckState.Checked if key in ticked else Qt.CheckState.Unchecked
-            self.item(n).setCheckState(state)
-        self.blockSignals(False)
-
-    def _save(self) -> None:
-        ticks = (self.item(n).checkState() == Qt.CheckState.Checked for n in range(self.count()))
-        ids = tuple(key for key, ticked in zip(self._captions, ticks, strict=True) if ticked)
-        is_all = self._takes_later and len(ids) == self.count()
-        self._writing.plan(**{self._part: None if is_all else ids})
-        self._shown = None
-        self.offer(self._captions)  # takes back a tick that could not be saved
 
 
 class _Prose(QWidget):
@@ -168,11 +126,10 @@ class _Prose(QWidget):
         self._editors: dict[str, Autosave] = {}
         self.sections: dict[str, QWidget] = {}
         for name, (heading, prompt) in fields.items():
-            editor, section = QPlainTextEdit(placeholderText=prompt), QWidget()
+            editor = QPlainTextEdit(placeholderText=prompt)
             editor.setAccessibleName(heading)
             editor.setMinimumHeight(editor.fontMetrics().lineSpacing() * 3)
-            section.setLayout(column(Label(heading, "strong"), (editor, 1)))
-            self.sections[name] = section
+            self.sections[name] = panel(column(Label(heading, "strong"), (editor, 1)))
             self._editors[name] = Autosave(editor, writing.history, partial(self._save, name))
         writing.changed.connect(self._refresh)
 
@@ -289,9 +246,8 @@ class Filing(QWidget):
         self.bates.setChecked(plan.bates is not None)
         for spinner, value in (self.start, bates.start), (self.digits, bates.width):
             if spinner.value() != value:  # or a number being typed would be wiped
-                spinner.blockSignals(True)
-                spinner.setValue(value)
-                spinner.blockSignals(False)
+                with QSignalBlocker(spinner):
+                    spinner.setValue(value)
         for field in self._stamp.values():
             field.setEnabled(plan.bates is not None)
         self.setEnabled(self._writing.editable)

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QListWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QWidget
 
 from forensics_app.gui.report import dialogs
 from forensics_app.gui.report.preview import Preview
@@ -10,17 +10,8 @@ from forensics_app.gui.report.state import Writing
 from forensics_app.gui.report.tabs import FORMS, Contents, Filing, OpinionsTab, ProfileTab
 from forensics_app.gui.shell.pairing import Pairing
 from forensics_app.gui.widgets.dialogs import DisclosureTable
-from forensics_app.gui.widgets.plain import (
-    READ_ONLY,
-    Label,
-    Line,
-    UndoRedo,
-    button,
-    column,
-    panel,
-    row,
-    split,
-)
+from forensics_app.gui.widgets.layout import column, panel, row, split, tabbed, undo_redo
+from forensics_app.gui.widgets.plain import READ_ONLY, Label, Line, button
 from forensics_app.gui.widgets.tables import KeyedTable
 from forensics_app.records.plan import Version
 from forensics_app.reporting.wording import count
@@ -32,7 +23,7 @@ _BLOCKERS_IN_SIGHT = 6
 
 
 class ReportView(QWidget):
-    wanted = Signal(str)  # another page, by its name
+    compare_wanted = Signal()
     review_wanted = Signal(int, str)  # a run, and a description of it or else its chart
 
     def __init__(self, pairing: Pairing) -> None:
@@ -49,7 +40,6 @@ class ReportView(QWidget):
         self.headline, self._versions_note = Line(look="strong"), Label("", "quiet", True)
         self.finalise = button("Finalise…", self._finalise, "Freeze this draft as final", True)
         self.export = button("Export…", self._export, "Write a PDF or a Word file")
-        self.tabs = QTabWidget(documentMode=True)
         self._lay_out()
 
         self.blockers.itemClicked.connect(self._go_to_blocker)
@@ -68,21 +58,20 @@ class ReportView(QWidget):
 
     def _lay_out(self) -> None:
         self._versions_tab = panel(column((self.versions, 1), self._versions_note, margin=10))
-        self.tabs.setAccessibleName("Parts of the report")
+        parts = {
+            "Contents": self.contents,
+            "Opinions": self.opinions,
+            "Profile": self.profile,
+            "Filing": self.filing,
+            "Disclosure": self.disclosure,
+            "Versions": self._versions_tab,
+        }
+        self.tabs = tabbed("Parts of the report", parts)
         self.tabs.tabBar().setDrawBase(False)
-        for name, tab in (
-            ("Contents", self.contents),
-            ("Opinions", self.opinions),
-            ("Profile", self.profile),
-            ("Filing", self.filing),
-            ("Disclosure", self.disclosure),
-            ("Versions", self._versions_tab),
-        ):
-            self.tabs.addTab(tab, name)
         self.blockers.setWordWrap(True)
         self.blockers.setSpacing(1)
         self.blockers.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        tools = row(UndoRedo(self.history), None, self.export, self.finalise)
+        tools = row(undo_redo(self.history), None, self.export, self.finalise)
         desk = panel(column((self.tabs, 1), self.headline, self.blockers, tools))
         self.setLayout(column(split("report", (desk, 1), (self.preview, 1)), margin=8))
 
@@ -156,7 +145,7 @@ class ReportView(QWidget):
         elif self._bench.finished_runs or self.writing.status.searches:
             self.tabs.setCurrentWidget(self.contents)
         else:
-            self.wanted.emit("Compare")
+            self.compare_wanted.emit()
 
     def _finalise(self) -> None:
         dialogs.ask_to_finalise(

@@ -3,7 +3,8 @@
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from forensics_app.gui.review.state import Reviewing
-from forensics_app.gui.widgets.plain import Autosave, Label, card, column, row, split
+from forensics_app.gui.widgets.layout import card, column, panel, row, split
+from forensics_app.gui.widgets.plain import Autosave, Label
 from forensics_app.gui.widgets.tables import KeyedTable, on_key
 from forensics_app.records.review import Check, Claim, Flag
 
@@ -46,8 +47,7 @@ class Descriptions(QWidget):
         self._cautions, self._keys = Label("", "warning", True), Label("", "quiet", True)
         sheet = column(self._question, self._text, self._cautions, None, margin=10)
         verdicts = row(self.confirm, self.reject, self.clear, (self.reason, 1))
-        side = QWidget()
-        side.setLayout(column((card(sheet, "The chosen description"), 1), verdicts, self._keys))
+        side = panel(column((card(sheet, "The chosen description"), 1), verdicts, self._keys))
         self.setLayout(column(split("review-descriptions", (rows, 6), (side, 5))))
         self.setFocusProxy(rows)
 

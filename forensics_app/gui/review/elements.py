@@ -4,21 +4,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from forensics_app.gui.review.state import Charting, Reviewing
+from forensics_app.gui.review.state import Reviewing
 from forensics_app.gui.shell.pairing import SIDES
-from forensics_app.gui.widgets.plain import (
-    Autosave,
-    Choice,
-    Label,
-    Line,
-    button,
-    column,
-    form,
-    panel,
-    row,
-    split,
-    tip,
-)
+from forensics_app.gui.widgets.layout import column, form, panel, row, split
+from forensics_app.gui.widgets.plain import Autosave, Choice, Label, Line, button, tip
 from forensics_app.gui.widgets.tables import KeyedTable, on_key
 from forensics_app.records.review import Element, Place, Proposal, Standing
 
@@ -28,20 +17,21 @@ _STANDINGS_MEAN = (
     "Shared: in both works (key 1). Different: not alike in the two (2). "
     "Stock: in both, but commonplace (3)."
 )
+_WHY = "Why you mark it so. A final report needs this."
 _KEYS = "In the table: T takes, Del strikes, 1 to 3 set the standing, Enter edits the reason."
 
 
 class Elements(QWidget):
-    def __init__(self, reviewing: Reviewing, charting: Charting) -> None:
+    def __init__(self, reviewing: Reviewing) -> None:
         super().__init__()
-        self._reviewing, self._charting = reviewing, charting
+        self._reviewing = reviewing
         self.table = rows = KeyedTable("Element chart", _COLUMNS)
         self.new = rows.keyed("New", "N", self._add, "Add an element of your own")
         self.take = rows.keyed("Take", "T", self._take, "Put this proposal on the chart", True)
-        self.strike = rows.keyed("Strike", "Del", charting.strike, "No report will hold this row")
-        self.up = rows.keyed("Up", "Ctrl+Up", partial(charting.move, -1), "Number it earlier")
-        self.down = rows.keyed("Down", "Ctrl+Down", partial(charting.move, 1), "Number it later")
-        self.restore = button("", charting.restore, "Offer the struck proposals again")
+        self.strike = rows.keyed("Strike", "Del", reviewing.strike, "No report will hold this row")
+        self.up = rows.keyed("Up", "Ctrl+Up", partial(reviewing.move, -1), "Number it earlier")
+        self.down = rows.keyed("Down", "Ctrl+Down", partial(reviewing.move, 1), "Number it later")
+        self.restore = button("", reviewing.restore, "Offer the struck proposals again")
         self.name, self.reason = QLineEdit(), QPlainTextEdit()
         self.reason.setMinimumHeight(44)
         self.standing = Choice("Standing", _STANDINGS)
@@ -50,14 +40,14 @@ class Elements(QWidget):
         self._reason = Autosave(self.reason, reviewing.history, self._save_reason)
         self._places = {side: Line(look="quiet") for side in SIDES}
         self.unplace = {
-            side: button(f"Clear in {side.upper()}", partial(charting.edit, **{side: None}))
+            side: button(f"Clear in {side.upper()}", partial(reviewing.edit, **{side: None}))
             for side in SIDES
         }
         self._basis = Label(look="quiet", wrap=True)
         self._lay_out()
 
         rows.chosen.connect(reviewing.choose_row)
-        self.standing.activated.connect(lambda: charting.edit(standing=self.standing.value))
+        self.standing.activated.connect(lambda: reviewing.edit(standing=self.standing.value))
         for digit, standing in enumerate(_STANDINGS, 1):
             on_key(rows, str(digit), partial(self._mark_as, standing))
         for field, key, following in (
@@ -84,16 +74,14 @@ class Elements(QWidget):
         self.setFocusProxy(self.table)
 
     def _refresh(self) -> None:
-        reviewing, rows, chosen = self._reviewing, self._charting.rows, self._charting.chosen
-        cells = [_cells(*each) for each in zip(self._charting.tags(), rows, strict=True)]
+        reviewing, rows, chosen = self._reviewing, self._reviewing.rows, self._reviewing.chosen
+        cells = [_cells(*each) for each in zip(self._reviewing.tags(), rows, strict=True)]
         proposed = range(len(reviewing.chart.elements), len(rows))
         self.table.show_rows(cells, reviewing.row if chosen else -1, proposed)
         subject = reviewing.review and reviewing.review.run.id, reviewing.row
         self._name.show(chosen.name if chosen else "", subject)
         self._reason.show(chosen.reason if isinstance(chosen, Element) else "", subject)
-        self.reason.setPlaceholderText(
-            "Why you mark it so. A final report needs this." * bool(chosen)
-        )
+        self.reason.setPlaceholderText(_WHY if chosen else "")
         self.standing.set_value(chosen.standing if chosen else "shared")
         for side, label in self._places.items():
             label.setText(_where(getattr(chosen, side)) if chosen else "")
@@ -103,15 +91,15 @@ class Elements(QWidget):
         self._enable(chosen)
 
     def _enable(self, chosen: Element | Proposal | None) -> None:
-        editable, charting = self._reviewing.editable, self._charting
+        editable, reviewing = self._reviewing.editable, self._reviewing
         for widget, wanted in (
             (self.new, True),
             (self.restore, True),
             (self.take, isinstance(chosen, Proposal)),
             (self.strike, chosen is not None),
             (self.standing, chosen is not None),
-            (self.up, charting.can_move(-1)),
-            (self.down, charting.can_move(1)),
+            (self.up, reviewing.can_move(-1)),
+            (self.down, reviewing.can_move(1)),
             *((self.unplace[side], bool(chosen and getattr(chosen, side))) for side in SIDES),
         ):
             widget.setEnabled(editable and wanted)
@@ -121,22 +109,22 @@ class Elements(QWidget):
 
     def _add(self) -> None:
         self._reviewing.history.settling.emit()
-        if self._charting.add():
+        if self._reviewing.add():
             self.begin_naming()
 
     def _take(self) -> None:
-        if self._charting.edit():
+        if self._reviewing.edit():
             self.reason.setFocus()
 
     def _mark_as(self, standing: Standing) -> None:
         if self._reviewing.editable:
-            self._charting.edit(standing=standing)
+            self._reviewing.edit(standing=standing)
 
     def _save_name(self, name: str) -> bool:
-        return self._charting.edit(name=name.strip())
+        return self._reviewing.edit(name=name.strip())
 
     def _save_reason(self, reason: str) -> bool:
-        return self._charting.edit(reason=reason.strip())
+        return self._reviewing.edit(reason=reason.strip())
 
 
 def _cells(tag: str, chart_row: Element | Proposal) -> tuple[str, ...]:

@@ -4,26 +4,25 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from forensics_app.gui.review.descriptions import Descriptions
 from forensics_app.gui.review.elements import Elements
-from forensics_app.gui.review.state import Charting, Reviewing
+from forensics_app.gui.review.state import Reviewing
 from forensics_app.gui.shell.catalogue import caption
 from forensics_app.gui.shell.pairing import SIDES, Pairing, Side
-from forensics_app.gui.widgets.pair_bar import RunChoice
-from forensics_app.gui.widgets.picture import DrawingPane, Shape, ShapeKind, corners_of, mark_shapes
-from forensics_app.gui.widgets.plain import (
-    READ_ONLY,
-    Line,
-    UndoRedo,
-    button,
+from forensics_app.gui.widgets.layout import (
     column,
     empty_state,
     panel,
     row,
     split,
+    stack,
+    undo_redo,
 )
+from forensics_app.gui.widgets.pair_bar import RunChoice
+from forensics_app.gui.widgets.picture import Shape, ShapeKind, corners_of, mark_shapes
+from forensics_app.gui.widgets.plain import READ_ONLY, Line, button, tab_bar
 from forensics_app.gui.widgets.text import Finder, Stretch, stretches
 from forensics_app.gui.widgets.work import WorkPane
 from forensics_app.jobs.elements import passage
@@ -46,18 +45,14 @@ class ReviewView(QWidget):
         super().__init__()
         self._pairing, self._bench = pairing, pairing.bench
         self.reviewing = reviewing = Reviewing(pairing)
-        self.history, charting = reviewing.history, Charting(reviewing)
+        self.history = reviewing.history
         self._elsewhere: Blocker | None = None
         self.runs = RunChoice(pairing)
         self.next = button("Next to review", self._go_on)
-        self.works = ReviewedWorks(reviewing, charting)
-        self.descriptions, self.elements = Descriptions(reviewing), Elements(reviewing, charting)
-        self.tabs = QTabBar(drawBase=False, expanding=False)
-        self.tabs.setAccessibleName("What to review")
-        self._parts, self._pages = QStackedWidget(), QStackedWidget()
-        for part in self.descriptions, self.elements:
-            self.tabs.addTab("")
-            self._parts.addWidget(part)
+        self.works = ReviewedWorks(reviewing)
+        self.descriptions, self.elements = Descriptions(reviewing), Elements(reviewing)
+        self.tabs = tab_bar("What to review", ("Descriptions", "Elements"))
+        self._parts = stack(self.descriptions, self.elements)
         self._lay_out()
 
         self.runs.activated.connect(self._focus_table)
@@ -86,9 +81,9 @@ class ReviewView(QWidget):
         tools = row(self.tabs, None, (self.works.advice, 40), self.works.use_selection)
         tools.addStrut(self.next.sizeHint().height())
         beneath = panel(column(tools, (self._parts, 1)))
-        self._pages.addWidget(empty_state("Nothing to review yet", _NOTHING_CHOSEN))
-        self._pages.addWidget(split("review", (self.works, 3), (beneath, 2), upright=True))
-        top = row((self.runs, 1), self.next, UndoRedo(self.history))
+        body = split("review", (self.works, 3), (beneath, 2), upright=True)
+        self._pages = stack(empty_state("Nothing to review yet", _NOTHING_CHOSEN), body)
+        top = row((self.runs, 1), self.next, undo_redo(self.history))
         self.setLayout(column(top, (self._pages, 1), margin=8))
 
     def _show_part(self, number: int) -> None:
@@ -130,13 +125,13 @@ class ReviewView(QWidget):
 class ReviewedWorks(QWidget):
     element_begun = Signal()
 
-    def __init__(self, reviewing: Reviewing, charting: Charting) -> None:
+    def __init__(self, reviewing: Reviewing) -> None:
         super().__init__()
-        self._reviewing, self._charting = reviewing, charting
+        self._reviewing = reviewing
         self._for_chart = False
         self._pointed: dict[Side, object] = {}
-        self.canvases = {side: DrawingPane(f"Work {side.upper()} under review") for side in SIDES}
-        self.panes = {side: WorkPane(canvas) for side, canvas in self.canvases.items()}
+        self.panes = {side: WorkPane(f"Work {side.upper()} under review") for side in SIDES}
+        self.canvases = {side: pane.picture for side, pane in self.panes.items()}
         self._captions = {side: Line(look=side) for side in SIDES}
         self.advice = Line(look="quiet")
         self.use_selection = button("Use the selected words", self._use_selection)
@@ -164,7 +159,7 @@ class ReviewedWorks(QWidget):
             self.canvases[side].hold("chosen" if self._for_chart and reviewing.editable else None)
             shapes, marked, span = (self._of_chart if self._for_chart else self._of_check)(side)
             self.panes[side].show_work(loaded, shapes, marked)
-            self.finders[side].setVisible(bool(loaded and loaded.work.text))
+            self.finders[side].setVisible(self.panes[side].has_text)
             if span is not None:  # an edit must not pull the reader back from where they are
                 self.panes[side].text.point_out(span, self._pointed.get(side) != (loaded, span))
             self._pointed[side] = loaded, span
@@ -184,10 +179,10 @@ class ReviewedWorks(QWidget):
 
     def _of_chart(self, side: Side) -> tuple[list[Shape], list[Stretch], Span | None]:
         """Every element, and over them the chosen row. Other proposals would crowd the works."""
-        charting, chosen = self._charting, self._reviewing.row
+        reviewing, chosen = self._reviewing, self._reviewing.row
         shapes, marked, span = [], [], None
-        rows = sorted(enumerate(charting.rows), key=lambda numbered: numbered[0] == chosen)
-        tags = charting.tags()
+        rows = sorted(enumerate(reviewing.rows), key=lambda numbered: numbered[0] == chosen)
+        tags = reviewing.tags()
         for number, chart_row in rows:
             place, is_chosen = getattr(chart_row, side), number == chosen
             if place is None or not (is_chosen or isinstance(chart_row, Element)):
@@ -204,16 +199,16 @@ class ReviewedWorks(QWidget):
 
     def _advise(self) -> None:
         reviewing = self._reviewing
-        kinds = {loaded.work.kind for loaded in reviewing.pairing.works if loaded}
+        a, b = self.panes.values()
         charting = self._for_chart and reviewing.editable
-        self.use_selection.setVisible(charting and "text" in kinds)
+        self.use_selection.setVisible(charting and (a.has_text or b.has_text))
         self.use_selection.setEnabled(any(pane.text.selection() for pane in self.panes.values()))
         if not charting:
             self.advice.setText("" if reviewing.bench.writable else READ_ONLY)
             return
-        act = "Select words" if kinds == {"text"} else "Drag a box"
-        if empty := [side.upper() for side in SIDES if self._charting.has_room(side)]:
-            tag = self._charting.tags()[reviewing.row]
+        act = "Select words" if a.has_text and b.has_text else "Drag a box"
+        if empty := [side.upper() for side in SIDES if self._reviewing.has_room(side)]:
+            tag = self._reviewing.tags()[reviewing.row]
             self.advice.setText(f"{act} in {' and '.join(empty)} to show where row {tag} is.")
         else:
             self.advice.setText(f"{act} in either work to begin a new element.")
@@ -222,7 +217,7 @@ class ReviewedWorks(QWidget):
         self._place({side: Place(corners_of(box))})
 
     def _reshape(self, side: Side, outline: Outline) -> None:
-        self._charting.edit(**{side: Place(outline)})
+        self._reviewing.edit(**{side: Place(outline)})
 
     def _use_selection(self) -> None:
         places = {
@@ -234,6 +229,6 @@ class ReviewedWorks(QWidget):
 
     def _place(self, places: dict[Side, Place]) -> None:
         self._reviewing.history.settling.emit()
-        begins = not self._charting.has_room(*places)
-        if self._charting.place(places) and begins:
+        begins = not self._reviewing.has_room(*places)
+        if self._reviewing.place(places) and begins:
             self.element_begun.emit()

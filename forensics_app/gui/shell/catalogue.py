@@ -9,7 +9,17 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import QModelIndex, QObject, QRect, QSignalBlocker, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import (
+    QModelIndex,
+    QObject,
+    QRect,
+    QSignalBlocker,
+    QSize,
+    QSortFilterProxyModel,
+    Qt,
+    QTimer,
+    Signal,
+)
 from PySide6.QtGui import QColor, QFont, QIcon, QImage, QPainter, QPixmap, QStandardItemModel
 
 from forensics_app.records.case import Role, Run, WorkEntry
@@ -27,7 +37,7 @@ TILE, CAPTION, LABEL = range(3)  # the first two are not for a table to show
 ID, SEARCH, ROLE, COMPARABLE, ORDER = (Qt.ItemDataRole.UserRole + n for n in range(1, 6))
 
 THUMBNAIL = QSize(168, 132)
-BLANK = QColor(128, 128, 128, 30)  # until a thumbnail is drawn
+
 
 _ROWS_A_TURN = 80
 _NUMBER = re.compile(r"\d+")
@@ -44,10 +54,10 @@ def is_comparable(work: WorkEntry) -> bool:
 
 
 def run_caption(run: Run) -> str:
-    """Without the finding, which cannot be worded fairly without its kind of match."""
+    """Names a run without its finding, which cannot be worded fairly without its kind of match."""
     outcome = run.status or ("" if run.distance is None else f"distance {run.distance:.2f}")
     parts = run.label, f"{run.a.label} against {run.b.label}", outcome, run.request.settings.focus
-    return " · ".join(filter(None, (*parts, "stability test" * run.request.sensitivity)))
+    return " · ".join(filter(None, (*parts, "stability test" if run.request.sensitivity else "")))
 
 
 _COLUMNS: dict[str, Callable[[WorkEntry], str]] = {
@@ -77,8 +87,11 @@ class Catalogue(QStandardItemModel):
         self._rows: dict[int, int] = {}
         self._waiting: deque[int] = deque()
         blank = QPixmap(THUMBNAIL)
-        blank.fill(BLANK)
-        self._blank = QIcon(blank)
+        blank.fill(QColor(128, 128, 128, 30))
+        self.blank = QIcon(blank)  # until a thumbnail is drawn
+        self.comparable = QSortFilterProxyModel(self, filterRole=COMPARABLE)
+        self.comparable.setFilterFixedString("True")
+        self.comparable.setSourceModel(self)
         self._turns = QTimer(self, interval=BETWEEN_TURNS)
         self._turns.timeout.connect(self._take_turn)
 
@@ -99,7 +112,7 @@ class Catalogue(QStandardItemModel):
         return self.index(self._rows.get(work_id or 0, -1), column)
 
     def set_icon(self, work_id: int, icon: QIcon | None) -> None:
-        self.setData(self.index_of(work_id), icon or self._blank, Qt.ItemDataRole.DecorationRole)
+        self.setData(self.index_of(work_id), icon or self.blank, Qt.ItemDataRole.DecorationRole)
 
     def _take_turn(self) -> None:
         turn = range(min(_ROWS_A_TURN, len(self._waiting)))

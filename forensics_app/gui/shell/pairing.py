@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from PIL import Image
 from PySide6.QtCore import QObject, Signal
@@ -14,6 +14,7 @@ from forensics_app.gui.shell.workbench import History, Workbench
 from forensics_app.jobs.analyse import analyse
 from forensics_app.jobs.compare import store_run
 from forensics_app.jobs.load import analysed_work, load_work
+from forensics_app.jobs.references import rerun_of
 from forensics_app.jobs.review import checks
 from forensics_app.records.alignment import Alignment
 from forensics_app.records.case import Run
@@ -23,11 +24,11 @@ from forensics_app.records.filtration import Filtration
 from forensics_app.records.ladder import Level
 from forensics_app.records.progress import Progress, Step
 from forensics_app.records.references import References
-from forensics_app.records.regions import Box, Marks, Outline, Span, WorkMarks
+from forensics_app.records.regions import Marks
 from forensics_app.records.request import Request
 from forensics_app.records.result import Comparison
 from forensics_app.records.review import Check
-from forensics_app.records.work import Work
+from forensics_app.records.work import Picture, Work
 from forensics_app.store.case import Case
 
 _SMALLEST_SIDE = 256
@@ -47,7 +48,7 @@ def to_qimage(picture: Image.Image) -> QImage:
 
 
 class Pyramid:
-    """May be built on any thread."""
+    """A picture at several sizes, to paint well at any zoom. Any thread may build it."""
 
     def __init__(self, picture: Image.Image) -> None:
         self.width, self.height = picture.size
@@ -72,11 +73,11 @@ class Loaded:
 
 
 def load(case: Case, work_id: int, digest: str = "", held: Loaded | None = None) -> Loaded:
-    """With a `digest`, the very form that a run analysed. `held` saves reading it again."""
+    """Reads a work, unless `held` is it. With a `digest`, the very form that a run analysed."""
     if held is not None and (not digest or digest == held.work.digest):
         return held
     work = analysed_work(case, work_id, digest) if digest else load_work(case, work_id)
-    return Loaded(work_id, work, None if work.picture is None else Pyramid(work.picture))
+    return Loaded(work_id, work, Pyramid(work.picture) if isinstance(work, Picture) else None)
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,10 @@ class Pairing(QObject):
         self.checks: dict[str, Check] = {}  # the analyst's verdicts, by identifier
         self.level_number = 0
         self.started: dict[Job, tuple[int, int]] = {}
+        self.marks = Marks()  # the analyst's, on this pair
+        self.history = History(bench, self)  # of the marks, since the pair was chosen
+        self._marked: tuple[int, int] | None = None
+        self.changed.connect(self._read_marks)
         bench.case_closing.connect(self.clear)
         bench.purged.connect(self.clear)
         bench.runs_changed.connect(self._resume)
@@ -121,6 +126,11 @@ class Pairing(QObject):
     def comparing(self) -> bool:
         """Whether a run of this pair is under way, or waiting its turn."""
         return any(job.active and pair == self.both for job, pair in self.started.items())
+
+    @property
+    def request(self) -> Request:
+        """The present settings, with this pair's marks."""
+        return replace(self.bench.request, marks=self.marks)
 
     @property
     def containment(self) -> Containment | None:
@@ -141,10 +151,8 @@ class Pairing(QObject):
     @property
     def earlier_names(self) -> list[str]:
         """The labels of `filtration.earlier`."""
-        works, earlier = (
-            self.bench.catalogue.works,
-            self.filtration.earlier if self.filtration else (),
-        )
+        works = self.bench.catalogue.works
+        earlier = self.filtration.earlier if self.filtration else ()
         held = (works.get(self.others.get(one.ref.digest, 0)) for one in earlier)
         return [
             work.label if work else one.ref.name for one, work in zip(earlier, held, strict=True)
@@ -194,6 +202,23 @@ class Pairing(QObject):
         gaps = [abs(level.complexity - nats) for level in self.ladder]
         if gaps:
             self.set_level(gaps.index(min(gaps)))
+
+    def mark(self, side: Side, **changes: Any) -> None:
+        """Changes fields of one work's marks, as an edit that can be undone."""
+        edited = {side: replace(getattr(self.marks, side), **changes)}
+        self.history.make(self._save_marks, self.marks, replace(self.marks, **edited))
+
+    def _save_marks(self, marks: Marks) -> None:
+        """Saves first, so that a mark which could not be saved is never shown."""
+        if self._marked is not None:
+            self.bench.case.drafts.save_marks(*self._marked, marks)
+            self.marks = marks
+
+    def _read_marks(self) -> None:
+        if (pair := self.both) != self._marked:
+            self.marks = self.bench.case.drafts.marks(*pair) if pair else Marks()
+            self._marked = pair
+            self.history.clear()
 
     def _resume(self) -> None:
         """An empty bench takes up the case's latest run."""
@@ -245,86 +270,6 @@ def _verdicts(case: Case, run_id: int) -> dict[str, Check]:
     return {check.id: check for check in checks(case, run_id)}
 
 
-@dataclass(frozen=True)
-class Listed:
-    """One mark in words, with its work's marks as they would be without it."""
-
-    side: Side
-    words: str
-    without: WorkMarks
-
-
-class Marking(QObject):
-    """Each pair of works has its own marks. Undo reaches back to when the pair was chosen."""
-
-    changed = Signal()
-
-    def __init__(self, pairing: Pairing) -> None:
-        super().__init__(pairing)
-        self._pairing = pairing
-        self._pair: tuple[int, int] | None = None
-        self.marks = Marks()
-        self.history = History(pairing.bench, self)
-        self.history.changed.connect(self.changed)
-        pairing.changed.connect(self._follow_pair)
-
-    def of(self, side: Side) -> WorkMarks:
-        return self.marks.a if side == "a" else self.marks.b
-
-    def set_region(self, side: Side, box: Box) -> None:
-        self.put(side, replace(self.of(side), region=box))
-
-    def add_mask(self, side: Side, box: Box) -> None:
-        self.put(side, replace(self.of(side), masks=(*self.of(side).masks, box)))
-
-    def set_outline(self, side: Side, outline: Outline) -> None:
-        self.put(side, replace(self.of(side), outline=outline))
-
-    def exclude(self, side: Side, span: Span) -> None:
-        self.put(side, replace(self.of(side), excluded=(*self.of(side).excluded, span)))
-
-    def put(self, side: Side, marks: WorkMarks) -> None:
-        self.put_all(replace(self.marks, **{side: marks}))
-
-    def put_all(self, marks: Marks) -> None:
-        self.history.make(self._save, self.marks, marks)
-
-    def listed(self) -> list[Listed]:
-        return [
-            Listed(side, f"{side.upper()}: {words}", without)
-            for side, loaded in zip(SIDES, self._pairing.works, strict=True)
-            for words, without in _each_mark(self.of(side), (loaded and loaded.work.text) or "")
-        ]
-
-    def _save(self, marks: Marks) -> None:
-        """Saves first, so that a mark which could not be saved is never shown."""
-        if self._pair is not None:
-            self._pairing.bench.case.drafts.save_marks(*self._pair, marks)
-            self.marks = marks
-
-    def _follow_pair(self) -> None:
-        if (pair := self._pairing.both) != self._pair:
-            self.marks = self._pairing.bench.case.drafts.marks(*pair) if pair else Marks()
-            self._pair = pair
-            self.history.clear()
-
-
-def _each_mark(marks: WorkMarks, text: str) -> list[tuple[str, WorkMarks]]:
-    found = []
-    if marks.region:
-        found.append(("region", replace(marks, region=None)))
-    if marks.outline:
-        found.append(("corrected outline", replace(marks, outline=None)))
-    for n, mask in enumerate(marks.masks):
-        others = marks.masks[:n] + marks.masks[n + 1 :]
-        found.append((f"mask {mask.label}".strip(), replace(marks, masks=others)))
-    for n, span in enumerate(marks.excluded):
-        opening = " ".join(text[span.start : span.end][:80].split()[:6])
-        rest = marks.excluded[:n] + marks.excluded[n + 1 :]
-        found.append((f"excluded “{opening}…”", replace(marks, excluded=rest)))
-    return found
-
-
 def compare(
     pairing: Pairing,
     a_id: int,
@@ -332,20 +277,31 @@ def compare(
     request: Request,
     references: Callable[[Case, int, int], References] | None = None,
 ) -> None:
-    """Against the prior art and controls that are chosen now, unless `references` gives others."""
+    """Starts a run against the prior art and controls now chosen, or else `references`."""
     case, others = pairing.bench.case, references or pairing.bench.others.references
 
     def gather() -> _Inputs:
         return load_work(case, a_id), load_work(case, b_id), request, others(case, a_id, b_id)
 
     title = f"{case.works.get(a_id).label} against {case.works.get(b_id).label}"
-    start_run(pairing, title, a_id, b_id, gather)
+    _start_run(pairing, title, a_id, b_id, gather)
 
 
-def start_run(
+def run_again(pairing: Pairing, run: Run, title: str, **changes: Any) -> None:
+    """Repeats a run with the very works, marks, prior art and controls that it had."""
+    case = pairing.bench.case
+
+    def gather() -> _Inputs:
+        a, b, request, references = rerun_of(case, run.id)
+        return a, b, replace(request, **changes), references
+
+    _start_run(pairing, title, run.a.id, run.b.id, gather)
+
+
+def _start_run(
     pairing: Pairing, title: str, a_id: int, b_id: int, gather: Callable[[], _Inputs]
 ) -> None:
-    """The result is shown if its pair is still on the bench, and is offered otherwise."""
+    """Queues a run. Its result is shown if the pair is still on the bench, and else offered."""
     bench, case = pairing.bench, pairing.bench.case
 
     def work(progress: Progress) -> Run:

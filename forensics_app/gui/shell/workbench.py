@@ -1,6 +1,6 @@
 """The open case, the preferences, and the history of edits to the case."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -26,6 +26,8 @@ Value = TypeVar("Value")
 
 
 class Preferences:
+    """What lasts between sittings. It holds paths of cases, and nothing from inside them."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._file = QSettings(str(folder / "window.ini"), QSettings.Format.IniFormat)
@@ -37,12 +39,8 @@ class Preferences:
         saved = self._file.value(f"layout/{key}")
         return saved if isinstance(saved, QByteArray) else QByteArray()
 
-    def keep(self, key: str, value: str) -> None:
+    def keep(self, key: str, value: str | QByteArray) -> None:
         self._file.setValue(key, value)
-        self._file.sync()
-
-    def keep_layout(self, key: str, value: QByteArray) -> None:
-        self._file.setValue(f"layout/{key}", value)
         self._file.sync()
 
     def recent(self) -> list[Path]:
@@ -60,30 +58,24 @@ class Preferences:
 
 @dataclass(frozen=True)
 class Others:
+    """Which of the case's works a comparison is set against."""
+
     prior_art: bool = True
     controls: bool = True
     portfolio: str = ""  # of the controls; if empty, they are the works with that role
     note: str = ""  # how the controls were chosen
 
-    def references(self, case: Case, a_id: int, b_id: int) -> References:
+    def references(
+        self, case: Case, a_id: int, b_id: int, admitted: Collection[str] = ()
+    ) -> References:
+        """`admitted` holds the SHA-256s of near-copies that are to count as prior art."""
         a, b = case.works.get(a_id), case.works.get(b_id)
         found = case_references(case, a, b, self.prior_art, self.controls, self.note)
-        if not (self.controls and self.portfolio):
-            return found
-        members, source = (
-            case.works.select(portfolio=self.portfolio),
-            f"the portfolio “{self.portfolio}”",
-        )
-        return replace(found, controls=entry_set(case, members, source, self.note))
-
-
-@dataclass(frozen=True)
-class Notice:
-    """A message, with an optional button."""
-
-    text: str
-    verb: str = ""
-    act: Callable[[], object] | None = None
+        if self.controls and self.portfolio:
+            members = case.works.select(portfolio=self.portfolio)
+            source = f"the portfolio “{self.portfolio}”"
+            found = replace(found, controls=entry_set(case, members, source, self.note))
+        return found.admitting(admitted)
 
 
 class Workbench(QObject):
@@ -99,8 +91,8 @@ class Workbench(QObject):
     report_wanted = Signal()
     request_changed = Signal()
     device_found = Signal(str)
-    noticed = Signal(Notice)
-    failed = Signal(Notice)
+    noticed = Signal(str, str, object)  # a message, and any button's text and action
+    failed = Signal(str, str, object)
 
     def __init__(self, preferences: Preferences, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -143,10 +135,10 @@ class Workbench(QObject):
         return self.writable and bool(self.finished_runs)
 
     def tell(self, text: str, verb: str = "", act: Callable[[], object] | None = None) -> None:
-        self.noticed.emit(Notice(text, verb, act))
+        self.noticed.emit(text, verb, act)
 
     def complain(self, text: str, verb: str = "", act: Callable[[], object] | None = None) -> None:
-        self.failed.emit(Notice(text, verb, act))
+        self.failed.emit(text, verb, act)
 
     @contextmanager
     def faults_shown(self) -> Iterator[None]:
@@ -254,7 +246,7 @@ class _Edit:
 
 
 class History(QObject):
-    """An edit, undo or redo that cannot be saved is explained, and leaves the history as it was."""
+    """Undoable edits, saved as they are made. One that cannot be saved changes nothing."""
 
     changed = Signal()
     stepped = Signal()  # an undo or a redo was saved

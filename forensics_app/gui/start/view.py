@@ -10,7 +10,8 @@ from forensics_app.gui.shell.jobs import Job
 from forensics_app.gui.shell.pairing import Pairing
 from forensics_app.gui.shell.workbench import Workbench
 from forensics_app.gui.start import dialogs
-from forensics_app.gui.widgets.plain import Label, button, column, panel, row, tip
+from forensics_app.gui.widgets.layout import column, panel, row
+from forensics_app.gui.widgets.plain import Label, button, tip
 from forensics_app.gui.widgets.tables import table
 from forensics_app.jobs.models import download_megabytes, missing_models
 from forensics_app.records.errors import ForensicsError
@@ -124,5 +125,5 @@ class MissingModels(QFrame):
 def _missing(model: str) -> list[str]:
     try:
         return missing_models(model)
-    except ForensicsError:  # a bad folder is explained when it is used; no download would mend it
+    except ForensicsError:  # a bad folder is explained when it is used; no download would fix it
         return []

@@ -21,10 +21,12 @@ from PySide6.QtWidgets import (
 )
 
 from forensics_app.gui.shell.workbench import Workbench
-from forensics_app.gui.widgets.plain import Label, button, column, form, row
+from forensics_app.gui.widgets.layout import column, form, row
+from forensics_app.gui.widgets.plain import Label, button
 from forensics_app.jobs.output import check_target
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.plan import Disclosed
+from forensics_app.records.progress import Progress
 
 Export = Literal["report", "bundle"]
 
@@ -120,14 +122,27 @@ def _file_dialog(
     return dialog
 
 
-def choose_export(
+def export_file(
     parent: QWidget,
     bench: Workbench,
     title: str,
     suggestion: Path,
-    start: Callable[[Path, bool], object],
+    write: Callable[[Path, bool, Progress], tuple[str, ...]],
 ) -> None:
-    """Calls `start` with the path, and whether the user agreed to replace a file that is there."""
+    """Asks for a path, and exports to it in a job.
+
+    `write` is told whether the user agreed to replace a file, and returns its warnings.
+    """
+
+    def announce(path: Path, warnings: tuple[str, ...]) -> None:
+        is_bundle = suggestion.suffix == ".zip"
+        verb, to_open = ("Open its folder", path.parent) if is_bundle else ("Open it", path)
+        words = " ".join((f"Wrote {path}.", *warnings))
+        bench.tell(words, verb, lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(to_open)))
+
+    def start(path: Path, force: bool) -> None:
+        work = partial(write, path, force)
+        bench.jobs.submit(f"Export {path.name}", work, partial(announce, path))
 
     def confirm(path: Path, _checked: None) -> None:
         words = f"{path} exists already. If you replace it, what it holds now is lost."
@@ -141,13 +156,6 @@ def choose_export(
             start(path, False)
 
     choose_target(parent, title, suggestion, chosen)
-
-
-def announce(
-    bench: Workbench, written: Path, verb: str, to_open: Path, warnings: tuple[str, ...]
-) -> None:
-    words = " ".join((f"Wrote {written}.", *warnings))
-    bench.tell(words, verb, lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(to_open)))
 
 
 def edit_matter(parent: QWidget, bench: Workbench) -> None:

@@ -4,24 +4,16 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
 
-from PySide6.QtCore import QSortFilterProxyModel, Qt
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QCompleter,
-    QLineEdit,
-    QListView,
-    QListWidget,
-    QListWidgetItem,
-    QWidget,
-)
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit, QListView, QWidget
 
-from forensics_app.gui.shell import catalogue
-from forensics_app.gui.shell.catalogue import run_caption
-from forensics_app.gui.shell.pairing import Marking, Pairing, compare
+from forensics_app.gui.shell.catalogue import CAPTION, ID, Catalogue, run_caption
+from forensics_app.gui.shell.pairing import Pairing, compare
 from forensics_app.gui.shell.workbench import Others, Workbench
 from forensics_app.gui.widgets.dialogs import FormDialog
-from forensics_app.gui.widgets.plain import Choice, Label, button, number, row, tip
+from forensics_app.gui.widgets.layout import row
+from forensics_app.gui.widgets.plain import Choice, Label, button, check_box, number, tip
+from forensics_app.gui.widgets.tables import TickList
 from forensics_app.records.regions import Marks
 from forensics_app.records.request import DEFAULT_MODEL, Request, Settings
 from forensics_app.reporting.wording import count
@@ -35,15 +27,51 @@ _FOCUSES = {None: "None", "content": "Content", "style": "Style", "composition":
 _PROTOCOLS = {"standard": "Standard", "paper": "As in the paper"}
 
 
-class PairBar(QWidget):
-    def __init__(self, pairing: Pairing, marking: Marking) -> None:
+class WorkPicker(QComboBox):
+    """Offers the works that can be compared."""
+
+    def __init__(self, works: Catalogue, name: str) -> None:
         super().__init__()
-        self._pairing, self._marking = pairing, marking
-        self._bench = bench = pairing.bench
-        self._works = QSortFilterProxyModel(self, filterRole=catalogue.COMPARABLE)
-        self._works.setFilterFixedString("True")
-        self._works.setSourceModel(bench.catalogue)
-        self.a, self.b = self._picker("A, the claimant’s work"), self._picker("B, the accused work")
+        self._works, view = works, QListView()
+        view.setUniformItemSizes(True)
+        self.setView(view)
+        self.setAccessibleName(name)
+        self.setPlaceholderText(name)  # also stops Qt from picking the first work by itself
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(12)
+        self.setModel(works.comparable)
+        self.setModelColumn(CAPTION)
+
+    @property
+    def work_id(self) -> int | None:
+        return self.model().index(self.currentIndex(), 0).data(ID)
+
+    def show_work(self, work_id: int | None) -> None:
+        number = self._works.comparable.mapFromSource(self._works.index_of(work_id)).row()
+        if number != self.currentIndex():
+            self.setCurrentIndex(number)
+
+    def searchable(self) -> "WorkPicker":
+        """Lets any part of a label or title be typed, to narrow the list."""
+        self.setEditable(True)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        completer, field = self.completer(), self.lineEdit()
+        assert completer is not None and field is not None
+        completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+        field.setPlaceholderText(f"Choose {self.accessibleName()}")
+        field.editingFinished.connect(lambda: self.setEditText(self.itemText(self.currentIndex())))
+        return self
+
+
+class PairBar(QWidget):
+    def __init__(self, pairing: Pairing) -> None:
+        super().__init__()
+        self._pairing, bench = pairing, pairing.bench
+        self.a = WorkPicker(bench.catalogue, "A, the claimant’s work").searchable()
+        self.b = WorkPicker(bench.catalogue, "B, the accused work").searchable()
+        self.a.activated.connect(lambda: pairing.choose(self.a.work_id, pairing.ids[1]))
+        self.b.activated.connect(lambda: pairing.choose(pairing.ids[0], self.b.work_id))
         self.swap = button("Swap", lambda: pairing.choose(*pairing.ids[::-1]), "Exchange A and B")
         self.settings = button("Settings…", lambda: edit_settings(self, bench))
         self.compare = button("Compare", self._compare, primary=True)
@@ -51,55 +79,27 @@ class PairBar(QWidget):
         self.setLayout(row(*pickers, self.settings, self.compare))
         for signal in (
             pairing.changed,
-            marking.changed,
+            pairing.history.changed,
             bench.catalogue.settled,
             bench.request_changed,
             bench.case_changed,
         ):
             signal.connect(self._refresh)
 
-    def _picker(self, name: str) -> QComboBox:
-        """Typing any part of a label or title narrows the list."""
-        picker, view = QComboBox(editable=True), QListView()
-        view.setUniformItemSizes(True)
-        picker.setView(view)
-        picker.setAccessibleName(name)
-        picker.setPlaceholderText(name)  # also stops Qt from picking the first work by itself
-        picker.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        picker.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        picker.setMinimumContentsLength(12)
-        picker.setModel(self._works)
-        picker.setModelColumn(catalogue.CAPTION)
-        completer, field = picker.completer(), picker.lineEdit()
-        assert completer is not None and field is not None
-        completer.setFilterMode(Qt.MatchFlag.MatchContains)
-        completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
-        field.setPlaceholderText(f"Choose {name}")
-        field.editingFinished.connect(
-            lambda: picker.setEditText(picker.itemText(picker.currentIndex()))
-        )
-        picker.activated.connect(lambda number: self._pick(picker, number))
-        return picker
-
-    def _pick(self, picker: QComboBox, number: int) -> None:
-        chosen, (a, b) = self._works.index(number, 0).data(catalogue.ID), self._pairing.ids
-        self._pairing.choose(*((chosen, b) if picker is self.a else (a, chosen)))
-
     def _refresh(self) -> None:
-        for picker, work_id in zip((self.a, self.b), self._pairing.ids, strict=True):
-            number = self._works.mapFromSource(self._bench.catalogue.index_of(work_id)).row()
-            if number != picker.currentIndex():
-                picker.setCurrentIndex(number)
-        changed = departures(self._bench.request)
+        pairing = self._pairing
+        self.a.show_work(pairing.ids[0])
+        self.b.show_work(pairing.ids[1])
+        changed = departures(pairing.bench.request)
         self.settings.setText(f"Settings ({len(changed)} changed)…" if changed else "Settings…")
         self.settings.setToolTip(tip("\n".join(changed) or "Focus, prompt, model and more"))
-        self.compare.setText("Compare" if self._marking.marks == Marks() else "Compare with marks")
-        self.compare.setEnabled(self._bench.writable and self._pairing.both is not None)
-        self.swap.setEnabled(self._pairing.ids != (None, None))
+        self.compare.setText("Compare" if pairing.marks == Marks() else "Compare with marks")
+        self.compare.setEnabled(pairing.bench.writable and pairing.both is not None)
+        self.swap.setEnabled(pairing.ids != (None, None))
 
     def _compare(self) -> None:
         if (pair := self._pairing.both) is not None:
-            compare(self._pairing, *pair, replace(self._bench.request, marks=self._marking.marks))
+            compare(self._pairing, *pair, self._pairing.request)
             self._pairing.revealed.emit()
 
 
@@ -182,8 +182,7 @@ def others_fields(bench: Workbench, now: Others) -> tuple[dict[str, QWidget], Ca
     works = bench.catalogue.works.values()
     roles = Counter[str](work.role for work in works)
     portfolios = Counter(name for work in works for name in work.portfolios)
-    prior_art = QCheckBox(f"Use the works with that role ({roles['prior-art']:,})")
-    prior_art.setChecked(now.prior_art)
+    prior_art = check_box(f"Use the works with that role ({roles['prior-art']:,})", now.prior_art)
     offered: dict[str | None, str] = {
         "": f"The works with that role ({roles['control']:,})",
         **{name: f"{name} ({count(n, 'work')})" for name, n in sorted(portfolios.items())},
@@ -200,20 +199,11 @@ def others_fields(bench: Workbench, now: Others) -> tuple[dict[str, QWidget], Ca
     return {"Prior art": prior_art, "Controls": controls, "How they were chosen": note}, chosen
 
 
-def admission_field(
-    copies: Mapping[str, tuple[str, bool]],
-) -> tuple[dict[str, QWidget], Callable[[], set[str]]]:
-    """A list in which to tick near-copies, if there are any, and the SHA-256s of those ticked."""
-    if not copies:
-        return {}, set
-    view, items = QListWidget(), {}
-    view.setMaximumHeight(96)
-    view.setToolTip("Each holds a copy of one of the two works. The report names those admitted")
-    for sha256, (name, admitted) in copies.items():
-        item = items[sha256] = QListWidgetItem(name, view)
-        item.setCheckState(Qt.CheckState.Checked if admitted else Qt.CheckState.Unchecked)
-
-    def ticked() -> set[str]:
-        return {key for key, item in items.items() if item.checkState() == Qt.CheckState.Checked}
-
-    return {"Near-copies to admit": view}, ticked
+def admission_field(copies: Mapping[str, tuple[str, bool]]) -> tuple[dict[str, QWidget], TickList]:
+    """A list in which to tick near-copies by SHA-256, as a form's field if there are any."""
+    ticks = TickList("Near-copies to admit")
+    ticks.setMaximumHeight(96)
+    ticks.setToolTip("Each holds a copy of one of the two works. The report names those admitted")
+    admitted = [sha256 for sha256, (_, is_admitted) in copies.items() if is_admitted]
+    ticks.offer({sha256: name for sha256, (name, _) in copies.items()}, admitted)
+    return {ticks.accessibleName(): ticks} if copies else {}, ticks

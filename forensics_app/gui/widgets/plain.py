@@ -1,33 +1,27 @@
 """Everyday widgets. Qt guesses whether a string is HTML; these never let it."""
 
 import html
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
-    QBoxLayout,
+    QCheckBox,
     QComboBox,
-    QFormLayout,
-    QFrame,
     QLabel,
-    QLayout,
     QLineEdit,
     QPlainTextEdit,
     QPushButton,
-    QScrollArea,
     QSizePolicy,
     QSpinBox,
-    QSplitter,
-    QWidget,
+    QTabBar,
 )
 
 from forensics_app.gui.shell.workbench import History
 
 Look = Literal["", "title", "heading", "strong", "large", "quiet", "a", "b", "warning", "doubt"]
-Part = QWidget | QLayout | None | tuple[QWidget | QLayout, int]
-"""None is empty space that stretches, and a number is a part's share of the spare room."""
+
 
 READ_ONLY = "The case is open read-only, so nothing here can be changed."
 
@@ -122,94 +116,6 @@ def reader(name: str, placeholder: str = "") -> QPlainTextEdit:
     return made
 
 
-def row(*parts: Part, margin: int = 0) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.LeftToRight, parts, margin)
-
-
-def column(*parts: Part, margin: int = 0) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.TopToBottom, parts, margin)
-
-
-def panel(layout: QLayout) -> QWidget:
-    made = QWidget()
-    made.setLayout(layout)
-    return made
-
-
-def card(layout: QLayout, name: str) -> QScrollArea:
-    """A sheet of paper that scrolls when its text outgrows it."""
-    made = QScrollArea()
-    made.setAccessibleName(name)
-    made.setWidgetResizable(True)
-    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    made.setFrameShape(QFrame.Shape.NoFrame)
-    sheet = QFrame()
-    sheet.setProperty("look", "card")
-    sheet.setLayout(layout)
-    made.setWidget(sheet)
-    return made
-
-
-def split(key: str, *parts: tuple[QWidget, int], upright: bool = False) -> QSplitter:
-    """Shares its room in the given proportions. The window remembers it by `key`."""
-    made = QSplitter(Qt.Orientation.Vertical if upright else Qt.Orientation.Horizontal)
-    made.setObjectName(key)
-    made.setChildrenCollapsible(False)
-    made.setHandleWidth(8)
-    for widget, _ in parts:
-        made.addWidget(widget)
-    made.setSizes([share * 1000 for _, share in parts])
-    return made
-
-
-def empty_state(heading: str, advice: str, *buttons: QWidget) -> QWidget:
-    labels = Label(heading, "heading"), Label(advice, "quiet", wrap=True)
-    for label in labels:
-        label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-    return panel(column(None, *labels, row(None, *buttons, None), None, margin=16))
-
-
-def _box(direction: QBoxLayout.Direction, parts: tuple[Part, ...], margin: int) -> QBoxLayout:
-    box = QBoxLayout(direction)
-    box.setContentsMargins(margin, margin, margin, margin)
-    box.setSpacing(6)
-    for part in parts:
-        item, share = part if isinstance(part, tuple) else (part, 0)
-        if item is None:
-            box.addStretch(1)
-        elif isinstance(item, QLayout):
-            box.addLayout(item, share)
-        else:
-            box.addWidget(item, share)
-    return box
-
-
-def form(fields: Mapping[str, QWidget]) -> QFormLayout:
-    """Each field takes its label as its accessible name."""
-    layout = QFormLayout()
-    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    for name, field in fields.items():
-        field.setAccessibleName(name)
-        label = Label(name)
-        label.setBuddy(field)
-        layout.addRow(label, field)
-    return layout
-
-
-class UndoRedo(QWidget):
-    def __init__(self, history: History) -> None:
-        super().__init__()
-        self._history = history
-        self._undo, self._redo = button("Undo", history.undo), button("Redo", history.redo)
-        self.setLayout(row(self._undo, self._redo))
-        history.changed.connect(self._enable)
-        self._enable()
-
-    def _enable(self) -> None:
-        self._undo.setEnabled(self._history.can_undo)
-        self._redo.setEnabled(self._history.can_redo)
-
-
 class Autosave(QObject):
     """Saves a field as it is left, as its history settles, and at a pause in a long text.
 
@@ -260,3 +166,17 @@ class Autosave(QObject):
         if event.type() == QEvent.Type.FocusOut:
             self.flush()
         return False
+
+
+def check_box(text: str, checked: bool) -> QCheckBox:
+    made = QCheckBox(text)
+    made.setChecked(checked)
+    return made
+
+
+def tab_bar(name: str, titles: Iterable[str]) -> QTabBar:
+    made = QTabBar(drawBase=False, expanding=False)
+    made.setAccessibleName(name)
+    for title in titles:
+        made.addTab(title)
+    return made

@@ -8,13 +8,14 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSlider, QTabWidget, QWidget
 
 from forensics_app.gui.shell.jobs import JobQueue
 from forensics_app.gui.shell.pairing import Pairing
-from forensics_app.gui.widgets.plain import Label, card, column, row, tip
+from forensics_app.gui.widgets.layout import card, column, row
+from forensics_app.gui.widgets.plain import Label, tip
 from forensics_app.gui.widgets.theme import colours
 from forensics_app.records.controls import ControlRank
 from forensics_app.records.filtration import FilteredPhrase
@@ -169,11 +170,9 @@ class Curves(QTabWidget):
         self._charts = [chart for chart in charts if chart.accessibleName() in names]
         for chart in self._charts:
             self.addTab(chart, chart.accessibleName())
-        self.ladder.setCursor(Qt.CursorShape.SizeHorCursor)
-        self.ladder.dragged.connect(pairing.set_complexity)
+        follow_level(self.ladder, pairing)
         self.match_map.dragged.connect(lambda percent: pairing.place_chosen.emit(percent / 100))
         pairing.changed.connect(self._refresh)
-        pairing.level_changed.connect(self._point_at_level)
 
     @property
     def is_drawn(self) -> bool:
@@ -197,14 +196,10 @@ class Curves(QTabWidget):
         drawn = [chart for chart in self._charts if chart.data is not None]
         if drawn and self.currentWidget() not in drawn:
             self.setCurrentWidget(drawn[0])
-        self._point_at_level()
-
-    def _point_at_level(self) -> None:
-        self.ladder.point_at(level.complexity if (level := self._pairing.level) else None)
 
 
 class LevelPanel(QWidget):
-    """Of the run's ladder, or with `filtered` of what is left of it by the prior art."""
+    """Shows one level of the run's ladder, or with `filtered` of what the prior art leaves."""
 
     def __init__(self, pairing: Pairing, filtered: bool = False) -> None:
         super().__init__()
@@ -233,10 +228,9 @@ class LevelPanel(QWidget):
         if self._filtered:  # both ladders have the same levels
             ladder = pairing.filtration.ladder if pairing.filtration else None
             level = ladder[pairing.level_number] if ladder else None
-        self.slider.blockSignals(True)
-        self.slider.setRange(0, max(len(pairing.ladder) - 1, 0))
-        self.slider.setValue(pairing.level_number)
-        self.slider.blockSignals(False)
+        with QSignalBlocker(self.slider):
+            self.slider.setRange(0, max(len(pairing.ladder) - 1, 0))
+            self.slider.setValue(pairing.level_number)
         self.slider.setEnabled(level is not None)
         self._budget.setText(f"up to {level.complexity:.0f} nats" if level else "")
         found = wording.descriptions_at(level) if level else (None, None, None)
@@ -289,3 +283,11 @@ def _numbers(description: Description) -> str:
 def rank_sentences(controls: ControlRank) -> list[str]:
     whole = [controls_wording.WHOLE_WORKS] if controls.distance else []
     return [*controls_wording.summary(controls), *whole]
+
+
+def follow_level(chart: Chart, pairing: Pairing) -> None:
+    """Makes the chart of a ladder point at the level of detail, and a drag along it set that."""
+    chart.setCursor(Qt.CursorShape.SizeHorCursor)
+    chart.dragged.connect(pairing.set_complexity)
+    for signal in pairing.changed, pairing.level_changed:
+        signal.connect(lambda: chart.point_at(pairing.level.complexity if pairing.level else None))

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
-from PySide6.QtCore import QSortFilterProxyModel, Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, QSortFilterProxyModel, Qt, QTimer, Signal
 from PySide6.QtGui import QIcon, QImage, QKeySequence, QPixmap, QShortcut, QStandardItemModel
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
+    QListWidget,
     QPushButton,
     QTreeView,
     QTreeWidget,
@@ -177,3 +179,31 @@ def on_key(widget: QWidget, key: str, act: Callable[[], object]) -> None:
     shortcut = QShortcut(QKeySequence(key), widget, autoRepeat=False)
     shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
     shortcut.activated.connect(act)
+
+
+class TickList(QListWidget):
+    """Offers values under names, any number of which can be ticked."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self._options: Mapping[Any, str] = {}
+
+    @property
+    def ticked(self) -> list[Any]:
+        return [
+            value
+            for n, value in enumerate(self._options)
+            if self.item(n).checkState() == Qt.CheckState.Checked
+        ]
+
+    def offer(self, options: Mapping[Any, str], ticked: Container[Any]) -> None:
+        """Keeps the items if the options are the same, since a click may be on one."""
+        with QSignalBlocker(self):
+            if options != self._options:
+                self._options = options
+                self.clear()
+                self.addItems(list(options.values()))
+            for n, value in enumerate(options):
+                state = Qt.CheckState.Checked if value in ticked else Qt.CheckState.Unchecked
+                self.item(n).setCheckState(state)

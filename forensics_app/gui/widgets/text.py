@@ -71,7 +71,7 @@ class TextPane(QPlainTextEdit):
         flags = Qt.TextInteractionFlag
         self.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
         self.document().setDocumentMargin(10)
-        self._text = ""
+        self.content = ""
         self._offsets = Offsets("")
         self._stretches: Sequence[Stretch] = ()
         self._current: Span | None = None
@@ -80,8 +80,8 @@ class TextPane(QPlainTextEdit):
 
     def show_text(self, text: str, stretches: Sequence[Stretch] = ()) -> None:
         self._stretches, self._current = stretches, None
-        if text != self._text:
-            self._text, self._offsets, self._steering = text, Offsets(text), True
+        if text != self.content:
+            self.content, self._offsets, self._steering = text, Offsets(text), True
             self.setPlainText(text.replace("\r", " "))  # Qt would count CR LF as one character
             self._steering = False
         self._paint_stretches()
@@ -130,7 +130,9 @@ class TextPane(QPlainTextEdit):
             self.scrolled.emit()
 
     def _cursor(self, span: Span) -> QTextCursor:
-        start, end = (self._offsets.to_qt(min(n, len(self._text))) for n in (span.start, span.end))
+        start, end = (
+            self._offsets.to_qt(min(n, len(self.content))) for n in (span.start, span.end)
+        )
         cursor = QTextCursor(self.document())
         cursor.setPosition(start)
         cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)

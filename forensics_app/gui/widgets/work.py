@@ -8,39 +8,43 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
-from forensics_app.gui.shell.catalogue import BLANK, THUMBNAIL, caption, tiles
+from forensics_app.gui.shell.catalogue import THUMBNAIL, caption, tiles
 from forensics_app.gui.shell.pairing import Loaded, load
 from forensics_app.gui.shell.workbench import Workbench
 from forensics_app.gui.widgets.dialogs import show_sheet
-from forensics_app.gui.widgets.picture import PicturePane, Shape
+from forensics_app.gui.widgets.picture import DrawingPane, Shape
 from forensics_app.gui.widgets.plain import tip
 from forensics_app.gui.widgets.text import Stretch, TextPane
 from forensics_app.records.case import WorkEntry
+from forensics_app.records.work import Picture, Text
 
 _LINES = 3
 _MOST_DRAWN = 200
 
 
 class WorkPane(QStackedWidget):
-    def __init__(self, picture: PicturePane) -> None:
+    """Chooses the pane that suits a work. Nothing else in the window asks its kind."""
+
+    def __init__(self, name: str) -> None:
         super().__init__()
-        self.picture = picture
-        self.text = TextPane(picture.accessibleName())
+        self.picture, self.text = DrawingPane(name), TextPane(name)
         self.addWidget(self.picture)
         self.addWidget(self.text)
+        self.has_picture = self.has_text = False
 
     def show_work(
         self, loaded: Loaded | None, shapes: Sequence[Shape] = (), stretches: Sequence[Stretch] = ()
     ) -> None:
-        text = loaded.work.text if loaded else None
+        work = loaded.work if loaded else None
+        self.has_picture, self.has_text = isinstance(work, Picture), isinstance(work, Text)
         self.picture.show_picture(loaded.pyramid if loaded else None, shapes)
-        self.setCurrentWidget(self.picture if text is None else self.text)
-        self.text.show_text(text or "", stretches)
+        self.setCurrentWidget(self.text if self.has_text else self.picture)
+        self.text.show_text(work.text if isinstance(work, Text) else "", stretches)
 
 
 def preview(parent: QWidget, bench: Workbench, work: WorkEntry) -> None:
     def show(loaded: Loaded) -> None:
-        pane = WorkPane(PicturePane(caption(work)))
+        pane = WorkPane(caption(work))
         pane.show_work(loaded)
         show_sheet(parent, "What is analysed", caption(work), pane)
 
@@ -73,12 +77,12 @@ class Gallery(QListWidget):
     def show_tiles(self, shown: Sequence[Tile]) -> None:
         works, self._shown = self._bench.catalogue.works, shown
         size = THUMBNAIL + QSize(24, _LINES * self.fontMetrics().height() + 10)
-        blank = QPixmap(THUMBNAIL)
-        blank.fill(BLANK)
         self.clear()
         for tile in shown:
             title = caption(works[tile.work_id]) if tile.work_id in works else tile.name
-            item = QListWidgetItem(QIcon(blank), "\n".join((title, *tile.lines)), self)
+            item = QListWidgetItem(
+                self._bench.catalogue.blank, "\n".join((title, *tile.lines)), self
+            )
             item.setSizeHint(size)
             item.setToolTip(tip(f"{item.text()}\n{tile.hint}".strip()))
             font = self.font()

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QPlainTextEdit, QTabWidget
 from forensics_app.gui.shell.catalogue import ROLE_NAMES, is_comparable
 from forensics_app.gui.shell.workbench import Workbench
 from forensics_app.gui.widgets.dialogs import FormDialog
-from forensics_app.gui.widgets.plain import Choice, Label, button, card, column, form, reader, row
+from forensics_app.gui.widgets.layout import card, column, form, row
+from forensics_app.gui.widgets.plain import Choice, Label, button, reader
 from forensics_app.gui.widgets.work import preview
 from forensics_app.gui.works import dialogs
 from forensics_app.jobs.details import edit_work
@@ -37,7 +38,7 @@ class Details(QTabWidget):
         self._name = Label(_NO_WORK, "strong", wrap=True)
         self.preview = button("Show what is analysed", partial(self._ask, preview))
         self.read_again = button("Another page or reading…", partial(self._ask, dialogs.read_again))
-        self.purge = button("Purge…", partial(self._ask, dialogs.purge))
+        self.purge = button("Purge…", self._purge)
         self.facts = reader("What the file holds", _NO_WORK)
         self.notes = Notes(bench)
         fields = form({"Role": self.role, **{n.capitalize(): f for n, f in self.fields.items()}})
@@ -79,6 +80,10 @@ class Details(QTabWidget):
         if self._work is not None:
             dialog(self, self._bench, self._work)
 
+    def _purge(self) -> None:
+        if self._work is not None:
+            dialogs.purge(self, self._bench, self._work.id)
+
     def _save_field(self, name: str) -> None:
         field = self.fields[name]
         if field.isModified():
@@ -87,7 +92,7 @@ class Details(QTabWidget):
             self._save(name, items if name in _LISTS else text)
 
     def _save(self, name: str, value: object) -> None:
-        """A refused value stays in its field, to be mended."""
+        """Saves one detail. A refused value stays in its field, to be fixed."""
         with self._bench.faults_shown():
             if self._work is not None:
                 self._bench.catalogue.put(
@@ -153,11 +158,8 @@ class Notes(QWidget):
             widget.setEnabled(self._bench.writable and self.list.currentRow() >= 0)
 
     def _write(self, note: Note | None) -> None:
-        text, notes, work = (
-            QPlainTextEdit(note.text if note else ""),
-            self._bench.case.notes,
-            self._work,
-        )
+        text = QPlainTextEdit(note.text if note else "")
+        notes, work = self._bench.case.notes, self._work
         text.setTabChangesFocus(True)
 
         def save() -> None:

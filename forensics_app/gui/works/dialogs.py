@@ -31,7 +31,7 @@ def add_folder(parent: QWidget, bench: Workbench) -> None:
 
 def add_paths(parent: QWidget, bench: Workbench, paths: Sequence[Path]) -> None:
     role = Choice("Role", ROLE_NAMES, "unassigned")
-    portfolio = _line("Optional: a name for these works together")
+    portfolio = QLineEdit(placeholderText="Optional: a name for these works together")
     link = QCheckBox("Link by path and hash; do not copy into the case")
     reading_fields, reading = _reading()
 
@@ -76,28 +76,18 @@ def read_again(parent: QWidget, bench: Workbench, work: WorkEntry) -> None:
     FormDialog(parent, "Read again", words, {**fields, "Password": password}, "Read", read)
 
 
-def purge(parent: QWidget, bench: Workbench, work: WorkEntry) -> None:
-    _confirm_purge(parent, bench, work.id)
-
-
 def purge_unread(parent: QWidget, bench: Workbench) -> None:
     if not (files := bench.case.unread_files()):
         bench.tell("The case keeps the name of no file that could not be read.")
         return
     file = Choice("File", {path: path for path in files})
     words = "The case keeps the names of the files that a portfolio or a run could not read."
-    FormDialog(
-        parent,
-        "Purge an unread file",
-        words,
-        {"File": file},
-        "Next",
-        lambda: _confirm_purge(parent, bench, file.value),
-    )
+    title, fields = "Purge an unread file", {"File": file}
+    FormDialog(parent, title, words, fields, "Next", lambda: purge(parent, bench, file.value))
 
 
-def _confirm_purge(parent: QWidget, bench: Workbench, target: Target) -> None:
-    reason = _line("Goes in the custody log, so do not quote the file")
+def purge(parent: QWidget, bench: Workbench, target: Target) -> None:
+    reason = QLineEdit(placeholderText="Goes in the custody log, so do not quote the file")
 
     def destroy() -> None:
         if not reason.text().strip():
@@ -128,15 +118,11 @@ def _reading() -> tuple[dict[str, QWidget], Callable[[], ReadOptions]]:
     kind = Choice("Read as", {None: "Whatever it holds", "image": "A picture", "text": "A text"})
     page = number(0, 0, 99_999)
     page.setSpecialValueText("The first of a picture; all of a text")
-    encoding = _line("Detected; or name one, such as cp1252")
+    encoding = QLineEdit(placeholderText="Detected; or name one, such as cp1252")
     return (
         {"Read as": kind, "Page or frame": page, "Text encoding": encoding},
         lambda: ReadOptions(kind.value, page.value() or None, encoding.text().strip() or None),
     )
-
-
-def _line(placeholder: str) -> QLineEdit:
-    return QLineEdit(placeholderText=placeholder)
 
 
 def _password() -> QLineEdit:

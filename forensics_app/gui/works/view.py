@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListView,
     QMenu,
-    QStackedWidget,
     QTreeView,
     QTreeWidgetItem,
     QWidget,
@@ -20,17 +19,8 @@ from forensics_app.gui.shell import catalogue
 from forensics_app.gui.shell.catalogue import ID, THUMBNAIL, tiles
 from forensics_app.gui.shell.pairing import Pairing
 from forensics_app.gui.shell.workbench import Workbench
-from forensics_app.gui.widgets.plain import (
-    Choice,
-    Label,
-    button,
-    column,
-    empty_state,
-    panel,
-    row,
-    split,
-    tip,
-)
+from forensics_app.gui.widgets.layout import column, empty_state, panel, row, split, stack
+from forensics_app.gui.widgets.plain import Choice, Label, button, tip
 from forensics_app.gui.widgets.tables import as_table, table
 from forensics_app.gui.works import dialogs
 from forensics_app.gui.works.details import Details
@@ -70,15 +60,9 @@ class WorksView(QWidget):
         self.grid, self.table = WorkGrid(bench), QTreeView()
         self._set_up_lists()
         self.details, self.unread = Details(bench), UnreadFiles(bench)
-        self._pages = QStackedWidget()
         advice = "Drop pictures, texts or whole folders on this window, or choose Add files."
-        for page in (
-            self.grid,
-            self.table,
-            empty_state("No works yet", advice),
-            empty_state("Nothing matches", "Clear the search, or show every role."),
-        ):
-            self._pages.addWidget(page)
+        no_match = empty_state("Nothing matches", "Clear the search, or show every role.")
+        self._pages = stack(self.grid, self.table, empty_state("No works yet", advice), no_match)
         lists = split("works-unread", (self._pages, 4), (self.unread, 1), upright=True)
         body = split("works-details", (lists, 11), (self.details, 4))
         self.setLayout(column(self._tool_row(), (body, 1), margin=8))
@@ -149,11 +133,8 @@ class WorksView(QWidget):
         return panel(row(*tools, None, self.tally, (self.search, 1), self.role, self.layout_choice))
 
     def _refresh(self) -> None:
-        total, shown, selected = (
-            self._bench.catalogue.rowCount(),
-            self.found.rowCount(),
-            self.selected(),
-        )
+        total, shown = self._bench.catalogue.rowCount(), self.found.rowCount()
+        selected = self.selected()
         works = count(total, "work")
         self.tally.setText(works if shown == total else f"{shown:,} of {works}")
         self._pages.setCurrentIndex(
