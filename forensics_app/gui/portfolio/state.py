@@ -129,7 +129,7 @@ class Searches(QObject):
         self.show_running()
 
     def mark(self, rank: int, relevance: Relevance | None, reason: str) -> None:
-        """None clears the mark."""
+        """Marks a hit, or with None clears its mark."""
         assert self.shown is not None and self.shown.entry is not None
         with self.bench.faults_shown():
             self.bench.case.review.mark_hit(self.shown.entry.id, rank, relevance, reason)
@@ -167,7 +167,7 @@ class Searches(QObject):
                 self.show_running()
 
     def _notice_the_end(self) -> None:
-        """However it ended. A search that was stopped keeps no ranking."""
+        """Reloads when the search ends in any way. One that was stopped keeps no ranking."""
         if self._job is not None and self._job not in self.bench.jobs.active:
             self._job = self._begun = self.running = None
             if self.bench.is_open:

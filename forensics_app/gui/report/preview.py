@@ -73,7 +73,7 @@ class Preview(QWidget):
         return self._writing.status.head not in ("", self._head)
 
     def show_version(self, version: Version | None) -> None:
-        """None returns to the draft."""
+        """Shows a final version, or with None the draft."""
         if version == self._version:
             return
         self._version = version
@@ -168,6 +168,8 @@ class Preview(QWidget):
 
 
 class Pages(QAbstractScrollArea):
+    """A PDF's pages. Only those in view are drawn, and off the window's thread."""
+
     turned = Signal()
 
     def __init__(self, jobs: JobQueue) -> None:
@@ -194,7 +196,7 @@ class Pages(QAbstractScrollArea):
         return min(int(place / self._pitch), self.count - 1)
 
     def show_pages(self, typeset: Typeset | None) -> None:
-        """It keeps its place, and each old page stays in sight until the new one is drawn."""
+        """Shows a document at the same place. An old page stays until the new one is drawn."""
         self.typeset = typeset
         if typeset is None:
             self._jobs.void(self)

@@ -76,7 +76,7 @@ class Writing(QObject):
         return self.history.make(partial(self._save, parts), self.draft, draft, typing_in)
 
     def _save(self, parts: list[str], draft: Draft) -> None:
-        """Only the parts that the edit changed: the name can be set from elsewhere too."""
+        """Saves only the parts that the edit changed, since the name can be set elsewhere too."""
         case = self.bench.case
         with case.transaction():
             for part in parts:

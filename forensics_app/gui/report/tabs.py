@@ -301,7 +301,7 @@ class _PathField(QWidget):
         writing.changed.connect(self._refresh)
 
     def take(self, path: Path, check: Callable[[Path], object]) -> None:
-        """Unless `check` raises, which it does off the window's thread."""
+        """Puts a path in the plan, once `check` has passed it off the window's thread."""
         chosen = {self._part: str(path.absolute())}
         self._writing.bench.jobs.submit(
             f"Check {path.name}",

@@ -52,7 +52,7 @@ class Reviewing(QObject):
 
     @property
     def editable(self) -> bool:
-        """Not before the works are in view."""
+        """Whether anything can be decided, which needs the works in view."""
         return bool(self.review and self.pairing.result and self.bench.writable)
 
     @property
@@ -118,12 +118,12 @@ class Reviewing(QObject):
         return self._append(replace(_NEW, **fields))
 
     def place(self, places: dict[Side, Place]) -> bool:
-        """They go to the chosen row if it has room for them, and else begin an element."""
+        """Gives places to the chosen row if it has room for them, and else to a new element."""
         fields: dict[str, Any] = {str(side): place for side, place in places.items()}
         return self.edit(**fields) if self.has_room(*places) else self.add(**fields)
 
     def edit(self, **fields: Any) -> bool:
-        """To edit a proposal is to take it."""
+        """Changes the chosen row. To edit a proposal is to take it."""
         if (chosen := self.chosen) is None:
             return False
         if isinstance(chosen, Proposal):

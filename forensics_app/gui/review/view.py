@@ -65,7 +65,7 @@ class ReviewView(QWidget):
         self._refresh()
 
     def show_description(self, run_id: int, check_id: str) -> None:
-        """Without a `check_id`, the run's element chart."""
+        """Shows a description of a run, or without a `check_id` its element chart."""
         if self._pairing.run is None or self._pairing.run.id != run_id:
             self._pairing.show(self._bench.case.runs.get(run_id))
         self.tabs.setCurrentIndex(DESCRIPTIONS if check_id else ELEMENTS)

@@ -158,7 +158,10 @@ def _natural(text: str) -> str:
 
 @contextmanager
 def adding_rows(model: QStandardItemModel, count: int) -> Iterator[int]:
-    """Gives the first new row's number. The views hear of the rows when they are full."""
+    """Adds rows, and gives the first one's number. The views hear of them once they are full.
+
+    Fill the cells with `setData`: items made in Python are slow to collect and to delete.
+    """
     first = model.rowCount()
     model.beginInsertRows(QModelIndex(), first, first + count - 1)
     try:
@@ -170,7 +173,7 @@ def adding_rows(model: QStandardItemModel, count: int) -> Iterator[int]:
 
 
 def drop_rows(model: QStandardItemModel) -> None:
-    """As a reset, or each proxy and view would go through the rows one by one."""
+    """Empties a model by a reset, or each proxy and view would go through every row."""
     model.beginResetModel()
     with QSignalBlocker(model):
         model.setRowCount(0)
@@ -178,6 +181,7 @@ def drop_rows(model: QStandardItemModel) -> None:
 
 
 def tiles(case: Case, work_ids: Iterable[int], density: float) -> dict[int, QImage]:
+    """Draws thumbnails of one size, on any thread."""
     return {work_id: _tile(case, work_id, density) for work_id in work_ids}
 
 

@@ -63,7 +63,7 @@ class Job:
             self._pace_from = time.monotonic(), step.done
 
     def seconds_left(self) -> float | None:
-        """Of the present stage, at its pace so far."""
+        """The time left in the present stage, at its pace so far."""
         step, (since, done_then) = self.step, self._pace_from
         if step.rate:
             return (step.total - step.done) / step.rate

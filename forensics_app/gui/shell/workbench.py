@@ -51,7 +51,7 @@ class Preferences:
         self.keep("recent", "\n".join(map(str, list(paths)[:_MOST_RECENT])))
 
     def settings(self) -> Settings:
-        """Only the model and device last: one matter's prompt must not slip into the next."""
+        """The last model and device. One matter's prompt must not slip into the next."""
         usual = Settings()
         return Settings(self.word("model", usual.model), self.word("device", usual.device))
 
@@ -205,7 +205,7 @@ class Workbench(QObject):
             self.find_device()
 
     def find_device(self) -> None:
-        """Also starts the worker, which is then warm for the first comparison."""
+        """Asks the worker for its device, which also warms it for the first comparison."""
         asked = self.request.settings.device
         if self._device_search is not None:
             self.jobs.cancel(self._device_search)

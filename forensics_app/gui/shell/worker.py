@@ -64,7 +64,7 @@ class ModelWorker:
             raise ForensicsError(_DIED) from fault
 
     def fetch_models(self, model: str, progress: Progress) -> None:
-        """All that are missing, under one count, before a job would meet them one by one."""
+        """Downloads every missing model under one count, and not one by one within a job."""
         self.call(fetch_models, model, progress=progress)
 
     def stop(self) -> None:
@@ -100,7 +100,7 @@ def explained(fault: Exception) -> str:
 
 
 def device_name(asked: str, progress: Progress) -> str:
-    """For the worker to run, since only torch knows the answer."""
+    """Names the device. The worker runs this, since only torch knows the answer."""
     return Toolkit(device=asked).device_name
 
 

@@ -19,7 +19,7 @@ from forensics_app.store.case import Case
 def when_jobs_may_stop(
     parent: QWidget, bench: Workbench, act: Callable[[], object], everything: bool = False
 ) -> None:
-    """The case's jobs, or with `everything` a download too."""
+    """Acts once the user agrees to stop the case's jobs, or with `everything` a download too."""
     parent.window().setFocus()  # a field that is being edited saves itself as it is left
     if not (active := [job for job in bench.jobs.active if everything or job.of_case]):
         act()

@@ -95,7 +95,7 @@ class MissingModels(QFrame):
         self._bench.jobs.submit("", lambda _: _missing(model), self._show, "view", of_case=False)
 
     def _look_again(self) -> None:
-        """Any comparison may have fetched them."""
+        """Looks again when a job ends, since any comparison may have fetched them."""
         self.fetch.setEnabled(self._download not in self._bench.jobs.active)
         if self.isVisible():
             self._look()

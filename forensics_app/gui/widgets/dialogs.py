@@ -31,10 +31,11 @@ from forensics_app.records.progress import Progress
 Export = Literal["report", "bundle"]
 
 _WITHHELD = "Withheld"
+_LEAST_WIDTH = 520
 
 
 class FormDialog(QDialog):
-    """Opens at once. If `act` raises `ForensicsError`, it stays open with what was typed."""
+    """A form that opens at once, and stays open if `act` raises `ForensicsError`."""
 
     def __init__(
         self,
@@ -49,15 +50,20 @@ class FormDialog(QDialog):
         self._act = act
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(520)
         self.fault = Label(look="warning", wrap=True)
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        accept = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
+        # A dialog without fields confirms a loss, which a stray Enter must not do.
+        cancel = self.buttons.button(QDialogButtonBox.StandardButton.Cancel)
+        (accept if fields else cancel).setDefault(True)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         introduction = Label(preamble, wrap=True)
         self.setLayout(column(introduction, form(fields), self.fault, self.buttons, margin=16))
         self.fault.hide()
+        width = max(self.sizeHint().width(), _LEAST_WIDTH)
+        self.setMinimumWidth(max(self.minimumSizeHint().width(), _LEAST_WIDTH))
+        self.resize(width, self.heightForWidth(width))
         self.open()
 
     def accept(self) -> None:
@@ -97,7 +103,7 @@ def choose_folder(parent: QWidget, title: str, act: Callable[[Path], object]) ->
 def choose_target(
     parent: QWidget, title: str, suggestion: Path, act: Callable[[Path], object]
 ) -> None:
-    """The caller deals with a file that is there already."""
+    """Asks for a path to write. The caller deals with a file that is there already."""
     suffix = suggestion.suffix
     kinds = f"{suffix[1:].upper()} files (*{suffix})"
     dialog = _file_dialog(parent, title, QFileDialog.FileMode.AnyFile, lambda p: act(p[0]), kinds)

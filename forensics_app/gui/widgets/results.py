@@ -59,6 +59,8 @@ class _Sheet:
 
 
 class Chart(QWidget):
+    """One of the report's charts. It is drawn in the background, so a drag only moves a line."""
+
     dragged = Signal(float)  # to this value of x
 
     def __init__(self, jobs: JobQueue, name: str, equation: str) -> None:

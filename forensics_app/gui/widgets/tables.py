@@ -54,7 +54,7 @@ class Cell:
 
 
 class LongTable(QTreeView):
-    """A row is known by its place in what `fill` was given, however the table is sorted."""
+    """A sortable table of thousands of rows, each known by its place in what `fill` was given."""
 
     chosen = Signal()
 
@@ -79,7 +79,7 @@ class LongTable(QTreeView):
 
     @property
     def number(self) -> int | None:
-        """Of the chosen row."""
+        """The number of the chosen row."""
         index = self._sorted.mapToSource(self.currentIndex())
         return index.row() if index.isValid() else None
 
@@ -105,7 +105,7 @@ class LongTable(QTreeView):
             self._cells.setData(index, value, role)
 
     def number_below(self) -> int | None:
-        """Of the row that is shown beneath the chosen one."""
+        """The number of the row that is shown beneath the chosen one."""
         index = self._sorted.mapToSource(self.indexBelow(self.currentIndex()))
         return index.row() if index.isValid() else None
 
@@ -121,6 +121,8 @@ class LongTable(QTreeView):
 
 
 class KeyedTable(QTreeWidget):
+    """A table whose rows are decided from the keyboard."""
+
     chosen = Signal(int)  # by the user
 
     def __init__(self, name: str, columns: Mapping[str, int]) -> None:

@@ -45,7 +45,7 @@ class Offsets:
 def stretches(
     side: Literal["a", "b"], alignment: Alignment | None, marks: WorkMarks
 ) -> list[Stretch]:
-    """In the order to paint them: later ones lie over earlier ones."""
+    """Lists one text's marked stretches in the order to paint them."""
     alignment = alignment or Alignment()
     passages = [(pair.a if side == "a" else pair.b, pair.likeness) for pair in alignment.pairs]
     passages.sort(key=lambda found: found[1])  # events, paraphrase, wording: weakest first
@@ -109,7 +109,7 @@ class TextPane(QPlainTextEdit):
         return span
 
     def offset_at(self, depth: float) -> int:
-        """Of the line that lies this fraction of the way down the pane."""
+        """The offset of the line that lies this fraction of the way down the pane."""
         place = QPoint(0, int(depth * self.viewport().height()))
         return self._offsets.from_qt(self.cursorForPosition(place).position())
 
@@ -175,7 +175,7 @@ def _look(tone: Tone) -> QTextCharFormat:
 
 
 class Finder(QLineEdit):
-    """Enter selects the next place, and goes round from the end to the start."""
+    """Finds words in a text. Enter selects the next place, and goes round at the end."""
 
     def __init__(self, text: QPlainTextEdit, name: str) -> None:
         super().__init__(placeholderText=f"Find in {name}")

@@ -55,7 +55,7 @@ QStatusBar::item {{ border: none; }}
 
 
 def colours() -> Palette:
-    """Those of the theme in force."""
+    """The colours of the theme in force."""
     return DARK if QApplication.palette().base().color() == QColor(DARK.paper) else LIGHT
 
 

@@ -42,7 +42,7 @@ class Viewport:
         return x, y
 
     def looking_at(self, centre: Point, zoom: float) -> "Viewport":
-        """As near as can be without pushing the picture out of the pane."""
+        """Moves as near to a view as it can without pushing the picture out of the pane."""
         zoomed = replace(self, zoom=min(max(zoom, 1.0), MOST_ZOOM))
         halves = [min(self.room[n] / zoomed.drawn[n] / 2, 0.5) for n in (0, 1)]
         x, y = (min(max(centre[n], halves[n]), 1 - halves[n]) for n in (0, 1))

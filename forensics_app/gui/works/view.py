@@ -163,6 +163,8 @@ class WorksView(QWidget):
 
 
 class WorkGrid(QListView):
+    """Works as thumbnails. Only those in view are read, and only a few hundred are kept."""
+
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._bench = bench
