@@ -15,6 +15,7 @@ def test_the_window_asks_before_it_replaces_a_file_whose_suffix_it_added(analyst
     (target := tmp_path / "out.zip").write_bytes(b"Another's")
     export_bundle(analyst, tmp_path / "out")
     assert f"{target} exists already" in analyst.reads()
+    assert analyst.button("Cancel").isDefault()
     analyst.press("Cancel")
     analyst.wait()
     assert target.read_bytes() == b"Another's"
