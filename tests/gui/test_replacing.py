@@ -15,9 +15,11 @@ def test_the_window_asks_before_it_replaces_a_file_whose_suffix_it_added(analyst
     (target := tmp_path / "out.zip").write_bytes(b"Another's")
     export_bundle(analyst, tmp_path / "out")
     assert f"{target} exists already" in analyst.reads()
-    assert analyst.button("Cancel").isDefault()
-    analyst.press("Cancel")
+    analyst.dialog.activateWindow()
+    analyst.until(analyst.dialog.isActiveWindow)
+    analyst.qtbot.keyClick(analyst.dialog.focusWidget(), Qt.Key.Key_Return)
     analyst.wait()
+    assert analyst.dialog is None
     assert target.read_bytes() == b"Another's"
     export_bundle(analyst, target)
     analyst.press("Replace")

@@ -126,6 +126,8 @@ class CustodyView(QWidget):
         agreeing = sum(replay.outcome == "agrees" for replay in replays)
         lines = [" ".join((f"{each.run}:", each.summary, *each.differences)) for each in replays]
         verdict = f"Replay agrees with {agreeing:,} of {count(len(replays), 'run')}."
+        if self._outdated:
+            verdict += f" It cannot check {count(len(self._outdated), 'run')} of another method."
         self._conclude(verdict, lines, any(replay.outcome == "differs" for replay in replays))
 
     def _conclude(self, verdict: str, lines: list[str], mismatch: bool) -> None:

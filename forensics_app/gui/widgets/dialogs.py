@@ -52,10 +52,7 @@ class FormDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.fault = Label(look="warning", wrap=True)
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        accept = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
-        # A dialog without fields confirms a loss, which a stray Enter must not do.
-        cancel = self.buttons.button(QDialogButtonBox.StandardButton.Cancel)
-        (accept if fields else cancel).setDefault(True)
+        self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         introduction = Label(preamble, wrap=True)
@@ -65,12 +62,15 @@ class FormDialog(QDialog):
         self.setMinimumWidth(max(self.minimumSizeHint().width(), _LEAST_WIDTH))
         self.resize(width, self.heightForWidth(width))
         self.open()
+        if not fields:  # it confirms a loss, which a stray Enter must not do
+            self.buttons.button(QDialogButtonBox.StandardButton.Cancel).setFocus()
 
     def accept(self) -> None:
         try:
             self._act()
         except ForensicsError as fault:
             self.fault.say(str(fault))
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
         else:
             super().accept()
 
