@@ -6,8 +6,6 @@ from importlib import metadata
 from pathlib import Path
 
 import forensics_app
-from forensics_app.intake.documents.old_word import converters
-from forensics_app.intake.scans import Recogniser
 from forensics_app.models.cache import cache_key
 
 
@@ -18,6 +16,10 @@ def method_identity() -> str:
 
 def readers_identity() -> str:
     """Identifies all that reads files: our code, the libraries and the programs installed now."""
+    # Imported here, so that a comparison runs without the libraries that read files.
+    from forensics_app.intake.documents.old_word import converters
+    from forensics_app.intake.scans import Recogniser
+
     recogniser = Recogniser.find()
     programs = [program for program, _ in converters()]
     return cache_key(
