@@ -30,6 +30,7 @@ from forensics_app.jobs.finalise import blockers
 from forensics_app.records.plan import Blocker
 from forensics_app.records.regions import Box, Outline, Span
 from forensics_app.records.review import Element, Place
+from forensics_app.records.work import Text
 
 DESCRIPTIONS, ELEMENTS = range(2)
 _NOTHING_CHOSEN = (
@@ -223,7 +224,8 @@ class ReviewedWorks(QWidget):
         places = {
             side: passage(loaded.work, span)
             for side, loaded in zip(SIDES, self._reviewing.pairing.works, strict=True)
-            if loaded and (span := self.panes[side].text.take_selection())
+            if loaded and isinstance(loaded.work, Text)
+            if (span := self.panes[side].text.take_selection())
         }
         self._place(places)
 
