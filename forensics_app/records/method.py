@@ -41,8 +41,8 @@ class Method:
         if not self.is_earlier:
             return ""
         return (
-            f"This result was made by an earlier method (version {self.version}; today's is "
-            f"{METHOD_VERSION}), so today's error rates do not apply, and a new run may differ."
+            f"This result was made by an earlier method (version {self.version}; today’s is "
+            f"{METHOD_VERSION}), so today’s error rates do not apply, and a new run may differ."
         )
 
 

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, exists, select, text
 
 from forensics_app.records.case import Added, PortfolioFile, Role
 from forensics_app.records.errors import ForensicsError
-from forensics_app.records.work import ReadOptions, Work
+from forensics_app.records.work import UNREAD_SCANS, ReadOptions, Work
 from forensics_app.store import blobs, changes, forms, log
 from forensics_app.store.changes import Change, storable, to_json
 from forensics_app.store.database import Repository
@@ -78,9 +78,7 @@ class Arrivals(OfWorks):
         here = exists().where(
             paths.c.work_id == works.c.id, paths.c.path == storable(str(arrival.path))
         )
-        query = select(
-            works.c.id, works.c.role, works.c.digest, works.c.choices, here.label("here")
-        )
+        query = select(*works.c["id", "role", "digest", "choices", "reading"], here.label("here"))
         rows = self._database.rows(query.where(works.c.sha256 == arrival.sha256))
         alike = [row for row in rows if _read_alike(row, arrival)]
         for row in sorted(alike, key=lambda row: (not row.here, row.role != arrival.role, row.id)):
@@ -160,7 +158,8 @@ def _read_alike(row: Any, arrival: Arrival) -> bool:
     if row.digest is None:
         return arrival.role == "unassigned" and arrival.choices.kind is None
     same_form = arrival.reading is not None and row.digest == arrival.reading.columns["digest"]
-    return same_form or row.choices == arrival.stored_choices
+    # Tesseract may have come since, and the fuller reading is then a work of its own.
+    return same_form or (row.choices == arrival.stored_choices and UNREAD_SCANS not in row.reading)
 
 
 def _free_label(connection: Connection) -> str:

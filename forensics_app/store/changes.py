@@ -73,7 +73,7 @@ def encoded(record: object) -> str:
 def decoded(record_type: type[Record], stored: Any, database: Database, name: str) -> Record:
     """Reads a record from its column. `name` says what is damaged, if it is: "search S2"."""
     is_result = record_type in (Comparison, Search, Answer)
-    read: Callable[..., Record] = read_result if is_result else from_plain  # type: ignore[assignment]
+    read: Callable[..., Record] = read_result if is_result else from_plain
     try:
         return read(record_type, json.loads(stored))
     except (ValueError, TypeError) as error:

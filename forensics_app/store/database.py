@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Executable, Row, create_engine
+from sqlalchemy import Connection, Executable, create_engine
 from sqlalchemy.pool import QueuePool
 
 from forensics_app.records.errors import ForensicsError
@@ -57,7 +57,7 @@ class Database:
         with self.reading() as connection:
             return connection.scalar(query)
 
-    def rows(self, query: Executable) -> Sequence[Row[Any]]:
+    def rows(self, query: Executable) -> Sequence[Any]:
         with self.reading() as connection:
             return connection.execute(query).all()
 

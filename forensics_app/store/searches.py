@@ -1,5 +1,6 @@
 """The searches made in a case. A search is never edited."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -83,7 +84,7 @@ class Searches(OfWorks):
         rows = self._database.rows(query.where(*conditions).order_by(searches.c.id))
         try:
             return [
-                SearchEntry(**row._asdict() | {"at": datetime.fromisoformat(row.at)})
+                replace(SearchEntry(**row._asdict()), at=datetime.fromisoformat(row.at))
                 for row in rows
             ]
         except (ValueError, TypeError) as error:

@@ -16,6 +16,7 @@ import forensics_app
 from forensics_app.bench import suites as speed
 from forensics_app.cli.main import app
 from forensics_app.records.case import Replayed
+from forensics_app.records.codec import stored_fields
 from forensics_app.records.suite import SuiteResult
 from forensics_app.records.work import Picture, Text
 from forensics_app.validation import suites as accuracy
@@ -62,7 +63,7 @@ def python():
         records |= {exported, *typing.get_type_hints(exported).values()}
     # Of a work, a program may rely on what a picture and a text both have.
     shared = set(typing.get_type_hints(Picture)) & set(typing.get_type_hints(Text))
-    yield from (f"python Work.{name}" for name in shared - {"noun", "suffix"})
+    yield from (f"python Work.{name}" for name in shared - {"_", "noun", "suffix"})
     seen = {Picture, Text}
     for record in records:
         yield from _fields(record, seen)
@@ -73,7 +74,7 @@ def _fields(hint, seen):
         yield from _fields(inner, seen)
     if dataclasses.is_dataclass(hint) and hint not in seen:
         seen.add(hint)
-        for name, held in typing.get_type_hints(hint).items():
+        for name, held in stored_fields(hint).items():
             yield f"python {hint.__name__}.{name}"
             yield from (f"python {hint.__name__}.{name} {word}" for word in _literals(held))
             yield from _fields(held, seen)

@@ -16,8 +16,7 @@ from forensics_app.gui.widgets.plain import Autosave, Choice, Label, button, num
 from forensics_app.gui.widgets.tables import TickList
 from forensics_app.intake.read import load_bytes
 from forensics_app.jobs.analyst import copy_profile
-from forensics_app.records.plan import ReportForm
-from forensics_app.records.report import Bates
+from forensics_app.records.plan import Bates, ReportForm
 from forensics_app.reporting.assets import read_logo
 from forensics_app.reporting.templating import check_templates, copy_templates
 from forensics_app.reporting.wording import count

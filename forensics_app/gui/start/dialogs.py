@@ -10,8 +10,8 @@ from forensics_app.gui.shell.pairing import Pairing, compare
 from forensics_app.gui.shell.workbench import Workbench
 from forensics_app.gui.widgets.dialogs import FormDialog, choose_files, choose_target
 from forensics_app.jobs.demo import Planned, example_case, example_references
+from forensics_app.records.case import Cover
 from forensics_app.records.progress import Progress
-from forensics_app.records.report import Cover
 from forensics_app.reporting.wording import series
 from forensics_app.store.case import Case
 
