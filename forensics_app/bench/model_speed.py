@@ -26,7 +26,7 @@ from forensics_app.models.decoder import padded
 from forensics_app.models.describer import Describer
 from forensics_app.models.device import best_dtype, describe_device, device_faults_explained
 from forensics_app.models.hub import model_folder
-from forensics_app.models.llama_layers import is_plain_llama
+from forensics_app.models.llama import is_plain_llama
 from forensics_app.models.loading import ModelFiles, build_engine
 from forensics_app.models.prompt import Prompt, Tokens
 from forensics_app.models.toolkit import Toolkit
