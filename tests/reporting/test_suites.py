@@ -2,9 +2,12 @@ from dataclasses import asdict, replace
 
 import pytest
 
-from forensics_app.records.request import Settings
+from forensics_app.analysis.method import current_method
+from forensics_app.records.method import METHOD_VERSION, Method
+from forensics_app.records.request import DEFAULT_MODEL, Settings
 from forensics_app.records.suite import Figure, SuiteResult
 from forensics_app.reporting import reliability, suites
+from forensics_app.validation.published import published_results
 from tests import builders, findings
 
 
@@ -78,3 +81,23 @@ def test_only_the_suites_and_figures_that_bear_on_a_run_are_quoted():
 def test_sampling_that_the_runs_settings_do_not_raise_is_no_difference(name):
     measured = replace(suite(settings={"samples": 8}), suite=name)
     assert suites.sampling_sentence([measured], builders.comparison()) == ""
+
+
+def made_by(method, **changes):
+    result = builders.comparison()
+    return replace(result, provenance=replace(result.provenance, method=method, **changes))
+
+
+def test_a_figure_is_quoted_only_for_the_version_of_the_method_that_it_measured():
+    today, earlier = made_by(Method()), made_by(Method(1))
+    assert {one.conditions["method"] for one in published_results()} == {METHOD_VERSION}
+    assert suites.matching(published_results(), today) != []
+    assert suites.matching(published_results(), earlier) == []
+
+
+def test_a_model_that_borrows_the_defaults_bars_gets_no_published_figures():
+    method = current_method()
+    default = replace(builders.MODEL, digest=method.models[DEFAULT_MODEL].digest)
+    assert suites.matching(published_results(), made_by(method, model=default)) != []
+    other = made_by(method, model=replace(default, digest="other"))
+    assert suites.matching(published_results(), other) == []
