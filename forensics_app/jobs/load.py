@@ -1,6 +1,7 @@
 """Works and results, out of a case. Nothing here loads a model."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from forensics_app.intake.read import read_bytes
@@ -13,6 +14,7 @@ from forensics_app.records.result import Comparison
 from forensics_app.records.work import Work, WorkRef
 from forensics_app.store.case import Case
 from forensics_app.store.faults import damaged
+from forensics_app.store.originals import Unreachable
 
 _READ_DIFFERENTLY = (
     "This installation reads the file a little differently from the one that added it to the case."
@@ -28,6 +30,9 @@ def load_work(case: Case, work_id: int, progress: Progress = silent) -> Work:
             "choose a work."
         )
     if (kept := case.originals.analysed(work_id, digest)) is not None:
+        if entry.link is not None:  # the kept form stands in for a file that is away, not altered
+            with suppress(Unreachable):
+                case.originals.check(work_id)
         return kept
     data = b"".join(case.originals.parts(work_id))
     work = read_bytes(data, entry.name, case.originals.choices(work_id), progress)

@@ -37,6 +37,15 @@ def test_a_linked_file_that_changed_is_altered_and_not_analysed(empty, folder):
         load_work(empty, 2)
 
 
+def test_an_altered_file_is_not_analysed_from_what_an_earlier_run_kept(empty, folder):
+    add_run(empty, 1, 2)
+    picture_file(folder / "2.png", 7)
+    (folder / "1.png").unlink()
+    with pytest.raises(ForensicsError, match="altered"):
+        load_work(empty, 2)
+    assert load_work(empty, 1).picture.size == cited_run(empty, 1).b.work.picture.size == (64, 48)
+
+
 def test_relinking_goes_by_hash_and_not_by_name(empty, folder):
     moved = folder.rename(folder.with_name("moved"))
     (moved / "1.png").rename(moved / "renamed.png")
