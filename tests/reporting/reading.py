@@ -30,6 +30,12 @@ class Report:
     def __contains__(self, phrase):
         return squeezed(phrase) in squeezed(self.body)
 
+    def has_paragraph(self, text):
+        """Whole, or broken at a page's end, where a floating figure's words may come between."""
+        whole, body = squeezed(text), squeezed(self.body)
+        cut = next(end for end in range(len(whole), -1, -1) if whole[:end] in body)
+        return cut == len(whole) or self.page_with(whole[:cut]) + 1 == self.page_with(whole[cut:])
+
     def page_with(self, phrase):
         return next(n for n, page in enumerate(self.pages) if squeezed(phrase) in squeezed(page))
 

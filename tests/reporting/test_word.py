@@ -95,7 +95,7 @@ def test_every_reference_is_a_field_with_a_target_and_the_pdfs_number(made):
     for paragraph in citing:
         live = paragraph.xpath(".//w:instrText[starts-with(., ' REF')]")
         assert len(live) == len(NUMBERS.findall(words(paragraph)))
-        assert words(paragraph) in record
+        assert record.has_paragraph(words(paragraph))
 
 
 def test_it_is_set_in_named_styles_with_a_head_and_a_foot(made):
