@@ -11,7 +11,7 @@ SENTENCE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 Likeness = Literal["wording", "paraphrase", "events"]
 """The same words, close paraphrase, or the same events in the same order. A topic is none."""
 
-SetAsideReason = Literal["analyst", "running_head", "boilerplate", "prior_art"]
+SetAsideReason = Literal["analyst", "running_head", "boilerplate", "filler", "prior_art"]
 
 
 @dataclass(frozen=True)

@@ -75,7 +75,7 @@ class PreparedText:
     @cached_property
     def breaks(self) -> np.ndarray:
         """How firmly the text breaks before each word. Text runs on past a running head."""
-        gaps = [aside.spans[0].end for aside in self.asides if aside.reason != "running_head"]
+        gaps = [at.end for one in self.asides if one.reason != "running_head" for at in one.spans]
         return find_breaks(self._kept, self.words, [*(h.start for h in self._headings), *gaps])
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Matter that takes no part in a comparison: exclusions, boilerplate, running heads and feet."""
+"""Matter that takes no part in a comparison: exclusions, boilerplate, filler and running heads."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -10,6 +10,7 @@ import regex
 
 from forensics_app.analysis.texts.boilerplate import find_boilerplate
 from forensics_app.analysis.texts.citations import Citations
+from forensics_app.analysis.texts.filler import find_filler
 from forensics_app.analysis.texts.headings import find_headings
 from forensics_app.analysis.texts.words import split_words
 from forensics_app.records.alignment import SetAside, SetAsideReason
@@ -35,7 +36,7 @@ class Aside:
 
 
 def find_asides(work: Text, marks: WorkMarks) -> list[Aside]:
-    """What the analyst excluded, boilerplate and running heads."""
+    """What the analyst excluded, boilerplate, stock filler and running heads."""
     text = work.text
     for span in marks.excluded:
         if not 0 <= span.start < span.end <= len(text):
@@ -46,6 +47,7 @@ def find_asides(work: Text, marks: WorkMarks) -> list[Aside]:
     return [
         *(Aside("analyst", (span,), span.label) for span in marks.excluded),
         *(Aside("boilerplate", (span,)) for span in find_boilerplate(text)),
+        *(Aside("filler", tuple(at)) for at in find_filler(text)),
         *(Aside("running_head", tuple(at)) for at in find_running_heads(text, work.page_starts)),
     ]
 

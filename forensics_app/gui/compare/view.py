@@ -22,6 +22,7 @@ _MOST_SET_ASIDE = 20
 _SET_ASIDE = {
     "analyst": "excluded by you",
     "running_head": "a running head",
+    "filler": "stock filler",
     "boilerplate": "boilerplate",
     "prior_art": "found in the prior art",
 }

@@ -183,3 +183,23 @@ def test_an_excluded_passage_outside_the_text_is_refused(span):
 )
 def test_english_is_told_from_other_languages(text, english):
     assert prepare(text_work(text)).language.english is english
+
+
+VERSES = "The ferry left at a quarter to nine", "My sister kept bees on the roof of the mill"
+
+
+@pytest.mark.parametrize(
+    "row",
+    ["Oh baby baby, yeah yeah yeah", "Sha-la-la, whoa-oh-oh!", "(Come on, come on, come on) x2"],
+)
+def test_stock_filler_is_set_aside_and_is_no_shared_wording(row):
+    a, b = (text_work("\n".join([verse, row, row] * 3)) for verse in VERSES)
+    assert [entry.reason for entry in set_aside(a)] == ["filler"]
+    assert not find_wording(prepare(a), prepare(b)).runs
+
+
+def test_a_hook_with_words_of_its_own_and_a_lone_cry_are_not_filler():
+    hook = "Oh baby, the lighthouse keeper has lost his key again"
+    a, b = (text_work(f"{verse}\n{hook}\nOh no, no!\n{hook}") for verse in VERSES)
+    assert set_aside(a) == []
+    assert find_wording(prepare(a), prepare(b)).runs
