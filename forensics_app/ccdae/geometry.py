@@ -1,4 +1,4 @@
-"""Maps between pictures, and the outlines that they carry.
+"""Maps between pictures, and the outlines and pixels that they move.
 
 A map is a 3 by 3 matrix on (x, y, 1), with y downwards. An outline is an n by 2 array of corners.
 """
@@ -33,9 +33,19 @@ def rectangle(left: float, top: float, right: float, bottom: float) -> np.ndarra
     return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], float)
 
 
-def carry(mapping: np.ndarray, points: np.ndarray) -> np.ndarray:
+def transform(mapping: np.ndarray, points: np.ndarray) -> np.ndarray:
     moved = points @ mapping[:, :2].T + mapping[:, 2]
     return np.asarray(moved[:, :2] / moved[:, 2:])
+
+
+def has_perspective(mapping: np.ndarray) -> bool:
+    return bool(np.abs(mapping[2, :2] / mapping[2, 2]).max() > 1e-9)
+
+
+def is_in_front(mapping: np.ndarray, points: np.ndarray) -> bool:
+    """Whether the points all lie well clear of the map's horizon, on one side of it."""
+    depths = points @ mapping[2, :2] + mapping[2, 2]
+    return bool((depths / depths[np.abs(depths).argmax()]).min() > 0.2)
 
 
 def linear_part(mapping: np.ndarray, point: np.ndarray) -> np.ndarray:
@@ -114,3 +124,54 @@ def fill(outlines: Sequence[np.ndarray], shape: tuple[int, ...]) -> np.ndarray:
 def covered_share(outlines: Sequence[np.ndarray]) -> float:
     """The share of the unit square within any of the outlines, to about two parts in 1,000."""
     return float(fill(outlines, _SHARE_GRID).mean())
+
+
+def scaled_size(size: tuple[float, float], factor: float) -> tuple[int, int]:
+    return max(round(size[0] * factor), 1), max(round(size[1] * factor), 1)
+
+
+def resized(pixels: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    shrinking = size[0] * size[1] < pixels.shape[0] * pixels.shape[1]
+    return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC)
+
+
+def smooth(values: np.ndarray, sigma: float) -> np.ndarray:
+    return cv2.GaussianBlur(values.astype(np.float32), (0, 0), sigma)
+
+
+def averaged(
+    pixels: np.ndarray, to_view: np.ndarray, size: tuple[int, int]
+) -> tuple[np.ndarray, np.ndarray]:
+    """`pixels` shrunk as far as a map into a view of `size` shrinks them, and the map that does it.
+
+    A warp samples points, so anything that it shrinks has to be averaged first.
+    """
+    height, width = pixels.shape[:2]
+    centre = transform(np.linalg.inv(to_view), np.array([size]) / 2)[0]
+    across, down = np.linalg.norm(linear_part(to_view, centre), axis=0)
+    smaller = max(round(width * min(across, 1)), 1), max(round(height * min(down, 1)), 1)
+    return resized(pixels, smaller), scaling(smaller[0] / width, smaller[1] / height)
+
+
+def warped(pixels: np.ndarray, to_view: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    """`pixels` moved by a map into a view of `size`. Past their edge, the edge is repeated."""
+    smaller, to_smaller = averaged(pixels, to_view, size)
+    to_view = to_view @ np.linalg.inv(to_smaller)
+    by_centres = scaling(1, 1, -0.5, -0.5) @ to_view @ scaling(1, 1, 0.5, 0.5)
+    return cv2.warpPerspective(smaller, by_centres, size, borderMode=cv2.BORDER_REPLICATE)
+
+
+def view_of(outline: np.ndarray, zoom: float) -> tuple[np.ndarray, tuple[int, int]]:
+    """The map into a view of the box around an outline, and that view's size."""
+    corner, extent = outline.min(axis=0), np.ptp(outline, axis=0)
+    return scaling(zoom, zoom, *(-zoom * corner)), scaled_size(extent, zoom)
+
+
+def share_within(outlines: Sequence[np.ndarray], places: np.ndarray) -> float:
+    """The share of the places that lie within any of the outlines."""
+    contours = [outline.astype(np.float32) for outline in outlines]
+    within = (
+        any(cv2.pointPolygonTest(contour, place, False) >= 0 for contour in contours)
+        for place in places.tolist()
+    )
+    return sum(within) / len(places)

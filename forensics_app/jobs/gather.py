@@ -33,7 +33,7 @@ from forensics_app.records.report import (
 from forensics_app.records.search import Member, Preview, Search, SearchContent
 from forensics_app.records.work import Picture, Work
 from forensics_app.reporting.deferred import deferred
-from forensics_app.reporting.wording import is_match
+from forensics_app.reporting.wording import is_named
 from forensics_app.store.arrivals import THUMBNAIL_SIDE
 from forensics_app.store.case import Case
 from forensics_app.validation.published import published_results
@@ -138,7 +138,7 @@ def _is_reference(work: WorkEntry) -> bool:
 
 def _previewer(case: Case, search: Search, small: Previewer) -> Previewer:
     """The query and the best matches are printed large."""
-    matches = [hit.work for hit in search.hits if is_match(hit.containment)]
+    matches = [hit.work for hit in search.hits if is_named(hit.containment)]
     large = {member.work_id for member in (search.query, *matches[:_MOST_LARGE_HITS])}
     return lambda member: (
         _checked_preview(case, member, _LARGE_SIDE) if member.work_id in large else small(member)

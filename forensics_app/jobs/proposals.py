@@ -13,7 +13,7 @@ from forensics_app.records.filtration import FilteredPhrase, Filtration, Precede
 from forensics_app.records.regions import Outline
 from forensics_app.records.result import Comparison
 from forensics_app.records.review import Place, Proposal, Standing
-from forensics_app.reporting.wording import CHANGE_MEANINGS, MATCH_NAMES, is_match, series
+from forensics_app.reporting.wording import CHANGE_MEANINGS, MATCH_NAMES, is_named, series
 
 _MOST_PASSAGES: dict[Likeness, int] = {"wording": 12, "paraphrase": 6, "events": 20}
 _MOST_CHANGES = 5  # of one part
@@ -27,7 +27,7 @@ def proposed(result: Comparison, rejected: Set[str] = frozenset()) -> list[Propo
     located: list[Proposal] = []
     if found and found.alignment:
         located += _passages(found.alignment, filtration)
-    elif found and is_match(found):
+    elif found and is_named(found):
         located += _parts(found, filtration)
     every = [*((one, True) for one in located), *_phrases(result, filtration, rejected)]
     letters = chain.from_iterable(product(ascii_lowercase, repeat=n) for n in count(1))

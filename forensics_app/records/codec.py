@@ -10,6 +10,7 @@ import pydantic.fields  # noqa: F401 (its lazy import fails once PySide6 has hoo
 from pydantic import TypeAdapter
 
 from forensics_app.records.asking import Answer
+from forensics_app.records.containment import MatchedPart
 from forensics_app.records.controls import Control
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.filtration import EarlierWork
@@ -30,6 +31,7 @@ ADDED: dict[int, dict[type, dict[str, Any]]] = {
         Control: {"admitted": False},
         EarlierWork: {"near_copy": False, "admitted": False},
         Excluded: {"near_copy": False},
+        MatchedPart: {"drift": None, "repeats_a": [], "repeats_b": []},
         ModelInfo: {"revision": "", "fallback": ""},
         Provenance: {"encoder_revisions": {}, "method": _FIRST_METHOD, "views": []},
         Search: {"prior_art": [], "method": _FIRST_METHOD},

@@ -7,7 +7,10 @@ from forensics_app.records.alignment import Alignment
 from forensics_app.records.regions import Outline
 
 Finding = Literal["a_in_b", "b_in_a", "same", "partial", "none", "indeterminate", "not_applicable"]
-Match = Literal["reproduction", "layout", "wording", "paraphrase", "events"]
+Match = Literal["reproduction", "contours", "scene", "layout", "wording", "paraphrase", "events"]
+
+LEADS: tuple[Match, ...] = ("scene", "layout", "events")
+"""Likenesses that independent works have too. They are shown, and give no containment finding."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,14 @@ class Change:
 
 
 @dataclass(frozen=True)
+class Drift:
+    """How far each `Point` of A moves before a part's map takes it to B."""
+
+    box: tuple[float, ...]  # left, top, right and bottom of a square grid of nodes on A
+    offsets: tuple[float, ...]  # x and y at each node, row by row
+
+
+@dataclass(frozen=True)
 class MatchedPart:
     """One part that two pictures share."""
 
@@ -44,6 +55,9 @@ class MatchedPart:
     homography: tuple[float, ...] = ()
     agreement: float = 0.0  # the share of the part's detail that is found in place in both works
     corrected: bool = False  # the analyst drew one of the outlines, or both
+    drift: Drift | None = None  # where the part is bent, or redrawn freehand
+    repeats_a: tuple[Outline, ...] = ()  # where else the part appears in A, as in a pattern
+    repeats_b: tuple[Outline, ...] = ()
 
 
 @dataclass(frozen=True)

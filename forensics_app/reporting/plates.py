@@ -5,9 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import cv2
 import numpy as np
 from PIL import Image
 
+from forensics_app.ccdae import geometry
+from forensics_app.ccdae.contours import traced_lines
+from forensics_app.ccdae.warp import warp_of
 from forensics_app.records.containment import Change, MatchedPart
 from forensics_app.records.regions import Box, Outline, Point, WorkMarks, bounds
 from forensics_app.records.review import Element
@@ -20,6 +24,8 @@ _MOST_CHANGES = 5
 Letter = Literal["A", "B"]
 
 _PIXELS_A_POINT = 300 / 72
+_LINES_SIDE = 1000
+_A_ALONE, _B_ALONE = (60, 140, 205), (240, 165, 70)
 _OVERLAY_SIDE = 2400  # pixels: a small part of a large picture is still sharp when cut out
 
 
@@ -39,6 +45,7 @@ def part_callouts(parts: Sequence[MatchedPart], letter: Letter) -> list[Callout]
     """The matched parts of one work, and their changes if those are few enough to read."""
     numbered = list(enumerate(parts, 1))
     outlines = [Callout("part", str(n), _outline(part, letter)) for n, part in numbered]
+    outlines += [Callout("part", "", one) for part in parts for one in repeats(part, letter)]
     changes = [change for n, part in numbered for change in change_callouts(part, n, letter)]
     return outlines + changes if len(changes) <= _MOST_CHANGES else outlines
 
@@ -54,6 +61,18 @@ def element_callouts(
         if place and place.outline
     ]
     return numbered + [Callout("part", "", _outline(part, letter)) for part in parts]
+
+
+def repeats(part: MatchedPart, letter: Letter) -> list[Outline]:
+    """The outlines of a part's repeats in one work. A dense pattern gets one, around them all."""
+    outlines = part.repeats_a if letter == "A" else part.repeats_b
+    if not outlines:
+        return []
+    corners = [np.array(outline) for outline in (_outline(part, letter), *outlines)]
+    around = geometry.hull(np.concatenate(corners))
+    if geometry.covered_share(corners) < 0.9 * geometry.area(around):
+        return list(outlines)
+    return [tuple((x, y) for x, y in around.tolist())]
 
 
 def _outline(area: MatchedPart | Change, letter: Letter) -> Outline:
@@ -166,8 +185,9 @@ def overlay_plates(
     small: tuple[float, float],
     large: tuple[float, float],
     changes: Sequence[Callout],
+    lines: bool = False,
 ) -> list[Plate]:
-    """The part in A and the part in B aligned with it, `small`; and their even blend, `large`."""
+    """The part in A and in aligned B, `small`; and their blend or their `lines`, `large`."""
     a, b = (_reduced(picture, _OVERLAY_SIDE) for picture in pictures)
     left, top, right, bottom = _pixels(part.outline_a, a)
     moved = aligned(a, b, part).crop((left, top, right, bottom))
@@ -179,7 +199,8 @@ def overlay_plates(
         return (x * a.width - left) / moved.width, (y * a.height - top) / moved.height
 
     cut = [replace(change, outline=tuple(map(in_part, change.outline))) for change in changes]
-    views = (part_a, small), (part_b, small), (Image.blend(part_a, part_b, 0.5), large)
+    both = line_overlay(part_a, moved) if lines else Image.blend(part_a, part_b, 0.5)
+    views = (part_a, small), (part_b, small), (both, large)
     return [plate(assets, view, *size, cut) for view, size in views]
 
 
@@ -204,16 +225,23 @@ def aligned(picture_a: Image.Image, picture_b: Image.Image, part: MatchedPart) -
 
     The map is in fractions, so either picture may be a reduced one.
     """
-    areas = np.prod(picture_b.size) / np.prod(picture_a.size)
-    shrinkage = np.sqrt(abs(np.linalg.det(np.reshape(part.affine, (2, 3))[:, :2])) * areas)
-    if shrinkage > 1:  # a transform samples without smoothing, which would alias
-        width, height = (max(1, round(side / shrinkage)) for side in picture_b.size)
-        picture_b = picture_b.resize((width, height), Image.Resampling.LANCZOS)
-    in_fractions = np.reshape(part.homography or (*part.affine, 0, 0, 1), (3, 3))
-    in_pixels = np.diag((*picture_b.size, 1)) @ in_fractions / (*picture_a.size, 1)
-    return picture_b.convert("RGBA").transform(
-        picture_a.size,
-        Image.Transform.PERSPECTIVE,
-        (in_pixels / in_pixels[2, 2]).ravel()[:8].tolist(),
-        Image.Resampling.BICUBIC,
+    warp = warp_of(part).between(
+        geometry.scaling(*picture_a.size), geometry.scaling(*picture_b.size)
     )
+    colours = warp.pull(np.asarray(picture_b.convert("RGB")), np.eye(3), picture_a.size)
+    present = cv2.inRange(warp.pulled_from(np.eye(3), picture_a.size), (0, 0), picture_b.size)
+    return Image.fromarray(np.dstack([colours, present]))
+
+
+def line_overlay(picture_a: Image.Image, aligned_b: Image.Image) -> Image.Image:
+    """Draws where the lines of A and of `aligned` B agree, and where they part."""
+    size = geometry.scaled_size(picture_a.size, _LINES_SIDE / max(picture_a.size))
+    a, b = (
+        np.asarray(one.resize(size, Image.Resampling.LANCZOS)) for one in (picture_a, aligned_b)
+    )
+    both, only_a, only_b = traced_lines(a, b[..., :3])
+    present = cv2.erode(b[..., 3], np.ones((13, 13))) == 255
+    drawing = np.full((*size[::-1], 3), 255, np.uint8)
+    for lines, ink, weight in ((only_b, _B_ALONE, 2), (only_a, _A_ALONE, 2), (both, (0, 0, 0), 3)):
+        drawing[cv2.dilate((lines & present).astype(np.uint8), np.ones((weight, weight))) > 0] = ink
+    return Image.fromarray(drawing)

@@ -163,7 +163,7 @@ class SearchSection:
         return [
             (rank, hit)
             for rank, hit in enumerate(self.search.hits, 1)
-            if rank <= _LEADING_HITS or rank in self.marks or wording.is_match(hit.containment)
+            if rank <= _LEADING_HITS or rank in self.marks or wording.is_named(hit.containment)
         ][:_MOST_HITS]
 
     @property

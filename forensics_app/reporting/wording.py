@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import get_args
 
 from forensics_app.records.alignment import Alignment
-from forensics_app.records.containment import Containment, Finding, Match
+from forensics_app.records.containment import LEADS, Containment, Finding, Match
 from forensics_app.records.ladder import Description, Level
 from forensics_app.records.measurement import Measurement
 from forensics_app.records.regions import Marks
@@ -52,9 +52,20 @@ MATCHES: dict[Match, MatchWording] = {
         "The match is a reproduction in the technical sense: fine details agree point for point, "
         "as they do when two pictures come from one image. It does not show which came first.",
     ),
+    "contours": MatchWording(
+        "the same contours",
+        "The match is one of contours: the lines of both pictures run in the same places, though "
+        "the surface differs, as they do when one is traced, redrawn or regenerated from the "
+        "other. It does not show which came first, or rule out a common source.",
+    ),
+    "scene": MatchWording(
+        "one scene",
+        "The pictures appear to show one real place or object from two viewpoints. Independent "
+        "photographs of it match in this way.",
+    ),
     "layout": MatchWording(
         "similar layout",
-        "The match is one of layout and no more: like things lie in like places. Independent "
+        "The likeness is one of layout: like things lie in like places. Independent "
         "works on one subject can share a layout.",
         Resemblance(
             label="Similar layout",
@@ -76,8 +87,8 @@ MATCHES: dict[Match, MatchWording] = {
     ),
     "events": MatchWording(
         "the same events in the same order",
-        "The match is one of events: passages about like events come in the same order, whatever "
-        "their words. Independent tellings of one story can share its order.",
+        "The likeness is one of events: passages about like events come in the same order, in any "
+        "words. Independent tellings of one story can share its order.",
         Resemblance(
             label="Same events, same order",
             phrase="the same events in the same order",
@@ -94,6 +105,11 @@ CHANGE_MEANINGS = {
     "added": "in B, and not in A",
     "altered": "in both, but different",
 }
+
+LINE_KEY = (
+    "Heavy black lines are in both pictures, fine blue ones in A alone, and fine orange ones in B "
+    "alone. Some always agree by chance."
+)
 
 UNMARKED = Marks()
 
@@ -150,8 +166,18 @@ def is_match(containment: Containment) -> bool:
     return containment.finding in _EXTENTS
 
 
+def is_lead(containment: Containment) -> bool:
+    """Whether it found only a likeness that independent works show too."""
+    return containment.finding == "indeterminate" and containment.match in LEADS
+
+
+def is_named(containment: Containment) -> bool:
+    """Whether the kind of match stands: a firm one or a lead, but not one that was withheld."""
+    return is_match(containment) or is_lead(containment)
+
+
 def resemblance(containment: Containment) -> Resemblance | None:
-    """The words for a match of a kind that is never worded as containment; None for any other."""
+    """The words for a lead to which method 1 gave a finding; None for any other result."""
     match = containment.match
     return MATCHES[match].resemblance if match and is_match(containment) else None
 
@@ -169,6 +195,8 @@ def _named(template: str, marks: Marks) -> str:
 def finding_label(containment: Containment, marks: Marks = UNMARKED) -> str:
     if words := resemblance(containment):
         return words.label
+    if containment.match and is_lead(containment):
+        return f"{_LABELS['indeterminate']}: {MATCH_NAMES[containment.match]}"
     return _named(_LABELS[containment.finding], marks)
 
 
@@ -180,9 +208,9 @@ def finding_sentence(containment: Containment, marks: Marks = UNMARKED) -> str:
 
 
 def match_sentence(containment: Containment) -> str:
-    """What the kind of match does and does not mean. Empty without a positive finding."""
+    """What the kind of match does and does not mean. Empty where none stands."""
     match = containment.match
-    return MATCHES[match].meaning if match and is_match(containment) else ""
+    return MATCHES[match].meaning if match and is_named(containment) else ""
 
 
 def share_bases(containment: Containment, marks: Marks = UNMARKED) -> tuple[str, ...]:

@@ -40,5 +40,7 @@ def test_clipping_through_a_map_holds_where_the_other_frame_passes_the_horizon()
 
 def test_the_linear_part_of_a_homography_is_its_derivative():
     mapping, point = np.array([[1.2, 0.1, 4], [0.2, 0.9, 3], [0.01, 0.02, 1]]), np.array([3.0, 8.0])
-    steps = geometry.carry(mapping, point + 1e-6 * np.eye(2)) - geometry.carry(mapping, point[None])
+    steps = geometry.transform(mapping, point + 1e-6 * np.eye(2)) - geometry.transform(
+        mapping, point[None]
+    )
     assert geometry.linear_part(mapping, point) == pytest.approx(steps.T / 1e-6, abs=1e-5)

@@ -93,6 +93,7 @@ def test_overlay_wipe_and_difference_show_what_b_added(analyst, view):
         (evidence.OVERLAY, 100, "#ffffff"),
         (evidence.WIPE, 90, sea),
         (evidence.WIPE, 50, "#ffffff"),
+        (evidence.LINES, 50, "#ffffff"),
         (evidence.DIFFERENCE, 50, "#dbb894"),
     ):
         modes.setCurrentIndex(mode)
@@ -107,6 +108,7 @@ def test_overlay_wipe_and_difference_show_what_b_added(analyst, view):
     ("choices", "heading", "tags"),
     [
         ({"match": "layout"}, "Similar layout", ["similar layout"]),
+        ({"finding": "indeterminate", "match": "scene"}, "Indeterminate: one scene", ["one scene"]),
         ({"finding": "indeterminate"}, "Indeterminate", ["located only"]),
         ({"finding": "none"}, "No containment found", []),
         ({"only": "distance"}, "Distance only", []),

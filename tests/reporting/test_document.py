@@ -141,3 +141,9 @@ def test_a_portfolio_of_exhibits_is_counted_and_prior_art_among_it_is_listed():
 def test_a_name_with_undecodable_bytes_or_an_override_is_shown_safely():
     name = "caf\udce9\u202egnp.exe\0"
     assert "caf\ufffd\ufffdgnp.exe\ufffd" in words(page(builders.cited(builders.lighthouse(name))))
+
+
+def test_contours_come_with_a_line_overlay_and_how_often_independent_works_agree():
+    said = words(page(builders.cited(match="contours")))
+    assert "Their lines overlaid" in said
+    assert "on one subject agree enough for a match of contours is not validated" in said

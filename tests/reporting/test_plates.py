@@ -5,15 +5,17 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from forensics_app.reporting.assets import Assets
 from forensics_app.reporting.plates import (
     TAG_RADIUS,
     aligned,
     change_callouts,
+    line_overlay,
     overlay_plates,
     plate,
+    repeats,
     tag_places,
 )
 from tests import builders
@@ -71,3 +73,27 @@ def test_a_large_scan_is_reduced_and_carries_none_of_its_metadata():
     assert (printed.width, printed.height) == pytest.approx((144, 108))
     assert Image.open(io.BytesIO(data)).size == (600, 450)
     assert b"private remark" not in data
+
+
+def test_the_line_overlay_parts_where_one_picture_has_a_line_of_its_own():
+    a, b = Image.new("RGB", (500, 500), "white"), Image.new("RGBA", (500, 500), "navy")
+    for picture, ink, own in (a, "red", (50, 400, 150, 450)), (b, "yellow", (350, 400, 450, 450)):
+        ImageDraw.Draw(picture).ellipse((100, 50, 400, 300), ink)
+        ImageDraw.Draw(picture).rectangle(own, ink)
+    drawing = np.asarray(line_overlay(a, b), int)
+    areas = drawing[:700], drawing[700:, :500], drawing[700:, 500:]
+    [shared], [in_a], [in_b] = (np.unique(area[area.sum(2) < 765], axis=0) for area in areas)
+    assert shared.sum() == 0
+    assert (in_a.argmax(), in_b.argmax()) == (2, 0)  # blue, and orange
+
+
+def test_scattered_repeats_are_each_outlined_and_a_dense_pattern_once():
+    def cells(step):
+        corners = [(x * step, y * step) for x, y in np.ndindex(3, 3)]
+        first, *rest = (
+            ((x, y), (x + 0.2, y), (x + 0.2, y + 0.2), (x, y + 0.2)) for x, y in corners
+        )
+        return replace(PART, outline_b=first, repeats_b=tuple(rest))
+
+    assert [len(repeats(cells(step), "B")) for step in (0.2, 0.4)] == [1, 8]
+    assert repeats(cells(0.2), "A") == []

@@ -4,7 +4,7 @@ from typing import get_args
 
 import pytest
 
-from forensics_app.records.containment import Match
+from forensics_app.records.containment import LEADS, Match
 from forensics_app.reporting import wording
 from tests import builders
 
@@ -67,3 +67,11 @@ def test_wording_loads_no_drawing_library():
         "sys.exit(bool({'matplotlib', 'weasyprint'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+@pytest.mark.parametrize("match", LEADS)
+def test_a_lead_is_named_and_is_indeterminate(match):
+    found = builders.picture_containment("indeterminate", match)
+    assert wording.finding_label(found) == f"Indeterminate: {wording.MATCH_NAMES[match]}"
+    assert "cannot tell" in wording.finding_sentence(found)
+    assert "Independent" in wording.match_sentence(found)

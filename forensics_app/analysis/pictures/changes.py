@@ -40,7 +40,7 @@ def changes_in(
             kind = "added"
         elif more_in_b < 1 / _ONE_SIDED:
             kind = "omitted"
-        found.append((kind, geometry.carry(np.linalg.inv(overlay.to_view), outline)))
+        found.append((kind, geometry.transform(np.linalg.inv(overlay.to_view), outline)))
     return tuple(found)
 
 

@@ -1,5 +1,7 @@
 """Which picture is inside which: locate, then compare."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from forensics_app.analysis.method import BARS
@@ -8,11 +10,13 @@ from forensics_app.analysis.pictures.corrections import locate_marked
 from forensics_app.analysis.pictures.directed import C_MAX, directed_pairs, measure_directed
 from forensics_app.analysis.pictures.locate import Location
 from forensics_app.analysis.pictures.located import Part
+from forensics_app.analysis.pictures.redrawing import changes_are_redrawn
 from forensics_app.analysis.pictures.words import location_clause, transform_words
 from forensics_app.ccdae import geometry
-from forensics_app.ccdae.containment import decide
+from forensics_app.ccdae.containment import Verdict, decide
+from forensics_app.ccdae.warp import drift_of
 from forensics_app.models.toolkit import Toolkit
-from forensics_app.records.containment import Change, Containment, MatchedPart
+from forensics_app.records.containment import Change, Containment, DirectedCurves, MatchedPart
 from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.regions import Marks, Outline
 from forensics_app.records.request import Settings
@@ -36,44 +40,66 @@ def picture_containment(
     location = locate_marked(a, b, marks, toolkit)
     names = ("A’s region" if marks.a.region else "A"), ("B’s region" if marks.b.region else "B")
     clause = location_clause(location, *names)
+    # Any page but the first was the analyst's choice, and the finding is of that page.
+    unread = [
+        n for n, work in zip("AB", (a, b), strict=True) if work.in_part and work.first_page == 1
+    ]
+    if unread and location.finding == "none":
+        rest = f"but only the first page or frame of {' and of '.join(unread)} was searched"
+        return Containment("indeterminate", f"{clause}, {rest}.")
     if not location.parts:
         return Containment(location.finding, f"{clause}.")
     [curves] = measure_directed([directed_pairs(location)], toolkit, settings, progress)
-    verdict = decide(location.finding, curves, BARS.describer.image.curves, C_MAX)
+    location, verdict = checked(location, curves)
+    reason = ", ".join(filter(None, (location_clause(location, *names), verdict.clause)))
+    parts = tuple(matched_part(part, location) for part in location.parts)
     return Containment(
-        verdict.finding,
-        f"{clause}, {verdict.clause}.",
-        location.parts[0].match,
-        *location.shares,
-        curves,
-        tuple(matched_part(part, location) for part in location.parts),
+        verdict.finding, f"{reason}.", location.match, *location.shares, curves, parts
     )
 
 
+def checked(location: Location, curves: DirectedCurves) -> tuple[Location, Verdict]:
+    """Descriptions change with the surface, so they can check a reproduction alone.
+
+    One that they doubt is a match of contours if the lines agree even where the detail does not,
+    as where a model has turned the cat into a dog and left the rest.
+    """
+    if location.match == "reproduction":
+        verdict = decide(location.finding, curves, BARS.describer.image.curves, C_MAX)
+        a, b, parts = location.a, location.b, location.parts
+        if verdict.finding != "indeterminate" or not changes_are_redrawn(a, b, parts[0]):
+            return location, verdict
+        location = replace(location, parts=tuple(part.as_contours() for part in parts))
+    return location, Verdict(location.finding, "")
+
+
 def matched_part(part: Part, location: Location) -> MatchedPart:
-    a, b = location.a, location.b
-    in_perspective = bool(np.abs(part.mapping[2, :2] / part.mapping[2, 2]).max() > 1e-9)
-    mapping = b.to_work @ part.mapping @ np.linalg.inv(a.to_work)
-    affine = mapping
+    a, b, matrix = location.a, location.b, part.warp.matrix
+    in_perspective = geometry.has_perspective(matrix)
+    warp = part.warp.between(a.to_work, b.to_work)
+    affine = warp.matrix
     if in_perspective:
-        corners = geometry.carry(a.to_work, geometry.clip(part.outline_a, b.frame, part.mapping))
-        affine = geometry.fit_affine(corners, geometry.carry(mapping, corners))
-    in_pixels = _to_pixels(b) @ part.mapping @ np.linalg.inv(_to_pixels(a))
-    centre = geometry.carry(_to_pixels(a), part.outline_a).mean(axis=0)
+        corners = geometry.transform(a.to_work, geometry.clip(part.outline_a, b.frame, matrix))
+        affine = geometry.fit_affine(corners, geometry.transform(warp.matrix, corners))
+    in_pixels = _to_pixels(b) @ matrix @ np.linalg.inv(_to_pixels(a))
+    pose = geometry.pose_of(in_pixels, geometry.transform(_to_pixels(a), part.outline_a).mean(0))
     return MatchedPart(
         part.match,
         _outline(a, part.outline_a),
         _outline(b, part.outline_b),
         tuple(affine[:2].ravel().tolist()),
-        transform_words(geometry.pose_of(in_pixels, centre), in_perspective, part.colouring),
+        transform_words(part, pose, in_perspective, location),
         part.points,
         tuple(
-            Change(kind, _outline(a, area), _outline(b, geometry.carry(part.mapping, area)))
+            Change(kind, _outline(a, area), _outline(b, part.warp.transform(area)))
             for kind, area in part.changes
         ),
-        tuple(mapping.ravel().tolist()) if in_perspective else (),
+        tuple(warp.matrix.ravel().tolist()) if in_perspective else (),
         part.agreement,
         part.corrected,
+        drift_of(warp),
+        tuple(_outline(a, one) for one in part.repeats_a),
+        tuple(_outline(b, one) for one in part.repeats_b),
     )
 
 
@@ -83,5 +109,5 @@ def _to_pixels(canvas: Canvas) -> np.ndarray:
 
 
 def _outline(canvas: Canvas, corners: np.ndarray) -> Outline:
-    fractions = geometry.carry(canvas.to_work, corners).clip(0, 1).round(5)
+    fractions = geometry.transform(canvas.to_work, corners).clip(0, 1).round(5)
     return tuple((x, y) for x, y in fractions.tolist())

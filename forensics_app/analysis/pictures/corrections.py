@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from forensics_app.analysis.pictures.canvas import Canvas, canvas_of
-from forensics_app.analysis.pictures.guards import share_within
 from forensics_app.analysis.pictures.locate import Location, locate
 from forensics_app.analysis.pictures.located import Part
 from forensics_app.ccdae import geometry
 from forensics_app.models.toolkit import Toolkit
+from forensics_app.records.containment import LEADS
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.regions import Box, Marks, WorkMarks
 from forensics_app.records.work import Picture
@@ -45,11 +45,11 @@ def locate_marked(a: Picture, b: Picture, marks: Marks, toolkit: Toolkit) -> Loc
         found = locate(near_a, near_b, toolkit).parts
         if not found:
             return Location(canvas_a, canvas_b, obstacle=location.obstacle or _UNCONFIRMED)
-        chosen = _moved(found[0], _between(near_a, canvas_a), _between(near_b, canvas_b))
+        chosen = found[0].moved(_between(near_a, canvas_a), _between(near_b, canvas_b))
     redrawn = _redrawn(chosen, canvas_a, canvas_b, drawn_a, drawn_b)
     if min(geometry.area(redrawn.outline_a), geometry.area(redrawn.outline_b)) < _LEAST_AREA:
         return Location(canvas_a, canvas_b, obstacle=_UNCONFIRMED)
-    others = [part for part in parts if part.match == chosen.match]
+    others = [part for part in parts if (part.match in LEADS) == (chosen.match in LEADS)]
     return Location(canvas_a, canvas_b, (redrawn, *others))
 
 
@@ -62,7 +62,7 @@ def _on_canvas(marks: WorkMarks, canvas: Canvas) -> Drawn:
             f"The outline on {canvas.work.name} is not a shape in the picture; "
             "give three or more corners, as fractions from 0 to 1."
         )
-    drawn = geometry.clip(geometry.carry(np.linalg.inv(canvas.to_work), corners), canvas.frame)
+    drawn = geometry.clip(geometry.transform(np.linalg.inv(canvas.to_work), corners), canvas.frame)
     if geometry.area(drawn) < _LEAST_AREA:
         raise ForensicsError(
             f"The outline on {canvas.work.name} encloses nothing that is compared; "
@@ -78,7 +78,7 @@ def _overlap(canvas: Canvas, found: np.ndarray, drawn: Drawn) -> float:
 def _narrowed(marks: WorkMarks, canvas: Canvas, drawn: Drawn) -> WorkMarks:
     if drawn is None:
         return marks
-    corners = geometry.carry(canvas.to_work, drawn).clip(0, 1)
+    corners = geometry.transform(canvas.to_work, drawn).clip(0, 1)
     return replace(marks, region=Box(*corners.min(axis=0), *corners.max(axis=0)))
 
 
@@ -86,21 +86,13 @@ def _between(source: Canvas, target: Canvas) -> np.ndarray:
     return np.linalg.inv(target.to_work) @ source.to_work
 
 
-def _moved(part: Part, onto_a: np.ndarray, onto_b: np.ndarray) -> Part:
-    return replace(
-        part,
-        mapping=onto_b @ part.mapping @ np.linalg.inv(onto_a),
-        outline_a=geometry.carry(onto_a, part.outline_a),
-        outline_b=geometry.carry(onto_b, part.outline_b),
-        changes=tuple((kind, geometry.carry(onto_a, area)) for kind, area in part.changes),
-    )
-
-
 def _redrawn(part: Part, a: Canvas, b: Canvas, drawn_a: Drawn, drawn_b: Drawn) -> Part:
     """An outline that is drawn on one work alone is carried to the other."""
     if drawn_a is None:
         return _redrawn(part.swapped(), b, a, drawn_b, None).swapped()
     if drawn_b is None:
-        drawn_b = geometry.carry(part.mapping, geometry.clip(drawn_a, b.frame, part.mapping))
-    changes = tuple(change for change in part.changes if share_within(drawn_a, change[1]) > 0)
+        drawn_b = part.warp.transform_outline(geometry.clip(drawn_a, b.frame, part.warp.matrix))
+    changes = tuple(
+        change for change in part.changes if geometry.share_within([drawn_a], change[1])
+    )
     return replace(part, outline_a=drawn_a, outline_b=drawn_b, changes=changes, corrected=True)

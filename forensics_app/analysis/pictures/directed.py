@@ -7,10 +7,12 @@ import numpy as np
 from PIL import Image
 
 from forensics_app.analysis.distance import Pair, measure_cases
-from forensics_app.analysis.pictures.canvas import Canvas, scaled_size, warped
+from forensics_app.analysis.pictures.canvas import Canvas
 from forensics_app.analysis.pictures.locate import WHOLE, Location
 from forensics_app.analysis.pictures.located import Part
 from forensics_app.ccdae import geometry
+from forensics_app.ccdae.geometry import scaled_size
+from forensics_app.ccdae.warp import Warp
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.containment import DirectedCurves
 from forensics_app.records.progress import Progress, silent
@@ -53,20 +55,24 @@ def directed_pairs(location: Location) -> list[Pair]:
     """
     a, b, parts = location.a, location.b, location.parts
     swapped = [part.swapped() for part in parts]
-    finding = location.finding
+    finding = location.extent
     if finding == "same":
-        pose = geometry.pose_of(parts[0].mapping, parts[0].outline_a.mean(axis=0))
+        pose = geometry.pose_of(parts[0].warp.matrix, parts[0].outline_a.mean(axis=0))
         if not pose.mirrored and abs(pose.turn) < 10 and min(location.shares) >= WHOLE:
             return [(a.work, b.work)] * 2
         if a.work.digest < b.work.digest:
             return [(a.work, cut_parts(b, parts))] * 2
         return [(b.work, cut_parts(a, swapped))] * 2
+    if any(part.repeats_a or part.repeats_b for part in parts):
+        # A pattern is described as a pattern, so one repeat stands for it.
+        own = cut_parts(a, [replace(part, warp=Warp(np.eye(3))) for part in parts])
+        return [(own, cut_parts(b, parts))] * 2
     part_of_b = b.work if finding == "b_in_a" else cut_parts(b, parts)
     part_of_a = a.work if finding == "a_in_b" else cut_parts(a, swapped)
     pairs: list[Pair] = [(a.work, part_of_b), (b.work, part_of_a)]
     if finding == "partial":
         first, ordered = (a, parts) if a.work.digest < b.work.digest else (b, swapped)
-        own = cut_parts(first, [replace(part, mapping=np.eye(3)) for part in ordered])
+        own = cut_parts(first, [replace(part, warp=Warp(np.eye(3))) for part in ordered])
         pairs.append((own, part_of_b if first is a else part_of_a))
     return pairs
 
@@ -77,7 +83,7 @@ def cut_parts(b: Canvas, parts: Sequence[Part]) -> Picture:
     corner, extent = corners.min(axis=0), np.ptp(corners, axis=0)
     size = scaled_size(extent, _PART_SIDE / extent.max())
     from_a = geometry.scaling(*(size / extent), *(-corner * size / extent))
-    pieces = [warped(b.pixels, from_a @ np.linalg.inv(part.mapping), size) for part in parts]
+    pieces = [part.warp.pull(b.pixels, from_a, size) for part in parts]
     masks = [geometry.fill([(part.outline_a - corner) / extent], size[::-1]) for part in parts]
     picture = pieces[0].copy()
     if masks[0].mean() < 0.9:

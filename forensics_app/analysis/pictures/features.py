@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from forensics_app.analysis.pictures.canvas import Canvas, edge_strength, resized
+from forensics_app.analysis.pictures.canvas import Canvas, edge_strength
+from forensics_app.ccdae.geometry import resized
 from forensics_app.models.cache import ResultCache, cache_key
 from forensics_app.models.hub import PATCH_MODEL
 from forensics_app.models.toolkit import Toolkit
@@ -36,6 +37,17 @@ class Patches:
 
     whole: np.ndarray
     grid: np.ndarray  # rows × columns × features
+
+
+def slanted_keypoints(
+    canvas: Canvas, cache: ResultCache, squeeze: tuple[float, float]
+) -> Keypoints:
+    """The points of a canvas as it looks from the side or from below. Places are in that view."""
+    size = tuple(np.maximum(np.rint(np.multiply(canvas.size, squeeze)), 1).astype(int).tolist())
+    key = cache_key("slanted points", 1, cv2.__version__, canvas.work.digest, size)
+    return Keypoints(
+        **_cached(cache, key, lambda: vars(find_keypoints(resized(canvas.pixels, size))))
+    )
 
 
 def keypoints_of(canvas: Canvas, cache: ResultCache, on_edges: bool = False) -> Keypoints:

@@ -1,6 +1,6 @@
 """Finds similar layouts: like things in like places, however they are drawn.
 
-A first look, over the whole pictures at three scales, proposes a map. A second look, at the
+A first look, over the whole pictures at two scales, proposes a map. A second look, at the
 proposed part alone with both pictures aligned, decides; so its count means the same at any size.
 """
 
@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from forensics_app.analysis.method import BARS
-from forensics_app.analysis.pictures.canvas import Canvas, smooth, warped
+from forensics_app.analysis.pictures.alignment import overlap_of, surroundings
+from forensics_app.analysis.pictures.canvas import Canvas
 from forensics_app.analysis.pictures.changes import changes_in
 from forensics_app.analysis.pictures.features import (
     PATCH_SIDE,
@@ -17,14 +18,16 @@ from forensics_app.analysis.pictures.features import (
     patch_size,
     patches_of,
 )
-from forensics_app.analysis.pictures.guards import core_of, is_explained, is_mark, share_within
-from forensics_app.analysis.pictures.located import ChangeKind, Part
+from forensics_app.analysis.pictures.located import ChangeKind, Part, Proposal, is_explained
 from forensics_app.analysis.pictures.overlay import overlay_of
 from forensics_app.analysis.pictures.patch_maps import match_patches, on_grid
+from forensics_app.analysis.pictures.setting import core_of, is_mark
 from forensics_app.ccdae import geometry
+from forensics_app.ccdae.geometry import smooth, warped
+from forensics_app.ccdae.warp import Warp
 from forensics_app.models.toolkit import Toolkit
 
-_SCALES = ((432, 432), (120, 432), (432, 120), (120, 900), (900, 120))  # patches over A and B
+_SCALES = ((432, 432), (120, 432), (432, 120))  # patches over A and B
 _SECOND_LOOK = 300  # patches
 _NEAR = 1.5  # patches
 _LEAST_IN_CORE = 0.15
@@ -44,29 +47,18 @@ class Field:
         return Field(self.canvas, self.usable & ~taken)
 
 
-@dataclass(frozen=True, eq=False)
-class Proposal:
-    mapping: np.ndarray  # canvas A to canvas B
-    places: np.ndarray  # of the agreeing patches or points, on canvas A
-    strength: float = 0.0
-
-
 def find_layouts(a: Field, b: Field, hints: list[Proposal], toolkit: Toolkit) -> list[Part]:
     """`hints` are maps from elsewhere. They alone can propose a part that is turned."""
     parts: list[Part] = []
     rest_a, rest_b = a, b
     looks = 0
     while True:
-        strong = [
-            p
-            for p in first_look(rest_a, rest_b, toolkit)
-            if p.strength >= BARS.patches.least_strength
-        ]
-        fresh = [p for p in strong[:2] + hints if not is_explained(parts, p.mapping, p.places)]
+        strong = first_look(rest_a, rest_b, toolkit)
+        fresh = [p for p in strong + hints if not is_explained(parts, p.mapping, p.places)]
         found = [second_look(a, b, p, toolkit) for p in fresh[: _MOST_LOOKS - looks]]
         looks += len(found)
         best = max(filter(None, found), key=_weight, default=None)
-        if best is None or is_explained(parts, best.mapping, core_of(best.outline_a)):
+        if best is None or is_explained(parts, best.warp.matrix, core_of(best.outline_a)):
             return parts
         parts.append(best)
         # The work with more room left may hold a further part.
@@ -83,6 +75,13 @@ def _weight(part: Part) -> float:
 
 
 def first_look(a: Field, b: Field, toolkit: Toolkit) -> list[Proposal]:
+    """The two strongest maps, where they stand above chance."""
+    return [
+        one for one in patch_maps(a, b, toolkit) if one.strength >= BARS.patches.least_strength
+    ][:2]
+
+
+def patch_maps(a: Field, b: Field, toolkit: Toolkit) -> list[Proposal]:
     """The best map at each pair of scales, the strongest first."""
     grids_a, grids_b = (
         {count: patches_of(field.canvas, count, toolkit).grid for count in set(counts)}
@@ -98,17 +97,18 @@ def first_look(a: Field, b: Field, toolkit: Toolkit) -> list[Proposal]:
         if mapping is None:
             continue
         to_a, to_b = _to_canvas(grid_a, a.canvas), _to_canvas(grid_b, b.canvas)
-        places = geometry.carry(to_a, matches.a[matches.agreeing(mapping)])
+        places = geometry.transform(to_a, matches.a[matches.agreeing(mapping)])
         # Chance agreement grows about as the root of the number of patches.
         strength = len(places) / min(count_a, count_b) ** 0.5
-        proposals.append(Proposal(to_b @ mapping @ np.linalg.inv(to_a), places, strength))
+        proposals.append(Proposal(to_b @ mapping @ np.linalg.inv(to_a), places, strength=strength))
     return sorted(proposals, key=lambda proposal: -proposal.strength)
 
 
 def second_look(a: Field, b: Field, proposal: Proposal, toolkit: Toolkit) -> Part | None:
-    window = window_of(a.canvas, b.canvas, proposal)
-    if geometry.area(window) < 1:
+    overlap = overlap_of(a.canvas, b.canvas, proposal.mapping)
+    if overlap is None:
         return None
+    window = surroundings(overlap, proposal)
     corner, extent = window.min(axis=0), np.ptp(window, axis=0)
     size = patch_size(extent, _SECOND_LOOK)
     from_a = geometry.scaling(*(size / extent), *(-corner * size / extent))
@@ -131,19 +131,19 @@ def second_look(a: Field, b: Field, proposal: Proposal, toolkit: Toolkit) -> Par
     )
     if counted < BARS.patches.least_patches:
         return None
-    if share_within(core_of(geometry.hull(agreeing)), agreeing) < _LEAST_IN_CORE:
+    if geometry.share_within([core_of(geometry.hull(agreeing))], agreeing) < _LEAST_IN_CORE:
         return None
     to_a = np.linalg.inv(from_a) @ geometry.scaling(PATCH_SIDE, PATCH_SIDE)
     mapping = proposal.mapping @ to_a @ correction @ np.linalg.inv(to_a)
     squares = (agreeing[:, None] + geometry.rectangle(-0.5, -0.5, 0.5, 0.5)).reshape(-1, 2)
-    outline = _extent(a, b, mapping, geometry.carry(to_a, geometry.hull(squares)))
-    if geometry.area(outline) < 1 or is_mark(a.canvas, b.canvas, outline, mapping):
+    outline = _extent(a, b, mapping, geometry.transform(to_a, geometry.hull(squares)))
+    if geometry.area(outline) < 1 or is_mark(a.canvas, b.canvas, outline, Warp(mapping)):
         return None
     return Part(
         "layout",
-        mapping,
+        Warp(mapping),
         outline,
-        geometry.carry(mapping, outline),
+        geometry.transform(mapping, outline),
         len(agreeing),
         len(agreeing) / int(min(usable[0].sum(), usable[1].sum())),
         _changes(a.canvas, b.canvas, mapping, outline, grids, to_a),
@@ -152,16 +152,6 @@ def second_look(a: Field, b: Field, proposal: Proposal, toolkit: Toolkit) -> Par
 
 def _to_canvas(grid: np.ndarray, canvas: Canvas) -> np.ndarray:
     return geometry.scaling(canvas.size[0] / grid.shape[1], canvas.size[1] / grid.shape[0])
-
-
-def window_of(a: Canvas, b: Canvas, proposal: Proposal) -> np.ndarray:
-    """The overlap, or the surroundings of the agreeing places where they fill little of it."""
-    overlap = geometry.clip(a.frame, b.frame, proposal.mapping)
-    low, high = proposal.places.min(axis=0), proposal.places.max(axis=0)
-    if np.prod(high - low) > 0.3 * geometry.area(overlap):
-        return overlap
-    margin = 0.15 * (high - low).max() + 1
-    return geometry.clip(overlap, geometry.rectangle(*(low - margin), *(high + margin)))
 
 
 def _extent(a: Field, b: Field, mapping: np.ndarray, agreeing: np.ndarray) -> np.ndarray:
@@ -180,7 +170,7 @@ def _changes(
     to_a: np.ndarray,
 ) -> tuple[tuple[ChangeKind, np.ndarray], ...]:
     """Every stroke of a repainting differs, so a change is where the things shown differ."""
-    overlay = overlay_of(a, b, mapping, outline)
+    overlay = overlay_of(a, b, Warp(mapping), outline)
     rows, columns = grids[0].shape[:2]
     padded = [np.pad(grid, ((1, 1), (1, 1), (0, 0)), mode="edge") for grid in grids]
     # Each patch may find its like one place away, and both pictures' patches must.
@@ -194,5 +184,5 @@ def _changes(
         )
     )
     in_view = warped(likeness, overlay.to_view @ to_a, overlay.known.shape[::-1])
-    part = overlay.inside(geometry.carry(overlay.to_view, outline))
+    part = overlay.inside(geometry.transform(overlay.to_view, outline))
     return changes_in(overlay, part, overlay.known & (smooth(in_view, 3) < BARS.patches.unlike))

@@ -19,7 +19,7 @@ from forensics_app.analysis.pictures.screen import PictureScreen, close_points
 from forensics_app.analysis.pictures.screen_points import Points, agreeing_points
 from forensics_app.models.hub import PATCH_MODEL
 from forensics_app.models.toolkit import Toolkit
-from forensics_app.records.containment import Containment, Match
+from forensics_app.records.containment import LEADS, Containment, Match
 from forensics_app.records.filtration import Precedent
 from forensics_app.records.progress import Progress
 from forensics_app.records.references import Reference
@@ -109,12 +109,15 @@ class Pictures:
         canvas = canvas_of(a, marks)
 
         def search(other: Picture, its_marks: WorkMarks, _: Progress) -> tuple[int, Match | None]:
-            parts = locate(canvas, canvas_of(other, its_marks), toolkit).parts
-            return (max(part.points for part in parts), parts[0].match) if parts else (0, None)
+            found = locate(canvas, canvas_of(other, its_marks), toolkit)
+            return max((part.points for part in found.parts), default=0), found.match
 
         return search
 
     def match_size(self, found: Containment) -> float:
+        """Contours have no points, so they go by the area that agrees."""
+        if found.match == "contours":
+            return max(found.share_of_a, found.share_of_b) * found.parts[0].agreement
         return sum(part.points for part in found.parts)
 
     def fingerprint(self, work: Picture) -> np.ndarray:
@@ -153,7 +156,7 @@ class _CopyProbe:
         if agreeing_points(other.points, self.points) < _LEAST_POINTS:
             return False
         found = locate(canvas_of(other.work), canvas_of(self.work), toolkit)
-        if not found.parts or found.parts[0].match == "layout":
+        if found.match is None or found.match in LEADS:
             return False
         return found.finding in ("same", "a_in_b") or found.shares[0] >= _MOST_OF_A_PICTURE
 

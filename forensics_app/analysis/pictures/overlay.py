@@ -7,18 +7,15 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from forensics_app.analysis.pictures.canvas import (
-    Canvas,
-    edge_strength,
-    scaled_size,
-    smooth,
-    warped,
-)
+from forensics_app.analysis.pictures.canvas import Canvas, edge_strength
 from forensics_app.ccdae import geometry
+from forensics_app.ccdae.geometry import smooth, warped
+from forensics_app.ccdae.warp import Warp
 
 _SIDE = 256  # pixels across the matched area, where both pictures have that many
 _LEAST_SIDE = 96
 _MOST_SIDE = 900
+_SLANTED = 1.5
 _WINDOW = 4.0
 BLEED = 6  # pixels that a strong difference seems to reach beyond itself
 _RIM = 4  # pixels along an edge or a mask, where the filters see past it
@@ -83,20 +80,6 @@ class Overlay:
     def _wiped(self) -> list[np.ndarray]:
         return [cv2.medianBlur(cv2.cvtColor(p, cv2.COLOR_RGB2GRAY), 15) for p in (self.a, self.b)]
 
-    def correction(self) -> np.ndarray:
-        """A small affine map of canvas A which, done before the map, lines the edges up better."""
-        a, b = (edge_strength(pixels) for pixels in (self.a, self.b))
-        steps = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 25, 1e-4)
-        start, mask = np.eye(2, 3, dtype=np.float32), self.known.astype(np.uint8)
-        try:
-            rows = cv2.findTransformECC(a, b, start, cv2.MOTION_AFFINE, steps, mask, 5)[1]
-        except cv2.error:  # how it reports that it did not converge
-            return np.eye(3)
-        in_view = np.vstack([rows, [0, 0, 1]])
-        if np.abs(geometry.carry(in_view, self.overlap) - self.overlap).max() > max(a.shape) / 10:
-            return np.eye(3)
-        return np.linalg.inv(self.to_view) @ in_view @ self.to_view
-
     def is_ink(self, area: np.ndarray) -> bool:
         """Whether the thin strokes in an area are darker than their ground in both pictures."""
         pictures = zip((self.a, self.b), self._wiped, strict=True)
@@ -114,28 +97,39 @@ class Overlay:
 
 
 def overlay_of(
-    a: Canvas, b: Canvas, mapping: np.ndarray, focus: np.ndarray, negative: bool = False
+    a: Canvas, b: Canvas, warp: Warp, focus: np.ndarray, negative: bool = False
 ) -> Overlay:
     """The view is as fine as suits the outline `focus` on canvas A, and both pictures allow."""
+    mapping = warp.matrix
     overlap = geometry.clip(a.frame, b.frame, mapping)
-    corner, extent = overlap.min(axis=0), np.ptp(overlap, axis=0)
+    extent = np.ptp(overlap, axis=0)
     side = math.sqrt(max(geometry.area(focus), geometry.area(overlap) / 9, 1))
     sharpest = min(a.sharpness, b.sharpness * geometry.pose_of(mapping, focus.mean(axis=0)).scale)
     zoom = min(max(min(_SIDE / side, sharpest), _LEAST_SIDE / side), _MOST_SIDE / extent.max())
-    size = scaled_size(extent, zoom)
-    to_view = geometry.scaling(zoom, zoom, *(-zoom * corner))
-    from_b = to_view @ np.linalg.inv(mapping)
+    to_view, size = geometry.view_of(overlap, zoom)
 
-    outline = geometry.carry(to_view, overlap)
+    outline = geometry.transform(to_view, overlap)
     present = geometry.fill([outline / size], size[::-1])
-    for canvas, way in ((a, to_view), (b, from_b)):
+    if warp.drift is not None:
+        present &= cv2.inRange(warp.pulled_from(to_view, size), (0, 0), b.size) > 0
+    for canvas, way in ((a, Warp(np.eye(3))), (b, warp)):
         if canvas.hidden.any():
-            present &= warped(canvas.hidden.astype(np.float32), way, size) < 0.01
+            present &= way.pull(canvas.hidden.astype(np.float32), to_view, size) < 0.01
     rim = np.ones((2 * _RIM + 1,) * 2)
     known = cv2.erode(present.astype(np.uint8), rim, borderValue=(0,)) > 0
-    pixels_b = warped(b.pixels, from_b, size)
-    pixels_a = warped(a.pixels, to_view, size)
+    pixels_a, pixels_b = warped(a.pixels, to_view, size), warp.pull(b.pixels, to_view, size)
+    if warp.drift is not None or geometry.pose_of(mapping, focus.mean(axis=0)).stretch > _SLANTED:
+        # A slanted or curved surface loses detail one way, so A is given the same loss.
+        pixels_a = _blurred_as(pixels_a, to_view @ np.linalg.inv(mapping), b.sharpness)
     return Overlay(to_view, outline, pixels_a, 255 - pixels_b if negative else pixels_b, known)
+
+
+def _blurred_as(pixels: np.ndarray, from_b: np.ndarray, sharpness: float) -> np.ndarray:
+    size = pixels.shape[1], pixels.shape[0]
+    centre = geometry.transform(np.linalg.inv(from_b), np.array([size]) / 2)[0]
+    spans = np.linalg.norm(geometry.linear_part(from_b, centre), axis=1) / sharpness
+    across, down = 0.5 * np.sqrt((spans * spans - 1).clip(1e-3))
+    return cv2.GaussianBlur(pixels, (0, 0), across, sigmaY=down)
 
 
 def _grey(pixels: np.ndarray) -> np.ndarray:

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from forensics_app.analysis.method import BARS
-from forensics_app.analysis.pictures.canvas import resized
 from forensics_app.ccdae import geometry
+from forensics_app.ccdae.geometry import resized
 
 _TOLERANCE = 1.0  # patches
 _TRIALS = 1500
@@ -24,7 +24,7 @@ class PatchMatches:
     b: np.ndarray
 
     def agreeing(self, mapping: np.ndarray, tolerance: float = _TOLERANCE) -> np.ndarray:
-        misses = np.linalg.norm(geometry.carry(mapping, self.a) - self.b, axis=1)
+        misses = np.linalg.norm(geometry.transform(mapping, self.a) - self.b, axis=1)
         return np.asarray(misses < tolerance)
 
     def refined(self, mapping: np.ndarray) -> np.ndarray:

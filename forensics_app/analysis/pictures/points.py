@@ -1,6 +1,6 @@
 """Maps on which many SIFT points of two pictures agree."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
 
@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 
 from forensics_app.analysis.pictures.canvas import Canvas
-from forensics_app.analysis.pictures.features import Keypoints, keypoints_of
+from forensics_app.analysis.pictures.features import Keypoints, keypoints_of, slanted_keypoints
+from forensics_app.analysis.pictures.located import Proposal
 from forensics_app.ccdae import geometry
 from forensics_app.models.cache import ResultCache
 
@@ -18,14 +19,9 @@ _MOST_SEEDS = 400
 _MOST_TRIES = 10
 _TOLERANCE = 0.005  # of the longer side, in whichever picture is the coarser
 _MOST_STRETCH = 3.0
+_SLANTED_SIDE = 512
+_SQUEEZES = ((0.55, 1.0), (0.3, 1.0), (1.0, 0.4))
 _PERSPECTIVE_GAIN = 1.2  # a homography must explain this many times the affine map's points
-
-
-@dataclass(frozen=True, eq=False)
-class PointMap:
-    mapping: np.ndarray  # canvas A to canvas B
-    places: np.ndarray  # of the agreeing points, on canvas A
-    negative: bool  # light and dark are exchanged
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,16 +34,48 @@ class _Matches:
     mirrored: bool
 
 
-def point_maps(a: Canvas, b: Canvas, cache: ResultCache, on_edges: bool = False) -> list[PointMap]:
+def point_maps(a: Canvas, b: Canvas, cache: ResultCache, on_edges: bool = False) -> list[Proposal]:
     """Every map with enough points, plain, mirrored or in negative; the best supported first."""
     points_a, points_b = (_visible(keypoints_of(one, cache, on_edges), one) for one in (a, b))
-    if min(len(points_a.places), len(points_b.places)) < LEAST_POINTS:
+    turns = product((False, True), (False,) if on_edges else (False, True))
+    return _proposals(points_a, points_b, a.size, b.size, turns)
+
+
+def slanted_maps(a: Canvas, b: Canvas, cache: ResultCache) -> list[Proposal]:
+    """Maps under which A is seen in B at a steep angle, where its own points no longer match."""
+    points_b, found = _visible(keypoints_of(b, cache), b), []
+    zoom = min(_SLANTED_SIDE / max(a.size), 1)
+    for squeeze in np.array(_SQUEEZES) * zoom:
+        points_a = slanted_keypoints(a, cache, squeeze)
+        size = np.multiply(a.size, squeeze)
+        for one in _proposals(points_a, points_b, size, b.size, [(False, False)])[:1]:
+            pairs = one.pairs / [squeeze, (1, 1)]
+            found.append(
+                Proposal(
+                    one.mapping @ geometry.scaling(*squeeze),
+                    one.places / squeeze,
+                    pairs,
+                    one.points,
+                )
+            )
+    return found
+
+
+def _proposals(
+    a: Keypoints,
+    b: Keypoints,
+    size_a: tuple[int, int],
+    size_b: tuple[int, int],
+    turns: Iterable[tuple[bool, bool]],
+) -> list[Proposal]:
+    if min(len(a.places), len(b.places)) < LEAST_POINTS:
         return []
-    found = [
-        PointMap(mapping, places, negative)
-        for mirrored, negative in product((False, True), (False,) if on_edges else (False, True))
-        for mapping, places in _maps(_match(points_a, points_b, mirrored, negative), a, b)
-    ]
+    found = []
+    for mirrored, negative in turns:
+        matches = _match(a, b, mirrored, negative)
+        pairs = np.stack([matches.a, matches.b], axis=1)
+        for mapping, places in _maps(matches, max(size_a), max(size_b)):
+            found.append(Proposal(mapping, places, pairs, len(places), negative))
     return sorted(found, key=lambda one: -len(one.places))
 
 
@@ -103,7 +131,9 @@ def _distinct_nearest(likeness: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.
     return rows[passed], nearest[passed], ratio[passed]
 
 
-def _maps(matches: _Matches, a: Canvas, b: Canvas) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def _maps(
+    matches: _Matches, side_a: float, side_b: float
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     free = np.ones(len(matches.a), bool)
     for _ in range(_MOST_TRIES):
         if free.sum() < LEAST_POINTS:
@@ -111,7 +141,7 @@ def _maps(matches: _Matches, a: Canvas, b: Canvas) -> Iterator[tuple[np.ndarray,
         group, spin = _largest_group(matches, np.flatnonzero(free))
         if len(group) < LEAST_POINTS:
             return
-        tolerance = _TOLERANCE * max(max(b.size), abs(spin) * max(a.size))
+        tolerance = _TOLERANCE * max(side_b, abs(spin) * side_a)
         fitted = _fit(matches, group, np.flatnonzero(free & _alike(matches.spin, spin)), tolerance)
         if fitted is None:
             free[group] = False
@@ -145,7 +175,7 @@ def _fit(
     """A map from the group, and all the matches of the pool that agree with it."""
 
     def agreeing(mapping: np.ndarray) -> np.ndarray:
-        errors = geometry.carry(mapping, matches.a[pool]) - matches.b[pool]
+        errors = geometry.transform(mapping, matches.a[pool]) - matches.b[pool]
         return np.asarray(pool[np.linalg.norm(errors, axis=1) < tolerance])
 
     rows, _ = cv2.estimateAffine2D(

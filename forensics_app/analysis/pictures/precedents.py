@@ -12,10 +12,11 @@ from forensics_app.analysis.pictures.canvas import Canvas, canvas_of
 from forensics_app.analysis.pictures.containment import matched_part
 from forensics_app.analysis.pictures.locate import locate
 from forensics_app.ccdae import geometry
+from forensics_app.ccdae.warp import warp_of
 from forensics_app.models.cache import cache_key
 from forensics_app.models.hub import PATCH_MODEL
 from forensics_app.models.toolkit import Toolkit
-from forensics_app.records.containment import MatchedPart
+from forensics_app.records.containment import Match, MatchedPart
 from forensics_app.records.filtration import Precedent
 from forensics_app.records.progress import Progress, Step
 from forensics_app.records.references import Reference
@@ -23,13 +24,19 @@ from forensics_app.records.regions import Marks, Outline
 from forensics_app.records.work import Picture
 
 _AS_CLOSE = 0.75  # of the pair's own agreement
+_AGREEING: dict[Match, str] = {  # the closest first
+    "reproduction": "fine detail",
+    "contours": "contours",
+    "scene": "scene",
+    "layout": "layout",
+}
 
 
 class _Traced(NamedTuple):
     """One area on all three pictures, in fractions of the whole works."""
 
     outlines: tuple[np.ndarray, np.ndarray, np.ndarray]
-    reproduced: bool
+    match: Match
     as_close: bool
 
 
@@ -85,7 +92,7 @@ def precedent_of(
         outcome = "so it can account for only that part of their match"
     else:
         outcome = "but less closely than they match each other"
-    what = "fine detail" if largest.reproduced else "layout"
+    what = _AGREEING[largest.match]
     on_a, on_b, on_earlier = map(_outline, largest.outlines)
     return Precedent(
         number,
@@ -93,7 +100,7 @@ def precedent_of(
         explains,
         f"Both works match the {what} of {name} over {share:.0%} of the area that they share, "
         f"{outcome}.",
-        "reproduction" if largest.reproduced else "layout",
+        largest.match,
         share,
         on_a,
         on_b,
@@ -108,22 +115,20 @@ def _trace(pair: MatchedPart, with_a: MatchedPart, with_b: MatchedPart) -> _Trac
         within = geometry.clip(np.array(outline), geometry.hull(np.array(part.outline_a)))
         if geometry.area(within) < 1e-6:
             return None
-        landed.append(geometry.carry(_mapping(part), within))
+        landed.append(warp_of(part).transform(within))
     on_earlier = geometry.clip(landed[0], geometry.hull(landed[1]))
     if geometry.area(on_earlier) < 1e-6:
         return None
-    on_a, on_b = (geometry.carry(np.linalg.inv(_mapping(p)), on_earlier) for p in (with_a, with_b))
-    as_close = all(
-        part.match == "reproduction"
-        or (pair.match == "layout" and part.agreement >= _AS_CLOSE * pair.agreement)
-        for part in (with_a, with_b)
-    )
-    reproduced = with_a.match == with_b.match == "reproduction"
-    return _Traced((on_a, on_b, on_earlier), reproduced, as_close)
+    on_a, on_b = (warp_of(part).inverse().transform(on_earlier) for part in (with_a, with_b))
+    as_close = _is_as_close(with_a, pair) and _is_as_close(with_b, pair)
+    loosest = max(with_a.match, with_b.match, key=list(_AGREEING).index)
+    return _Traced((on_a, on_b, on_earlier), loosest, as_close)
 
 
-def _mapping(part: MatchedPart) -> np.ndarray:
-    return np.array(part.homography or (*part.affine, 0, 0, 1)).reshape(3, 3)
+def _is_as_close(part: MatchedPart, pair: MatchedPart) -> bool:
+    if part.match != pair.match:
+        return list(_AGREEING).index(part.match) < list(_AGREEING).index(pair.match)
+    return part.match == "reproduction" or part.agreement >= _AS_CLOSE * pair.agreement
 
 
 def _outline(corners: np.ndarray) -> Outline:

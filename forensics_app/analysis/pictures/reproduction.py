@@ -1,22 +1,20 @@
-"""Finds mechanical reproductions: points agree on a map, and the detail between them follows it."""
+"""Judges whether the fine detail of two pictures follows a warp, as in a mechanical copy."""
 
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from forensics_app.analysis.pictures.canvas import Canvas, smooth, warped
+from forensics_app.analysis.pictures.canvas import Canvas
 from forensics_app.analysis.pictures.changes import changes_in, colouring
-from forensics_app.analysis.pictures.guards import core_of, is_explained, is_mark
-from forensics_app.analysis.pictures.located import Part, SetAside, SetAsideKind
+from forensics_app.analysis.pictures.located import Part, Proposal, SetAside, SetAsideKind
 from forensics_app.analysis.pictures.overlay import BLEED, Overlay, overlay_of
-from forensics_app.analysis.pictures.points import PointMap, point_maps
+from forensics_app.analysis.pictures.setting import core_of, is_mark, swapped_design
 from forensics_app.ccdae import geometry
-from forensics_app.models.cache import ResultCache
+from forensics_app.ccdae.geometry import smooth, warped
+from forensics_app.ccdae.warp import Warp
 
-_MOST_MAPS = 12
-_EXACT_POINTS = 30  # a map from fewer points is first adjusted on the pixels
+MANY_POINTS = 30  # a map from fewer needs adjusting on the pixels, and more of them to agree
 _WATERMARK_POINTS = 15  # fewer may be the outlines of a traced copy, which must stay in play
 _LEAST_EXACTNESS = 0.8  # the median correlation of the detail that agrees
 _LEAST_AGREEMENT = 0.6
@@ -26,53 +24,21 @@ _LEAST_UNDERLYING = 0.45
 _MOST_LEFT_OUT = 0.08  # of the overlap may differ outside the part, and the part still fill it
 
 
-@dataclass(frozen=True, eq=False)
-class Reproductions:
-    parts: list[Part]  # the best supported first
-    set_aside: list[SetAside]
-    maps: list[PointMap]  # all that points of light and dark proposed, confirmed or not
-
-
-def find_reproductions(a: Canvas, b: Canvas, cache: ResultCache) -> Reproductions:
-    found = Reproductions([], [], point_maps(a, b, cache))
-    _examine_all(a, b, found.maps, found)
-    if not found.parts:
-        _examine_all(a, b, point_maps(a, b, cache, on_edges=True), found)
-    return found
-
-
-def _examine_all(a: Canvas, b: Canvas, maps: list[PointMap], found: Reproductions) -> None:
-    def is_new(one: PointMap) -> bool:
-        marks = (_share_on(shared.shared_a, one.places / a.size) for shared in found.set_aside)
-        return max(marks, default=0) < 0.8 and not is_explained(
-            found.parts, one.mapping, one.places
-        )
-
-    for candidate in islice(filter(is_new, maps), _MOST_MAPS):
-        result = _examine(a, b, candidate)
-        if isinstance(result, Part):
-            found.parts.append(result)
-        elif result is not None:
-            found.set_aside.append(result)
-
-
-def _share_on(mask: np.ndarray, fractions: np.ndarray) -> float:
-    x, y = np.minimum(fractions * mask.shape[::-1], np.array(mask.shape[::-1]) - 1).astype(int).T
-    return float(mask[y, x].mean())
-
-
-def _examine(a: Canvas, b: Canvas, candidate: PointMap) -> Part | SetAside | None:
-    mapping = candidate.mapping
-    if geometry.area(geometry.clip(a.frame, b.frame, mapping)) < 1:
+def reproduction(a: Canvas, b: Canvas, warp: Warp, proposal: Proposal) -> Part | SetAside | None:
+    if geometry.area(geometry.clip(a.frame, b.frame, warp.matrix)) < 1:
         return None
-    focus = geometry.hull(candidate.places)
-    overlay = overlay_of(a, b, mapping, focus, candidate.negative)
-    if len(candidate.places) < _EXACT_POINTS:
-        mapping = mapping @ overlay.correction()
-        if geometry.area(geometry.clip(a.frame, b.frame, mapping)) < 1:
-            return None
-        overlay = overlay_of(a, b, mapping, focus, candidate.negative)
-    places = geometry.carry(overlay.to_view, candidate.places)
+    overlay = overlay_of(a, b, warp, geometry.hull(proposal.places), proposal.negative)
+    found = _judged(a, b, warp, proposal, overlay)
+    if a.ground is None or (isinstance(found, Part) and a.detail_share([found.outline_a]) > 0.95):
+        return found
+    return _laid_over(a, warp, proposal, overlay) or found
+
+
+def _judged(
+    a: Canvas, b: Canvas, warp: Warp, proposal: Proposal, overlay: Overlay
+) -> Part | SetAside | None:
+    places = geometry.transform(overlay.to_view, proposal.places)
+    points = proposal.points
     support = _islands_at(smooth(overlay.agrees, 4) > smooth(overlay.differs, 4), places)
     shared = support & overlay.agrees
     if shared.sum() < 100:
@@ -82,36 +48,67 @@ def _examine(a: Canvas, b: Canvas, candidate: PointMap) -> Part | SetAside | Non
     exact = np.median(overlay.correlation[shared]) >= _LEAST_EXACTNESS
 
     # A shared horizon would stretch the outline of a shared logo, but it gives no points.
-    tested = (
-        detailed if _agreement(overlay, overlay.overlap) >= _THOROUGH else geometry.hull(places)
-    )
+    thorough = _agreement(overlay, overlay.overlap) >= _THOROUGH
+    tested = detailed if thorough or not points else geometry.hull(places)
     kind: SetAsideKind | None = None
-    if exact and is_mark(a, b, geometry.carry(from_view, tested), mapping):
+    if exact and is_mark(a, b, geometry.transform(from_view, tested), warp):
         kind = "mark"
     elif exact and _agreement(overlay, core_of(detailed)) < _LEAST_CORE_AGREEMENT:
         kind = "frame"
+    elif exact and (design := swapped_design(overlay, detailed)) is not None:
+        kind, shared = "mock-up", overlay.known & ~design
     elif _is_watermark(overlay, tested):
-        if len(places) < _WATERMARK_POINTS:
+        if points < _WATERMARK_POINTS:
             return None
         kind = "watermark"
     if kind is not None:
-        on_b = mapping @ from_view
-        return SetAside(kind, _on_canvas(shared, from_view, a), _on_canvas(shared, on_b, b))
+        on_b = warp.matrix @ from_view
+        return SetAside(kind, a.on_detail(shared, from_view), b.on_detail(shared, on_b))
     outline = _extent(overlay, shared)
     agreement = _agreement(overlay, outline)
     # Few points and patchy agreement are what the best corner of a close repainting gives.
-    if not exact or agreement < (_THOROUGH if len(places) < _EXACT_POINTS else _LEAST_AGREEMENT):
+    if not exact or agreement < (_THOROUGH if points < MANY_POINTS else _LEAST_AGREEMENT):
         return None
-    outline_a = geometry.carry(from_view, outline)
+    return _part(warp, proposal, overlay, outline, shared, agreement)
+
+
+def _laid_over(a: Canvas, warp: Warp, proposal: Proposal, overlay: Overlay) -> Part | None:
+    """A design whose ground is transparent: in B, anything may show between its strokes."""
+    assert a.ground is not None
+    to_view = overlay.to_view @ geometry.scaling(*np.divide(a.size, a.ground.shape[::-1]))
+    ink = warped((~a.ground).astype(np.float32), to_view, overlay.known.shape[::-1]) > 0.5
+    near_ink = cv2.dilate(ink.astype(np.uint8), np.ones((3, 3))) > 0
+    inked = replace(overlay, known=overlay.known & near_ink)
+    if inked.agrees.sum() < 100 or _agreement(inked, inked.overlap) < 0.85:
+        return None
+    outline = _hull_of(inked.agrees)
+    covered = a.detail_share([geometry.transform(np.linalg.inv(overlay.to_view), outline)])
+    if covered < 0.95 or np.median(inked.correlation[inked.agrees]) < _LEAST_EXACTNESS:
+        return None
+    return _part(warp, proposal, inked, inked.overlap, inked.agrees, _agreement(inked, outline))
+
+
+def _part(
+    warp: Warp,
+    proposal: Proposal,
+    overlay: Overlay,
+    outline: np.ndarray,
+    shared: np.ndarray,
+    agreement: float,
+) -> Part:
+    outline_a = geometry.transform(np.linalg.inv(overlay.to_view), outline)
+    inside = overlay.inside(outline)
+    detailed = shared | (inside & overlay.differs)
     return Part(
         "reproduction",
-        mapping,
+        warp,
         outline_a,
-        geometry.carry(mapping, outline_a),
-        len(places),
+        warp.transform_outline(outline_a),
+        proposal.points,
         agreement,
-        changes_in(overlay, overlay.inside(outline), overlay.differs),
-        "in negative" if candidate.negative else colouring(overlay, shared),
+        changes_in(overlay, inside, overlay.differs),
+        "in negative" if proposal.negative else colouring(overlay, shared),
+        exactness=float(np.median(overlay.correlation[detailed])),
     )
 
 
@@ -183,9 +180,3 @@ def _agreement(overlay: Overlay, outline: np.ndarray) -> float:
     inside = overlay.inside(outline)
     agrees, differs = (overlay.agrees & inside).sum(), (overlay.differs & inside).sum()
     return float(agrees / (agrees + differs)) if differs else 1.0
-
-
-def _on_canvas(mask: np.ndarray, to_canvas: np.ndarray, canvas: Canvas) -> np.ndarray:
-    size = canvas.detail.shape[1], canvas.detail.shape[0]
-    shrink = geometry.scaling(*(np.array(size) / canvas.size))
-    return warped(mask.astype(np.float32), shrink @ to_canvas, size) > 0.5

@@ -1,4 +1,4 @@
-"""The screen for pictures. Points see shared pixels; tiles see repaintings and like subjects."""
+"""The screen for pictures. Points see shared pixels, lines redrawings, and tiles like subjects."""
 
 from collections.abc import Callable
 from itertools import product
@@ -7,10 +7,11 @@ import numpy as np
 from PIL import Image
 
 from forensics_app.analysis.method import BARS
-from forensics_app.analysis.pictures.canvas import resized, scaled_size
 from forensics_app.analysis.pictures.features import encode_patches, patch_size
 from forensics_app.analysis.pictures.screen_points import Points, agreeing_points, find_points
 from forensics_app.analysis.search.screen import Index, Scores, unit
+from forensics_app.ccdae.contours import contour_field
+from forensics_app.ccdae.geometry import resized, scaled_size, scaling, warped
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.progress import Progress
 from forensics_app.records.work import Picture
@@ -19,6 +20,9 @@ _SMALLEST_SIDE = 320  # smaller pictures are enlarged, or they yield too few poi
 _WORK_SIDE, _WORK_POINTS, _WORK_PATCHES = 640, 600, 196
 _QUERY_SIDE, _QUERY_POINTS, _QUERY_PATCHES = 1024, 2000, 784  # paid once, so it looks closer
 _WORK_TILES, _QUERY_TILES = (1, 2, 3), (1, 2, 3, 4, 6)  # so many tiles span a side
+_LINES_SIDE, _LINES_RIM = 44, 2  # pixels; the rim is left out, since frames are alike
+_TRIMS = (0.08, 0.16)  # of a side, as a copy may have lost or gained
+_LEAST_LINES = 0.3  # correlation
 _TWIN_SHARE = 0.15  # of the points
 
 
@@ -35,10 +39,12 @@ class PictureScreen:
         )
         self._whole = coarse.whole
         self._tiles = np.r_[tiles_of(coarse.grid, (1,)), tiles_of(fine.grid, _QUERY_TILES)]
+        self._lines = _framings(pixels)
 
     def prepare(self, work: Picture) -> Callable[[Progress], Index]:
         pixels = _pixels(work, _WORK_SIDE)
         points, small = find_points(pixels, _WORK_POINTS), _for_patches(pixels, _WORK_PATCHES)
+        points["lines"] = _lines(pixels).astype(np.float16)
 
         def encode(progress: Progress) -> Index:
             whole, grid = self._toolkit.patches.encode(small)
@@ -52,7 +58,9 @@ class PictureScreen:
         tiles = index["tiles"].astype(np.float32)
         part = max((self._tiles @ tiles[0]).max(), (tiles @ self._tiles[0]).max())
         whole = self._whole @ index["whole"].astype(np.float32)
-        return Scores(agreeing_points(Points(index), self._points), float(part), float(whole))
+        lines = float((self._lines @ index["lines"].astype(np.float32)).max())
+        points = agreeing_points(Points(index), self._points)
+        return Scores(points, float(part), float(whole), lines if lines > _LEAST_LINES else 0.0)
 
     def are_near_identical(self, one: Index, other: Index) -> bool:
         a, b = Points(one), Points(other)
@@ -62,6 +70,22 @@ class PictureScreen:
 def close_points(work: Picture) -> Points:
     """Finds as many points as a query gets."""
     return Points(find_points(_pixels(work, _QUERY_SIDE), _QUERY_POINTS))
+
+
+def _lines(pixels: np.ndarray) -> np.ndarray:
+    """The broad contours of a picture, stretched to a square, as a unit vector."""
+    field = contour_field(resized(pixels, (_LINES_SIDE, _LINES_SIDE)), 0.6)
+    return unit(field[_LINES_RIM:-_LINES_RIM, _LINES_RIM:-_LINES_RIM].ravel())
+
+
+def _framings(pixels: np.ndarray) -> np.ndarray:
+    """The lines of a picture and of its mirror, as they are, trimmed and widened."""
+    side = 4 * _LINES_SIDE
+    square, views = resized(pixels, (side, side)), []
+    for trim, (across, down) in product(_TRIMS, product((0, 0.5, 1), repeat=2)):
+        wider = scaling(1 - trim, 1 - trim, trim * side * across, trim * side * down)
+        views += [warped(square, way, (side, side)) for way in (wider, np.linalg.inv(wider))]
+    return np.array([_lines(way) for view in (square, *views) for way in (view, view[:, ::-1])])
 
 
 def tiles_of(grid: np.ndarray, divisions: tuple[int, ...]) -> np.ndarray:

@@ -14,6 +14,7 @@ from forensics_app.analysis.search.index import Screened, Screening
 from forensics_app.analysis.search.portfolio import Portfolio
 from forensics_app.analysis.search.prior_art import PriorArt
 from forensics_app.models.toolkit import Toolkit
+from forensics_app.records.containment import LEADS
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.references import NO_REFERENCES, References
@@ -30,7 +31,6 @@ from forensics_app.records.search import (
 )
 from forensics_app.records.work import Work
 
-_CLOSE_MATCHES = ("reproduction", "wording", "paraphrase")
 _MOST_SO_FAR = 50  # hits; they are sent again whenever another is analysed
 
 
@@ -137,7 +137,7 @@ def _unmatched(
 
 
 def _is_strong(work: Screened, strong: int) -> bool:
-    return work.scores is not None and work.scores.exact >= strong
+    return work.scores is not None and (work.scores.exact >= strong or work.scores.lines > 0)
 
 
 def _ranked(
@@ -169,9 +169,14 @@ def standing(hit: Hit) -> tuple[int, float, float]:
     found = hit.containment
     if found.match is None:
         return 5 + (found.finding == "not_applicable"), 0, hit.distance
-    tier = 2 * (found.match not in _CLOSE_MATCHES) + (found.finding == "indeterminate")
     if hit.explained_by:
         tier = 4
+    elif found.match in LEADS:
+        tier = 3
+    elif found.finding == "indeterminate":
+        tier = 2
+    else:
+        tier = 1 if found.match == "contours" else 0
     return tier, -medium_of(hit.result.provenance.a.kind).match_size(found), hit.distance
 
 

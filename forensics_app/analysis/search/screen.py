@@ -23,6 +23,7 @@ class Scores(NamedTuple):
     exact: int  # agreeing points, or shared phrases
     part: float  # the cosine of the closest parts
     whole: float
+    lines: float = 0.0  # the correlation of the contours, where it is above chance
 
 
 class Screen(Protocol[Indexed]):
@@ -51,17 +52,17 @@ class Discount(Protocol):
 
 
 def screening_order(scores: Sequence[Scores], strong: int) -> list[int]:
-    """Strong exact scores first. Then weak ones, the parts and the wholes take turns to name
-    their best, since no sum of them would let a small part outweigh a general likeness."""
+    """Strong exact scores first, then contours. Then weak scores, the parts and the wholes take
+    turns to name their best, since no sum would let a small part outweigh a general likeness."""
     if not scores:
         return []
-    exact, part, whole = np.array(scores, float).T
+    exact, part, whole, lines = np.array(scores, float).T
     by_exact, by_part, by_whole = (
         3 * rankdata(-column, "ordinal") + place
         for place, column in enumerate((exact + part / 10, part, whole))
     )
     turn = np.minimum.reduce([np.where(exact > strong / 2, by_exact, np.inf), by_part, by_whole])
-    return [int(n) for n in np.lexsort((turn, -exact * (exact >= strong)))]
+    return [int(n) for n in np.lexsort((turn, -lines, -exact * (exact >= strong)))]
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

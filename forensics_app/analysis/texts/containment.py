@@ -13,7 +13,7 @@ from forensics_app.analysis.texts.probes import Probe, probes
 from forensics_app.ccdae.containment import decide
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.alignment import Alignment, Likeness, Passage
-from forensics_app.records.containment import Containment, DirectedCurves
+from forensics_app.records.containment import LEADS, Containment, DirectedCurves
 from forensics_app.records.progress import Progress, Step, holding, silent
 from forensics_app.records.regions import Marks
 from forensics_app.records.request import Settings
@@ -58,7 +58,7 @@ def contain(
     for number, (aligned, whole) in enumerate(zip(alignments, found, strict=True)):
         if whole.finding == "indeterminate" and whole.match in ("paraphrase", "events"):
             found[number] = _by_wording_alone(aligned, whole, toolkit, settings, progress)
-    return found
+    return [replace(one, finding="indeterminate") if one.match in LEADS else one for one in found]
 
 
 def _by_wording_alone(

@@ -19,7 +19,7 @@ from forensics_app.records.alignment import Alignment, PassagePair
 from forensics_app.records.containment import MatchedPart
 from forensics_app.records.work import Picture, Work
 from forensics_app.reporting import wording
-from forensics_app.reporting.plates import aligned
+from forensics_app.reporting.plates import aligned, line_overlay, repeats
 from forensics_app.reporting.wording import MATCH_NAMES
 
 _LONGEST_SIDE = 3000
@@ -30,8 +30,9 @@ _MODES = {
     "Overlay": "B aligned and laid over A, with omitted, added and altered areas marked",
     "Wipe": "A to the left of the line, and B, aligned, to the right",
     "Difference": "|A − B| for each pixel, after aligning: black where they agree",
+    "Lines": wording.LINE_KEY,
 }
-SIDE_BY_SIDE, OVERLAY, WIPE, DIFFERENCE = range(4)
+SIDE_BY_SIDE, OVERLAY, WIPE, DIFFERENCE, LINES = range(5)
 
 _KEY = (
     "Yellow: the same words (pale, if scattered). Orange: close paraphrase. Blue: like events. "
@@ -43,6 +44,7 @@ _KEY = (
 class Overlays:
     aligned: Pyramid
     difference: Pyramid
+    lines: Pyramid
 
 
 def overlays(work_a: Work, work_b: Work, part: MatchedPart) -> Overlays:
@@ -54,7 +56,7 @@ def overlays(work_a: Work, work_b: Work, part: MatchedPart) -> Overlays:
     moved = aligned(a, work_b.picture, part)
     difference = Image.new("RGBA", a.size, _VEIL)
     difference.paste(ImageChops.difference(a, moved.convert("RGB")), mask=moved.getchannel("A"))
-    return Overlays(Pyramid(moved), Pyramid(difference))
+    return Overlays(Pyramid(moved), Pyramid(difference), Pyramid(line_overlay(a, moved)))
 
 
 class Evidence(QWidget):
@@ -93,7 +95,7 @@ class Evidence(QWidget):
         self.part.setVisible(len(parts) > 1)
         if not parts:
             self.modes.setCurrentIndex(SIDE_BY_SIDE)
-        for mode in DIFFERENCE, WIPE, OVERLAY:
+        for mode in LINES, DIFFERENCE, WIPE, OVERLAY:
             self.modes.setTabEnabled(mode, bool(parts))
         self._align()
         self._picture_bar.setVisible(self.a.has_picture or self.b.has_picture)
@@ -125,6 +127,7 @@ class Evidence(QWidget):
                 OVERLAY: Layer(self._overlays.aligned, opacity=amount),
                 WIPE: Layer(self._overlays.aligned, wipe=amount),
                 DIFFERENCE: Layer(self._overlays.difference),
+                LINES: Layer(self._overlays.lines),
             }.get(mode)
 
     def _shapes(self, side: Side) -> list[Shape]:
@@ -136,10 +139,13 @@ class Evidence(QWidget):
                 Shape(change.kind, change.outline_a, change.kind) for change in changes
             ]
         for n, part in enumerate(parts, 1):
-            found = containment is not None and wording.is_match(containment)
+            found = containment is not None and wording.is_named(containment)
             name = wording.MATCH_NAMES[part.match] if found else "located only"
             outline = part.outline_a if side == "a" else part.outline_b
             shapes.append(Shape("match", outline, f"{n}: {name}" if len(parts) > 1 else name))
+            shapes += [
+                Shape("match", one, "") for one in repeats(part, "A" if side == "a" else "B")
+            ]
         return shapes
 
     def _fit(self) -> None:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image, ImageOps
 
-from forensics_app.analysis.pictures.canvas import scaled_size, warped
 from forensics_app.ccdae import geometry
+from forensics_app.ccdae.geometry import scaled_size, warped
 from forensics_app.records.containment import Finding
 from forensics_app.validation.containment import edits
 from forensics_app.validation.containment.edits import Random
@@ -68,7 +68,7 @@ def insert_case(
     to_page, tilt = _placed(size, tilt, page.size, rng)
     insert, done = _disguised(source, quarters, tilt, repaint, rng)
     to_page = to_page @ geometry.scaling(*(np.array(size) / insert.size))
-    outline = geometry.carry(to_page, geometry.rectangle(0, 0, *insert.size))
+    outline = geometry.transform(to_page, geometry.rectangle(0, 0, *insert.size))
     page.paste(
         Image.fromarray(warped(np.asarray(insert), to_page, page.size)),
         mask=Image.fromarray(geometry.fill([outline / PAGE_SIDE], page.size)),
@@ -99,7 +99,7 @@ def _placed(
     for degrees in np.linspace(tilt, 0, 11):
         cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
         turn = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
-        corners = geometry.carry(turn, geometry.rectangle(0, 0, *size))
+        corners = geometry.transform(turn, geometry.rectangle(0, 0, *size))
         room = within - np.ptp(corners, axis=0)
         if room.min() >= 0:
             break

@@ -1,7 +1,6 @@
 """The published rates, counted from the trials."""
 
 from collections.abc import Callable, Iterator, Sequence
-from operator import attrgetter
 
 from forensics_app.records.suite import Figure
 from forensics_app.validation.containment.trials import Trial
@@ -11,75 +10,79 @@ MATCHED = ("a_in_b", "b_in_a", "same", "partial")
 SHARE_TOLERANCE = 0.1
 RATES = {
     "found": "Crops and inserts: right direction",
+    "regenerated": "Regenerations: found",
     "unrelated": "Unrelated pairs: any containment",
-    "same_subject:reproduction": "Same subject or series: called a reproduction",
-    "same_subject:layout": "Same subject or series: called a similar layout",
+    "same_subject:reproduction": "Look-alikes: called a reproduction",
+    "same_subject:contours": "Look-alikes: matched by contours",
+    "same_subject:layout": "Look-alikes: a similar layout",
+    "same_subject:scene": "One object or landmark: called one scene",
+    "same_scene": "One object or landmark: any containment",
 }
 _COPIES = ("crop", "insert")
 _UNRELATED = ("unrelated", "one-artist")
-_REPAINTED = ("copy-after", "version")
-_SAME_SUBJECT = ("same-subject", "series")
-_METHODS = {"": "both", ", locator alone": "locator", ", curves alone": "curves"}
+_LOOK_ALIKES = ("lookalike", "nights")
+_VIEWS = ("same-object", "landmark")
 
-Row = tuple[str, tuple[str, ...], Callable[[Trial], bool]]
+Count = tuple[str, tuple[str, ...], Callable[[Trial], bool]]
 """A figure's name, the groups that it counts, and what it counts as a hit."""
 
 
 def count_figures(trials: Sequence[Trial]) -> list[Figure]:
-    """A row without cases is left out."""
+    """A figure without cases is left out."""
     figures = []
-    for name, groups, hit in _rows():
-        counted = [trial for trial in trials if trial.group in groups]
-        if name.endswith("curves alone"):
-            counted = [trial for trial in counted if trial.in_curve_sample]
-        if counted:
+    for name, groups, hit in _counts():
+        if counted := [trial for trial in trials if trial.group in groups]:
             figures.append(rate(name, sum(map(hit, counted)), len(counted)))
-    return figures + _separation(trials)
+    return figures
 
 
-def _rows() -> Iterator[Row]:
-    for suffix, method in _METHODS.items():
-        yield from _method_rows(suffix, attrgetter(method))
+def _counts() -> Iterator[Count]:
+    yield "Crops: right direction", ("crop",), _right
+    yield "Inserts: right direction", ("insert",), _right
+    yield RATES["found"], _COPIES, _right
+    yield "Crops and inserts: right direction, locator alone", _COPIES, _located_rightly
+    yield "Crops: right direction, curves alone", ("crop",), lambda one: one.curves == one.truth
+    yield "Crops and inserts: reversed", _COPIES, _reversed
     yield "Crops and inserts: both shares within 10 points", _COPIES, _shares_right
+    yield "PDQ copies: found", ("pdq-copy",), _matched
+    yield RATES["regenerated"], ("regenerated",), _matched
+    yield "SDEdit regenerations: found, locator alone", ("sdedit",), _located
+    yield "Simulated repaintings: right direction, locator alone", ("repainted",), _located_rightly
+    yield "Simulated repaintings: called a reproduction", ("repainted",), _called("reproduction")
+    yield "Copies and versions: matched by contours", ("copy-after", "version"), _called("contours")
+    yield "Two photographs of one work: found", ("same-work",), _matched
+    yield "Cartons in a shop: found", ("same-product",), _matched
+    yield "Cartons in a shop: called a reproduction", ("same-product",), _called("reproduction")
+
+    yield RATES["unrelated"], _UNRELATED, _matched
     yield "Pairs by one artist: any containment", ("one-artist",), _matched
     yield "Shared frame, border, sky, watermark or logo: any containment", ("furnished",), _matched
-    yield "Copies and versions: located", _REPAINTED, _located
-    yield "Copies and versions: called a similar layout", _REPAINTED, _called("layout")
-    yield RATES["same_subject:reproduction"], _SAME_SUBJECT, _called("reproduction")
-    yield RATES["same_subject:layout"], _SAME_SUBJECT, _called("layout")
-    yield "Same subject or series: located, locator alone", _SAME_SUBJECT, _located
-    yield (
-        "Two photographs of one work: called a reproduction",
-        ("same-work",),
-        _called("reproduction"),
-    )
-    yield "Look-alikes: located, locator alone", ("look-alike",), _located
-    yield "Simulated repaintings: right direction, locator alone", ("repainted",), _located_rightly
-    yield (
-        "Simulated repaintings: called a reproduction, locator alone",
-        ("repainted",),
-        lambda trial: trial.match == "reproduction",
-    )
-    yield "PDQ copies: found", ("pdq-copy",), _matched
     yield "PDQ others: any containment", ("pdq-other",), _matched
-
-
-def _method_rows(suffix: str, finding: Callable[[Trial], str]) -> Iterator[Row]:
-    def right(trial: Trial) -> bool:
-        return finding(trial) == trial.truth
-
-    def reversed_(trial: Trial) -> bool:
-        return finding(trial) in ("a_in_b", "b_in_a") and not right(trial)
-
-    yield f"Crops: right direction{suffix}", ("crop",), right
-    yield f"Inserts: right direction{suffix}", ("insert",), right
-    yield RATES["found"] + suffix, _COPIES, right
-    yield f"Crops and inserts: reversed{suffix}", _COPIES, reversed_
-    yield RATES["unrelated"] + suffix, _UNRELATED, lambda trial: finding(trial) in MATCHED
+    yield "Cartons of other brands: any containment", ("other-brand",), _matched
+    yield "Look-alikes: any containment", _LOOK_ALIKES, _matched
+    for match in ("reproduction", "contours", "layout"):
+        yield RATES[f"same_subject:{match}"], _LOOK_ALIKES, _called(match)
+    yield (
+        "Paintings on one subject: any containment",
+        ("same-subject", "series"),
+        _matched,
+    )
+    yield RATES["same_scene"], _VIEWS, _matched
+    yield "One object or landmark: called a reproduction", _VIEWS, _called("reproduction")
+    yield RATES["same_subject:scene"], _VIEWS, _called("scene")
+    yield "Landmarks: any containment", ("landmark",), _matched
 
 
 def _matched(trial: Trial) -> bool:
     return trial.both in MATCHED
+
+
+def _right(trial: Trial) -> bool:
+    return trial.both == trial.truth
+
+
+def _reversed(trial: Trial) -> bool:
+    return trial.both in ("a_in_b", "b_in_a") and not _right(trial)
 
 
 def _located(trial: Trial) -> bool:
@@ -91,27 +94,9 @@ def _located_rightly(trial: Trial) -> bool:
 
 
 def _called(match: str) -> Callable[[Trial], bool]:
-    return lambda trial: _matched(trial) and trial.match == match
+    return lambda trial: trial.match == match
 
 
 def _shares_right(trial: Trial) -> bool:
-    misses = [
-        abs(found - true) for found, true in zip(trial.shares, trial.true_shares, strict=True)
-    ]
-    return max(misses) <= SHARE_TOLERANCE
-
-
-def _separation(trials: Sequence[Trial]) -> list[Figure]:
-    """How often a repainted copy has more of its detail in place than a same-subject pair has.
-
-    This is the area under the ROC curve; 0.5 is chance. Only layout matches need telling apart.
-    """
-    copies, others = (
-        [trial.agreement for trial in trials if trial.group in groups and trial.match == "layout"]
-        for groups in (_REPAINTED, _SAME_SUBJECT)
-    )
-    if not (copies and others):
-        return []
-    wins = sum((copy > other) + (copy == other) / 2 for copy in copies for other in others)
-    name = "Copies told from same-subject pairs by detail in place (area under ROC)"
-    return [Figure(name, wins / (len(copies) * len(others)), len(copies) + len(others))]
+    shares = zip(trial.shares, trial.true_shares, strict=True)
+    return all(abs(found - true) <= SHARE_TOLERANCE for found, true in shares)

@@ -1,33 +1,27 @@
 """`forensics validate containment`."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
-import numpy as np
-
 from forensics_app.analysis.method import BARS
-from forensics_app.analysis.pictures.canvas import canvas_of
 from forensics_app.analysis.pictures.directed import curve_settings
-from forensics_app.analysis.pictures.features import patches_of
 from forensics_app.records.errors import ForensicsError
-from forensics_app.records.progress import Progress, Step
+from forensics_app.records.progress import Progress
 from forensics_app.records.suite import SuiteResult
-from forensics_app.records.work import picture_work
-from forensics_app.validation.containment.collection import Picture, load_picture, read_collection
+from forensics_app.validation.containment.collection import read_collection
+from forensics_app.validation.containment.derived import derived_cases
 from forensics_app.validation.containment.figures import RATES, count_figures
-from forensics_app.validation.containment.plan import Planned, built_cases, given_pair, pdq_cases
+from forensics_app.validation.containment.plan import built_cases, given_pair, pdq_cases
 from forensics_app.validation.containment.trials import run_trials
 from forensics_app.validation.suites import SuiteOptions, model_conditions
 
 LEAST_SAMPLE = 19
-_LOOK_ALIKES = 60
 _RELATIONS = ("copy-after", "version", "same-work", "same-subject", "series")
 
 
 def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
-    """`data` is a folder of pictures, or one that holds `artworks`. `pdq-copies` is used if it
-    lies beside the pictures' folder. `options.limit` is the most cases of each group."""
+    """`data` is a folder of pictures, or one that holds `artworks`. The other public sets are used
+    if they lie beside the pictures' folder. `options.limit` is the most cases of each group."""
     folder = data / "artworks" if (data / "artworks").is_dir() else data
     collection = read_collection(folder, progress)
     pictures = collection.tuning if options.tuning else collection.measured
@@ -37,7 +31,7 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
         )
     plan = [
         *built_cases(pictures, options.settings.seed),
-        *_look_alikes(pictures, options, progress),
+        *derived_cases(folder.resolve().parent, options.tuning, options.settings.seed),
     ]
     if not options.tuning:
         for relation in _RELATIONS:
@@ -57,7 +51,14 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
     if any(trial.group in _RELATIONS for trial in trials):
         notes.append(
             "Relations are those of pairs.tsv. In the artworks set they are model-labelled, and "
-            "the layout rule was revised once after a run on them, so they are not held out."
+            "they were in view when the bars for contours were set, so they are not held out."
+        )
+    if any(trial.group == "regenerated" for trial in trials):
+        notes.append(
+            "The regenerations are their authors' showcases, and keep their source's frame. "
+            "Pictures recur among the pairs, so the bounds are somewhat too narrow. The rules for "
+            "one scene and for a doubted reproduction were revised after a first run, so the rates "
+            "for regenerations, objects and landmarks are not blind."
         )
     if collection.passed_over:
         notes.append(f"Files passed over as not readable pictures: {collection.passed_over}.")
@@ -70,23 +71,3 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
     }
     items = tuple(asdict(trial) for trial in trials)
     return SuiteResult("containment", tuple(figures), conditions, tuple(notes), items)
-
-
-def _look_alikes(
-    pictures: Sequence[Picture], options: SuiteOptions, progress: Progress
-) -> Iterator[Planned]:
-    """The unrelated pairs that DINOv2 finds most alike: two Madonnas, two portraits, two seas.
-
-    They stand in for independent works on one subject, of which few are labelled.
-    """
-    vectors = []
-    for done, picture in enumerate(pictures):
-        progress(Step("Finding look-alikes", done, len(pictures)))
-        canvas = canvas_of(picture_work(load_picture(picture.path)))
-        vectors.append(patches_of(canvas, 432, options.toolkit).whole)
-    families = np.array([picture.family for picture in pictures])
-    pairs = np.argwhere(np.triu(families[:, None] != families))
-    likeness = (np.array(vectors) @ np.array(vectors).T)[tuple(pairs.T)]
-    closest = pairs[np.argsort(-likeness, kind="stable")[: min(_LOOK_ALIKES, len(pictures) // 2)]]
-    for number, (i, j) in enumerate(closest):
-        yield given_pair("look-alike", number, pictures[i].path, pictures[j].path)

@@ -3,22 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from forensics_app.analysis.distance import Pair
 from forensics_app.analysis.method import BARS
 from forensics_app.analysis.pictures.canvas import canvas_of
+from forensics_app.analysis.pictures.containment import checked
 from forensics_app.analysis.pictures.directed import C_MAX, directed_pairs, measure_directed
-from forensics_app.analysis.pictures.locate import locate
-from forensics_app.ccdae.containment import decide, finding_from_curves, height
+from forensics_app.analysis.pictures.locate import Location, locate
+from forensics_app.ccdae.containment import finding_from_curves, height
 from forensics_app.records.containment import DirectedCurves, Finding, Match
 from forensics_app.records.progress import Progress, Step
 from forensics_app.records.work import picture_work
-from forensics_app.validation.containment.guess import best_guess
 from forensics_app.validation.containment.plan import Planned
 from forensics_app.validation.suites import SuiteOptions
 
-GUESSED = 10  # of each group of unrelated pairs get curves although the locator rejects them
-_UNRELATED = ("unrelated", "one-artist")
-_LOCATOR_ONLY = ("repainted", "look-alike")
+_LOCATOR_ONLY = ("repainted", "sdedit")
 _AT_ONCE = 8  # cases; sampling is much cheaper in a batch
 
 
@@ -39,34 +36,27 @@ class Trial:
     curves: Finding | None = None
     heights: tuple[float, float] | None = None  # of "A in B" and "B in A"
 
-    @property
-    def in_curve_sample(self) -> bool:
-        """Chosen beforehand, so that the rate of the curves alone owes nothing to the locator."""
-        return self.group in ("crop", "insert") or (
-            self.group in _UNRELATED and self.number < GUESSED
-        )
-
 
 def run_trials(plan: Sequence[Planned], options: SuiteOptions, progress: Progress) -> list[Trial]:
     """Features and model results go into the cache as they come, so a stopped run resumes."""
     trials: list[Trial] = []
-    waiting: dict[int, list[Pair]] = {}
+    waiting: dict[int, Location] = {}
     for index, planned in enumerate(plan):
         step = Step("Running cases", index, len(plan))
         progress(step)
-        trial, pairs = _locate(planned, options)
+        trial, location = _locate(planned, options)
         trials.append(trial)
-        if pairs:
-            waiting[index] = pairs
+        if location.match == "reproduction" and planned.group not in _LOCATOR_ONLY:
+            waiting[index] = location
         if waiting and (len(waiting) == _AT_ONCE or index == len(plan) - 1):
             measured = measure_directed(
-                list(waiting.values()),
+                [directed_pairs(one) for one in waiting.values()],
                 options.toolkit,
                 options.settings,
                 _repeating(progress, step),
             )
             for place, curves in zip(waiting, measured, strict=True):
-                trials[place] = _with_curves(trials[place], curves)
+                trials[place] = _with_curves(trials[place], waiting[place], curves)
             waiting.clear()
     return trials
 
@@ -76,7 +66,7 @@ def _repeating(progress: Progress, step: Step) -> Progress:
     return lambda _: progress(step)
 
 
-def _locate(planned: Planned, options: SuiteOptions) -> tuple[Trial, list[Pair]]:
+def _locate(planned: Planned, options: SuiteOptions) -> tuple[Trial, Location]:
     case = planned.build()
     a, b = canvas_of(picture_work(case.a)), canvas_of(picture_work(case.b))
     location = locate(a, b, options.toolkit)
@@ -89,24 +79,22 @@ def _locate(planned: Planned, options: SuiteOptions) -> tuple[Trial, list[Pair]]
         case.finding,
         (case.share_of_a, case.share_of_b),
         location.finding,
-        best.match if best else None,
+        location.match,
         location.shares,
         best.points if best else 0,
         best.agreement if best else 0.0,
-        None if best else location.finding,
+        None if location.match == "reproduction" else location.finding,
     )
-    if best and planned.group not in _LOCATOR_ONLY:
-        return trial, directed_pairs(location)
-    if trial.in_curve_sample:
-        return trial, directed_pairs(best_guess(location, options.toolkit))[:2]
-    return trial, []
+    return trial, location
 
 
-def _with_curves(trial: Trial, curves: DirectedCurves) -> Trial:
+def _with_curves(trial: Trial, location: Location, curves: DirectedCurves) -> Trial:
+    location, verdict = checked(location, curves)
     capacity = curves.capacity
     return replace(
         trial,
-        both=decide(trial.locator, curves, BARS.describer.image.curves, C_MAX).finding,
+        match=location.match,
+        both=verdict.finding,
         curves=finding_from_curves(curves, BARS.describer.image.curves, C_MAX),
         heights=(height(capacity, curves.a_in_b, C_MAX), height(capacity, curves.b_in_a, C_MAX)),
     )

@@ -64,7 +64,7 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
         items.append(
             {"a": first, "b": second, "finding": result.finding, "match": result.match, **coverage}
         )
-    as_events = sum(r.match == "events" and r.finding != "indeterminate" for r in results)
+    as_events = sum(r.match == "events" for r in results)
     figures = [
         rate("Pairs of one book matched as the same events", same.count("events"), len(same)),
         rate("Pairs of different books given any match", sum(map(bool, other)), len(other)),

@@ -20,8 +20,8 @@ from forensics_app.records.references import Excluded, Reference, References, Re
 from forensics_app.records.regions import Box, Marks, WorkMarks
 from forensics_app.records.request import Request, Settings
 from forensics_app.records.work import WorkRef, picture_work, text_work
-from forensics_app.validation.containment import edits
 from tests import builders
+from tests.analysis.pictures.disguises import pattern, tile
 from tests.analysis.pictures.scenes import scene
 
 SMALL = Settings(samples=3, max_tokens=4)
@@ -151,8 +151,8 @@ def match_rank(pair, match, works, toolkit):
 
 @pytest.mark.model
 def test_a_layout_beats_an_unrelated_picture_and_never_a_reproduction(toolkit):
-    source = scene(6, shapes=60)
-    pair = picture_work(source), picture_work(edits.repainted(source, np.random.default_rng(0)))
+    source = pattern(tile(1), 2)
+    pair = picture_work(source), picture_work(pattern(tile(2), 2))
     crop = source.crop((0, 0, source.width * 2 // 3, source.height * 2 // 3))
     works = [picture_work(crop, "crop"), picture_work(scene(7, shapes=60), "other")]
     controls = match_rank(pair, "layout", works, toolkit)

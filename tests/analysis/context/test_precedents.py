@@ -54,6 +54,8 @@ def part(match="layout", left=0.0, right=1.0, shift=0.0, agreement=0.5):
         (part(), part(right=0.3), False, "only that part"),
         (part(), part(agreement=0.2), False, "less closely"),
         (part("reproduction"), part(), False, "less closely"),
+        (part("contours"), part(), False, "less closely"),
+        (part(), part("contours", agreement=0.2), True, "100% of the area"),
     ],
 )
 def test_a_smaller_or_looser_likeness_does_not_explain_a_match(pair, with_b, explains, words):

@@ -5,7 +5,7 @@ from PIL import Image, ImageDraw
 
 from forensics_app.analysis.pictures.canvas import canvas_of
 from forensics_app.analysis.pictures.locate import Location
-from forensics_app.analysis.pictures.reproduction import find_reproductions
+from forensics_app.analysis.pictures.matcher import Matcher
 from forensics_app.models.cache import ResultCache
 from forensics_app.records.work import picture_work
 
@@ -38,9 +38,10 @@ def canvas(picture, marks=None):
 
 
 def reproduced(a, b, marks_a=None, marks_b=None):
-    """The search for reproductions alone, which needs no model."""
+    """The search for firm matches, as far as it needs no model."""
     a, b = canvas(a, marks_a), canvas(b, marks_b)
-    found = find_reproductions(a, b, _CACHE)
+    found = Matcher(a, b, _CACHE)
+    found.search()
     return Location(a, b, tuple(found.parts), found.set_aside[0].kind if found.set_aside else None)
 
 

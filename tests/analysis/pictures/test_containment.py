@@ -5,17 +5,19 @@ import pytest
 from PIL import Image, ImageOps
 
 from forensics_app.analysis.method import BARS
+from forensics_app.analysis.pictures import containment
 from forensics_app.analysis.pictures.containment import picture_containment
 from forensics_app.analysis.pictures.corrections import locate_marked
 from forensics_app.analysis.pictures.directed import curve_settings, directed_pairs
 from forensics_app.ccdae.containment import CurveLimits
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.codec import from_plain, to_plain
-from forensics_app.records.containment import Containment
+from forensics_app.records.containment import Containment, DirectedCurves
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.regions import Box, Marks, WorkMarks
 from forensics_app.records.request import Settings
 from forensics_app.records.work import picture_work
+from forensics_app.validation.containment import edits
 from tests.analysis.pictures.scenes import bounds, pasted, reproduced, scene
 
 SOURCE = scene(1)
@@ -136,3 +138,22 @@ def test_a_focus_or_a_protocol_does_not_move_the_curves_from_their_thresholds():
     asked = Settings(seed=3, focus="style", prompt="Why?", protocol="paper", samples=50, c_max=2)
     assert curve_settings(asked) == curve_settings(Settings(seed=3))
     assert curve_settings(asked).seed == 3
+
+
+@pytest.mark.model
+@pytest.mark.parametrize(("page", "finding"), [(1, "indeterminate"), (2, "none")])
+def test_nothing_on_a_first_page_says_nothing_of_the_others(toolkit, page, finding):
+    paged = replace(picture_work(scene(4, shapes=40)), in_part=True, first_page=page)
+    found = picture_containment(picture_work(SOURCE), paged, Marks(), toolkit, Settings())
+    assert found.finding == finding
+
+
+def test_descriptions_that_differ_withhold_a_reproduction_and_not_contours(contain, monkeypatch):
+    far = DirectedCurves((0, 1), (2, 2), (2, 2))
+    monkeypatch.setattr(containment, "measure_directed", lambda *_: [far])
+    redrawn = edits.repainted(SOURCE, np.random.default_rng(0))
+    found = [contain(SOURCE, other) for other in (PAGE, redrawn)]
+    assert [(one.finding, one.match) for one in found] == [
+        ("indeterminate", "reproduction"),
+        ("same", "contours"),
+    ]

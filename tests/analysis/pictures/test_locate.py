@@ -1,17 +1,16 @@
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from forensics_app.analysis.pictures.guards import share_within
 from forensics_app.analysis.pictures.locate import locate
 from forensics_app.analysis.pictures.located import SetAside
+from forensics_app.analysis.pictures.matcher import Matcher
 from forensics_app.analysis.pictures.patch_maps import PatchMatches, match_patches
 from forensics_app.ccdae import geometry
 from forensics_app.intake.read import read_work
 from forensics_app.validation.containment import edits
 from forensics_app.validation.containment.cases import furnished_case
+from tests.analysis.pictures.disguises import pattern, tile
 from tests.analysis.pictures.scenes import canvas, pasted, scene
 
 SOURCE = scene(1)
@@ -35,7 +34,7 @@ def test_patches_match_as_a_plain_search_for_mutual_nearest_does():
 def test_a_mirrored_map_is_found_among_twice_as_many_stray_matches():
     rng, truth = np.random.default_rng(0), geometry.scaling(-0.8, 0.9, 18, 1)
     a = rng.uniform(0, 20, (90, 2))
-    b = np.r_[geometry.carry(truth, a[:30]), rng.uniform(0, 20, (60, 2))]
+    b = np.r_[geometry.transform(truth, a[:30]), rng.uniform(0, 20, (60, 2))]
     assert PatchMatches(a, b).best_map() == pytest.approx(truth, abs=0.15)
 
 
@@ -72,7 +71,7 @@ def test_a_swap_mirrors_the_result(toolkit):
     forth, back = locate(a, b, toolkit), locate(b, a, toolkit)
     assert (forth.finding, back.finding) == ("b_in_a", "a_in_b")
     assert forth.shares == back.shares[::-1]
-    assert forth.parts[0].mapping @ back.parts[0].mapping == pytest.approx(np.eye(3))
+    assert forth.parts[0].warp.matrix @ back.parts[0].warp.matrix == pytest.approx(np.eye(3))
 
 
 def test_a_thumbnail_is_found_in_a_large_scan(toolkit):
@@ -89,16 +88,15 @@ def test_a_thumbnail_of_48_pixels_is_still_a_reproduction(toolkit):
     assert (location.finding, location.parts[0].match) == ("same", "reproduction")
 
 
-@pytest.mark.model
-def test_a_mirrored_repainting_on_a_page_is_a_similar_layout(toolkit):
+def test_a_mirrored_repainting_on_a_page_has_the_same_contours(toolkit):
     source = scene(6, shapes=60)
     copy = ImageOps.mirror(edits.repainted(source, np.random.default_rng(0)))
     page = pasted(edits.printed_page((640, 480), np.random.default_rng(0)), copy, (200, 140))
     location = locate(canvas(source), canvas(page), toolkit)
     [part] = location.parts
-    assert (location.finding, part.match) == ("a_in_b", "layout")
+    assert (location.finding, part.match) == ("a_in_b", "contours")
     assert location.shares == pytest.approx((1, 0.39), abs=0.1)
-    assert geometry.pose_of(part.mapping, np.zeros(2)).mirrored
+    assert geometry.pose_of(part.warp.matrix, np.zeros(2)).mirrored
 
 
 @pytest.mark.model
@@ -116,14 +114,22 @@ def test_to_find_nothing_in_a_tiny_picture_is_indeterminate(toolkit):
 
 
 @pytest.mark.model
-def test_the_cover_of_la_mer_has_the_layout_of_hokusai_s_wave(toolkit, evaluation_data):
+def test_the_cover_of_la_mer_has_the_contours_of_hokusai_s_wave(toolkit, evaluation_data):
     a, b = (
         canvas(read_work(evaluation_data / "artworks" / "images" / name).picture)
         for name in ("katsushika-hokusai_great-wave.jpg", "durand-edition_la-mer.jpg")
     )
     [part] = locate(a, b, toolkit).parts
-    assert part.match == "layout"
-    assert all(share_within(part.outline_a, area) == 1 for _, area in part.changes)
+    assert part.match == "contours"
+
+
+@pytest.mark.model
+def test_a_similar_layout_is_a_lead_with_its_place_and_no_finding(toolkit):
+    location = locate(*(canvas(pattern(tile(seed), 4)) for seed in (1, 2)), toolkit)
+    assert (location.finding, location.match) == ("indeterminate", "layout")
+    assert location.extent == "same"
+    [part] = location.parts
+    assert all(geometry.share_within([part.outline_a], area) == 1 for _, area in part.changes)
 
 
 @pytest.mark.parametrize(
@@ -135,10 +141,10 @@ def test_the_cover_of_la_mer_has_the_layout_of_hokusai_s_wave(toolkit, evaluatio
     ],
 )
 def test_a_layout_under_many_marks_is_in_doubt(toolkit, monkeypatch, other, marks, finding):
-    def all_masked(a, b, cache):
-        aside = SetAside("mark", np.ones_like(a.detail), np.ones_like(b.detail))
-        return SimpleNamespace(parts=[], maps=[], set_aside=[aside] * marks)
+    def all_masked(matcher):
+        everywhere = (np.ones_like(one.detail) for one in (matcher.a, matcher.b))
+        matcher.by_points, matcher.set_aside = [], [SetAside("mark", *everywhere)] * marks
 
-    monkeypatch.setattr("forensics_app.analysis.pictures.locate.find_reproductions", all_masked)
+    monkeypatch.setattr(Matcher, "search", all_masked)
     location = locate(canvas(SOURCE), canvas(other), toolkit)
     assert (location.finding, location.parts) == (finding, ())

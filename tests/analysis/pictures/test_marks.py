@@ -44,5 +44,5 @@ def test_a_box_that_is_not_in_the_picture_is_refused(box):
 
 def test_a_canvas_leads_back_to_its_place_in_the_whole_work():
     cut = canvas(scene(1), WorkMarks(Box(0.1, 0.3, 0.6, 0.7), (Box(0, 0, 0.35, 1),)))
-    assert bounds(geometry.carry(cut.to_work, cut.frame)) == pytest.approx((0.1, 0.3, 0.6, 0.7))
+    assert bounds(geometry.transform(cut.to_work, cut.frame)) == pytest.approx((0.1, 0.3, 0.6, 0.7))
     assert cut.hidden.mean() == pytest.approx(0.5, abs=0.01)

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
-from forensics_app.analysis.pictures.canvas import warped
 from forensics_app.analysis.pictures.containment import matched_part
 from forensics_app.analysis.pictures.features import find_keypoints
 from forensics_app.analysis.pictures.points import turned_descriptors
 from forensics_app.ccdae import geometry
+from forensics_app.ccdae.geometry import warped
 from forensics_app.records.regions import Box, WorkMarks
 from forensics_app.validation.containment import edits
 from forensics_app.validation.containment.cases import furnished_case
@@ -61,7 +61,7 @@ def test_the_affine_map_carries_fractions_of_a_to_fractions_of_b():
 
 def test_a_picture_photographed_at_an_angle_is_followed_to_its_corners():
     view = np.array([[1.2, 0.05, 40], [0.15, 1.1, 30], [0.0009, 0, 1]])
-    outline = geometry.carry(view, geometry.rectangle(0, 0, 400, 300)) / PAGE.size
+    outline = geometry.transform(view, geometry.rectangle(0, 0, 400, 300)) / PAGE.size
     photograph = PAGE.copy()
     photograph.paste(
         Image.fromarray(warped(np.asarray(SOURCE), view, PAGE.size)),
@@ -71,7 +71,9 @@ def test_a_picture_photographed_at_an_angle_is_followed_to_its_corners():
     [part] = records(location)
     assert location.finding == "a_in_b"
     assert "in perspective" in part.transform
-    corners = geometry.carry(np.reshape(part.homography, (3, 3)), geometry.rectangle(0, 0, 1, 1))
+    corners = geometry.transform(
+        np.reshape(part.homography, (3, 3)), geometry.rectangle(0, 0, 1, 1)
+    )
     assert corners == pytest.approx(outline, abs=0.01)
 
 
@@ -182,4 +184,4 @@ def test_a_design_in_new_colours_is_a_reproduction():
 
 
 def test_a_repainting_is_no_reproduction():
-    assert not reproduced(SOURCE, edits.repainted(SOURCE, np.random.default_rng(0))).parts
+    assert reproduced(SOURCE, edits.repainted(SOURCE, np.random.default_rng(0))).match == "contours"

@@ -184,14 +184,15 @@ def test_matches_that_were_cut_off_are_announced(tmp_path, asked, kit):
     assert "1 more of the works" in found.warnings[0]
 
 
-def test_a_reproduction_outranks_a_layout_and_both_outrank_a_small_distance():
+def test_firm_matches_outrank_a_layout_and_all_outrank_a_small_distance():
     def hit(distance, **choices):
         result = builders.comparison(**choices)
         measured = replace(result.measurement, distance=distance)
         return Hit(Member("work"), replace(result, measurement=measured))
 
-    hits = [hit(0.9), hit(0.5, match="layout"), hit(0.1, finding="none"), hit(0.2, finding="none")]
-    assert sorted([hits[n] for n in (3, 1, 2, 0)], key=standing) == hits
+    hits = [hit(0.9), hit(0.7, match="contours"), hit(0.5, finding="indeterminate", match="layout")]
+    hits += [hit(0.1, finding="none"), hit(0.2, finding="none")]
+    assert sorted([hits[n] for n in (3, 1, 4, 2, 0)], key=standing) == hits
 
 
 def test_the_ranking_is_told_as_it_fills_in(tmp_path, asked):

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
 from forensics_app.analysis.pictures.points import turned_descriptors
+from forensics_app.analysis.pictures.screen import PictureScreen
 from forensics_app.analysis.pictures.screen_points import (
     Points,
     agreeing_points,
@@ -16,8 +17,9 @@ from forensics_app.analysis.search.pacing import Pace, read_ahead
 from forensics_app.analysis.search.screen import Scores, screening_order
 from forensics_app.analysis.texts.align import prepare
 from forensics_app.analysis.texts.screen import phrases_of, shared_phrases
-from forensics_app.records.progress import Step
-from forensics_app.records.work import text_work
+from forensics_app.records.progress import Step, silent
+from forensics_app.records.work import picture_work, text_work
+from tests.analysis.pictures.disguises import halftone
 from tests.analysis.pictures.scenes import pasted, scene
 from tests.portfolios import tale
 
@@ -118,3 +120,14 @@ def test_the_rate_leaves_out_pauses_and_what_was_already_known(monkeypatch):
     pace.advance(2)
     assert steps[-1] == Step("Working", 42, 50, 0.1)
     assert steps[-1].speed == "6.0 a minute"
+
+
+@pytest.mark.model
+def test_the_screen_sees_the_lines_of_a_trimmed_and_mirrored_redrawing(toolkit):
+    source = scene(1, shapes=120)
+    redrawn = ImageOps.mirror(halftone(source)).crop((60, 45, 800, 600))
+    screen = PictureScreen(picture_work(redrawn), toolkit)
+    works = (picture_work(one) for one in (scene(2, shapes=120), source))
+    scores = [screen.score(screen.prepare(work)(silent)) for work in works]
+    assert scores[0].lines == 0 < scores[1].lines
+    assert screening_order([Scores(0, 0.9, 0.9), Scores(0, 0.1, 0.1, 0.4)], strong=8) == [1, 0]

@@ -205,6 +205,7 @@ def test_cached_vectors_are_the_encoder_s_and_need_no_model(example, toolkit):
         (True, (2, 0), ("partial", "wording")),
         (True, (2, 2), ("indeterminate", "events")),
         (False, (2,), ("indeterminate", "events")),
+        (False, (0,), ("indeterminate", "events")),  # confirmed, and still only a lead
     ],
 )
 def test_shared_words_outlast_events_that_the_curves_doubt(

@@ -8,6 +8,7 @@ from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.request import Settings
 from forensics_app.validation.containment.collection import read_collection
+from forensics_app.validation.containment.derived import derived_cases
 from forensics_app.validation.containment.figures import RATES, count_figures
 from forensics_app.validation.containment.plan import built_cases
 from forensics_app.validation.containment.trials import Trial
@@ -48,6 +49,18 @@ def test_cases_follow_from_the_seed_and_never_pair_relatives(folder):
     assert {"0.png", "again.jpg"} not in pairs
 
 
+def test_no_group_of_the_public_sets_is_both_tuned_on_and_measured(tmp_path):
+    for name in ("regenerated", "same-subject"):
+        part = "landmark" if name == "same-subject" else "pnp"
+        rows = [f"{part}\tgroup {n // 2}\t{n // 2}.png\t{n}-b.png" for n in range(20)]
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "pairs.tsv").write_text("\n".join(["part\tgroup\ta\tb", *rows]))
+    tuned, measured = (list(derived_cases(tmp_path, tuning, 0)) for tuning in (True, False))
+    assert {case.group for case in tuned} == {"regenerated"}
+    assert len(tuned) + len(measured) == 40
+    assert not {case.sources[0] for case in tuned} & {case.sources[0] for case in measured}
+
+
 def test_each_method_is_counted_apart():
     crop = Trial("crop", 0, (), (), "b_in_a", (0.3, 1), "b_in_a", "reproduction", (0.35, 1), 90, 1)
     stranger = Trial("unrelated", 0, (), (), None, (0, 0), "none", None, (0, 0), 0, 0, "none")
@@ -56,16 +69,18 @@ def test_each_method_is_counted_apart():
         replace(crop, both="indeterminate", curves="a_in_b", shares=(0.45, 1)),
         replace(stranger, curves="same"),
         replace(stranger, number=99, locator="partial", both="indeterminate", curves="none"),
+        replace(stranger, group="nights", match="layout", both="indeterminate"),
+        replace(stranger, group="lookalike", match="contours", both="same"),
     ]
     figures = {figure.name: (figure.value, figure.n) for figure in count_figures(trials)}
     assert figures["Crops: right direction"] == (0.5, 2)
-    assert figures["Crops: right direction, locator alone"] == (1, 2)
+    assert figures["Crops and inserts: right direction, locator alone"] == (1, 2)
+    assert figures["Crops: right direction, curves alone"] == (0.5, 2)
     assert figures["Crops and inserts: reversed"] == (0, 2)
-    assert figures["Crops and inserts: reversed, curves alone"] == (0.5, 2)
     assert figures["Crops and inserts: both shares within 10 points"] == (0.5, 2)
     assert figures["Unrelated pairs: any containment"] == (0, 2)
-    assert figures["Unrelated pairs: any containment, locator alone"] == (0.5, 2)
-    assert figures["Unrelated pairs: any containment, curves alone"] == (1, 1)
+    assert figures["Look-alikes: any containment"] == (0.5, 2)
+    assert figures["Look-alikes: a similar layout"] == (0.5, 2)
     assert "Inserts: right direction" not in figures
 
 
