@@ -19,6 +19,7 @@ RATES = {
     "same_scene": "One object or landmark: any containment",
 }
 _COPIES = ("crop", "insert")
+_ALL_COPIES = (*_COPIES, "further")
 _UNRELATED = ("unrelated", "one-artist")
 _LOOK_ALIKES = ("lookalike", "nights")
 _VIEWS = ("same-object", "landmark")
@@ -40,10 +41,10 @@ def _counts() -> Iterator[Count]:
     yield "Crops: right direction", ("crop",), _right
     yield "Inserts: right direction", ("insert",), _right
     yield RATES["found"], _COPIES, _right
-    yield "Crops and inserts: right direction, locator alone", _COPIES, _located_rightly
+    yield "Crops and inserts: right direction, locator alone", _ALL_COPIES, _located_rightly
     yield "Crops: right direction, curves alone", ("crop",), lambda one: one.curves == one.truth
     yield "Crops and inserts: reversed", _COPIES, _reversed
-    yield "Crops and inserts: both shares within 10 points", _COPIES, _shares_right
+    yield "Crops and inserts: both shares within 10 points", _ALL_COPIES, _shares_right
     yield "PDQ copies: found", ("pdq-copy",), _matched
     yield RATES["regenerated"], ("regenerated",), _matched
     yield "SDEdit regenerations: found, locator alone", ("sdedit",), _located

@@ -14,6 +14,7 @@ from forensics_app.validation.containment.collection import Picture, load_pictur
 from forensics_app.validation.containment.edits import FURNITURE, Choice, Random, pick
 
 COPIES = 40
+WITH_CURVES = 20  # of those; the curves take ten times as long as the locator
 UNRELATED = 210
 FURNISHED = 30
 REPAINTED = 20
@@ -35,7 +36,9 @@ def built_cases(pictures: Sequence[Picture], seed: int) -> Iterator[Planned]:
     for number, source in enumerate(sources[:COPIES]):
         for group in ("crop", "insert"):
             build = partial(_copy, group, source, pictures, False, seed, number)
-            yield Planned(group, number, (source.path,), build)
+            yield Planned(
+                group if number < WITH_CURVES else "further", number, (source.path,), build
+            )
     for number, source in enumerate(sources[::-1][:REPAINTED]):
         build = partial(_copy, ("crop", "insert")[number % 2], source, pictures, True, seed, number)
         yield Planned("repainted", number, (source.path,), build)

@@ -15,7 +15,7 @@ from forensics_app.records.work import picture_work
 from forensics_app.validation.containment.plan import Planned
 from forensics_app.validation.suites import SuiteOptions
 
-_LOCATOR_ONLY = ("repainted", "sdedit")
+_LOCATOR_ONLY = ("further", "repainted", "sdedit")
 _AT_ONCE = 8  # cases; sampling is much cheaper in a batch
 
 
