@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from forensics_app.intake.read import read_bytes
 from forensics_app.records.case import WorkEntry
@@ -12,6 +13,7 @@ from forensics_app.records.regions import WorkMarks
 from forensics_app.records.report import CitedComparison, Exhibit
 from forensics_app.records.result import Comparison
 from forensics_app.records.work import Work, WorkRef
+from forensics_app.reporting.deferred import deferred
 from forensics_app.store.case import Case
 from forensics_app.store.faults import damaged
 from forensics_app.store.originals import Unreachable
@@ -113,5 +115,5 @@ def _remade_view(work: Work, marks: WorkMarks) -> Work | None:
     """Stands in for the view that method 1 did not store. None where it is the whole work."""
     from forensics_app.analysis.medium import view
 
-    given = view(work, marks)
+    given = deferred(partial(view, work, marks))
     return None if given.digest == work.digest else given
