@@ -49,7 +49,7 @@ def transform_words(part: Part, pose: Pose, in_perspective: bool, location: Loca
         words.append(f"{pose.scale:.{0 if pose.scale >= 0.02 else 1}%} of the size")
     else:
         words.append(f"{pose.scale:.1f} times the size")
-    if in_perspective:
+    if in_perspective and part.match != "contours":  # a hand drifts in that way too
         words.append("in perspective")
     elif pose.stretch >= _LEAST_STRETCH:
         words.append(f"stretched by {pose.stretch - 1:.0%}")
