@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from forensics_app.ccdae import geometry
@@ -43,8 +42,7 @@ def align(
     for side, reach in levels:
         to_view, size = geometry.view_of(window, side / unit)
         inside = geometry.fill([geometry.transform(to_view, window) / size], size[::-1])
-        places = warp.pulled_from(to_view, size)
-        inside &= cv2.inRange(places, (0, 0), b.shape[1::-1]) > 0
+        inside &= warp.lands_on(b.shape[1::-1], to_view, size)
         field_a = contour_field(geometry.warped(a, to_view, size)) * inside[..., None]
         field_b = contour_field(warp.pull(b, to_view, size))
         shifts = grid_nodes(np.array([[-reach] * 2, [reach] * 2]), 2 * reach + 1).astype(int)

@@ -1,6 +1,7 @@
 """A map between two pictures that may bend: a homography, after a smooth drift."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import cv2
@@ -94,6 +95,12 @@ class Warp:
         smaller, to_smaller = geometry.averaged(pixels, from_target, size)
         places = self.pulled_from(to_view, size) * np.diag(to_smaller)[:2].astype(np.float32) - 0.5
         return cv2.remap(smaller, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+    def lands_on(
+        self, target_size: Sequence[int], to_view: np.ndarray, size: tuple[int, int]
+    ) -> np.ndarray:
+        """Which pixels of a view of the source fall within a target of `target_size`."""
+        return np.asarray(cv2.inRange(self.pulled_from(to_view, size), (0, 0), target_size) > 0)
 
     def pulled_from(self, to_view: np.ndarray, size: tuple[int, int]) -> np.ndarray:
         """Where on the target each pixel of a view of the source lies."""

@@ -229,8 +229,8 @@ def aligned(picture_a: Image.Image, picture_b: Image.Image, part: MatchedPart) -
         geometry.scaling(*picture_a.size), geometry.scaling(*picture_b.size)
     )
     colours = warp.pull(np.asarray(picture_b.convert("RGB")), np.eye(3), picture_a.size)
-    present = cv2.inRange(warp.pulled_from(np.eye(3), picture_a.size), (0, 0), picture_b.size)
-    return Image.fromarray(np.dstack([colours, present]))
+    present = warp.lands_on(picture_b.size, np.eye(3), picture_a.size)
+    return Image.fromarray(np.dstack([colours, 255 * present.astype(np.uint8)]))
 
 
 def line_overlay(picture_a: Image.Image, aligned_b: Image.Image) -> Image.Image:

@@ -21,7 +21,7 @@ from forensics_app.analysis.pictures.reproduction import MANY_POINTS, reproducti
 from forensics_app.ccdae import geometry
 from forensics_app.ccdae.warp import Warp
 
-Verdict = Part | SetAside | Literal["ill-determined"] | None
+Examined = Part | SetAside | Literal["ill-determined"] | None
 
 _THROUGHOUT = 0.9  # of a window
 _CLEAN_CUT = 0.85  # agreement within a piece that was pasted flat
@@ -39,7 +39,7 @@ class Examination:
     masked: tuple[Canvas, Canvas]  # without what has been set aside
     proposal: Proposal
 
-    def verdict(self, may_bend: bool) -> Verdict:
+    def verdict(self, may_bend: bool) -> Examined:
         a, b, proposal = self.a, self.b, self.proposal
         overlap = overlap_of(a, b, proposal.mapping)
         if overlap is None:
@@ -54,7 +54,7 @@ class Examination:
             return flat
         return self._bent(warp, near, flat)
 
-    def _bent(self, start: Warp, near: np.ndarray, flat: Part | SetAside | None) -> Verdict:
+    def _bent(self, start: Warp, near: np.ndarray, flat: Part | SetAside | None) -> Examined:
         """The warp is grown from where the proposal holds to the whole overlap."""
         a, b = self.a, self.b
         local = compare_lines(*self.masked, aligned(a, b, start, near, FREEHAND), near)
@@ -66,7 +66,7 @@ class Examination:
         lines = whole if whole.strength >= min(local.strength, 1) else local
         if isinstance(flat, SetAside) and flat.kind == "mark" and whole.strength >= 1:
             flat = None  # it was only the flattest piece of something larger
-        found: Verdict = flat
+        found: Examined = flat
         if lines.strength >= 1 and not isinstance(flat, SetAside):
             found = self._along(lines, pairs[:, 0], flat)
         is_pasted = (
@@ -86,7 +86,7 @@ class Examination:
         is_pack_shot = self.a.ground is not None and not self.a.is_graphic and self.b.ground is None
         return part.warp.drift is not None and part.exactness < _PRINTED and not is_pack_shot
 
-    def _along(self, lines: Lines, places: np.ndarray, flat: Part | None) -> Verdict:
+    def _along(self, lines: Lines, places: np.ndarray, flat: Part | None) -> Examined:
         """What agrees under a warp whose contours do."""
         a, b, window = self.a, self.b, lines.window
         if not self.proposal.points and lines.fits_turned:
@@ -120,7 +120,7 @@ class Examination:
             copy, outline_a=drawn.outline_a, outline_b=drawn.outline_b, agreement=agreement
         )
 
-    def _scene(self, found: Verdict, whole: Lines, pairs: np.ndarray) -> Part | None:
+    def _scene(self, found: Examined, whole: Lines, pairs: np.ndarray) -> Part | None:
         warp, window = whole.warp, whole.window
         has_points = len(pairs) >= scenes.LEAST_POINTS
         if not isinstance(found, Part):

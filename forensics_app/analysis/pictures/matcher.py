@@ -9,7 +9,7 @@ import numpy as np
 
 from forensics_app.analysis.pictures.alignment import is_inner
 from forensics_app.analysis.pictures.canvas import Canvas
-from forensics_app.analysis.pictures.examination import Examination, Verdict
+from forensics_app.analysis.pictures.examination import Examination, Examined
 from forensics_app.analysis.pictures.located import Part, Proposal, SetAside, is_explained
 from forensics_app.analysis.pictures.points import point_maps, slanted_maps
 from forensics_app.analysis.pictures.redrawing import in_one_weight
@@ -81,7 +81,7 @@ class Matcher:
     def _is_scene(self) -> bool:
         return any(part.match == "scene" for part in self.parts)
 
-    def _verdict(self, proposal: Proposal, may_bend: bool) -> Verdict:
+    def _verdict(self, proposal: Proposal, may_bend: bool) -> Examined:
         if not proposal.points and self.by_points:
             proposal = replace(proposal, pairs=self.by_points[0].pairs)
         a, b = self.masked()

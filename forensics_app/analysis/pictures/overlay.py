@@ -111,7 +111,7 @@ def overlay_of(
     outline = geometry.transform(to_view, overlap)
     present = geometry.fill([outline / size], size[::-1])
     if warp.drift is not None:
-        present &= cv2.inRange(warp.pulled_from(to_view, size), (0, 0), b.size) > 0
+        present &= warp.lands_on(b.size, to_view, size)
     for canvas, way in ((a, Warp(np.eye(3))), (b, warp)):
         if canvas.hidden.any():
             present &= way.pull(canvas.hidden.astype(np.float32), to_view, size) < 0.01

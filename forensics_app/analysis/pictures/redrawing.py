@@ -69,7 +69,7 @@ def _lines(
 ) -> Lines:
     to_view, size = geometry.view_of(window, side / np.sqrt(np.ptp(window, axis=0).prod()))
     known = geometry.fill([geometry.transform(to_view, window) / size], size[::-1])
-    known &= cv2.inRange(warp.pulled_from(to_view, size), (0, 0), b.size) > 0
+    known &= warp.lands_on(b.size, to_view, size)
     known = cv2.erode(known.astype(np.uint8), np.ones((3, 3)), borderValue=(0,)) > 0
     ways = (a, Warp(np.eye(3))), (b, warp)
     for canvas, way in ways:

@@ -19,10 +19,8 @@ _OFF_MAP = 2.5
 _EPIPOLAR_POINTS, _EPIPOLAR_WARP = 0.56, 0.7  # shares of the points
 _MOST_OFF_MAP = 0.25  # of the points
 _ONE_FACE = 0.35  # of each picture, at most
-_FRAMED_APART, _FLAWLESS = (
-    0.8,
-    0.9,
-)  # or this much, where many points agree and the detail less well
+_FRAMED_APART = 0.8  # or this much, where many points agree and the detail is not flawless
+_FLAWLESS = 0.9
 _FORESHORTENED = 1.1
 _BUSY_AROUND = 0.4
 _EDGE_GAIN = 1.5
@@ -107,7 +105,7 @@ def _edges_shown(a: Canvas, b: Canvas, warp: Warp) -> int:
     to_view = geometry.scaling(side / a.size[0], side / a.size[1], margin, margin)
     size = (side + 2 * margin,) * 2
     strength = edge_strength(warp.pull(b.pixels, to_view, size))
-    present = cv2.inRange(warp.pulled_from(to_view, size), (0, 0), b.size) > 0
+    present = warp.lands_on(b.size, to_view, size)
     count = 0
     for turns in range(4):
         strip, there = (
