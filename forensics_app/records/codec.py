@@ -10,7 +10,7 @@ import pydantic.fields  # noqa: F401 (its lazy import fails once PySide6 has hoo
 from pydantic import TypeAdapter
 
 from forensics_app.records.asking import Answer
-from forensics_app.records.containment import MatchedPart
+from forensics_app.records.containment import Containment, MatchedPart
 from forensics_app.records.controls import Control
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.filtration import EarlierWork
@@ -28,6 +28,7 @@ ADDED: dict[int, dict[type, dict[str, Any]]] = {
     2: {
         Answer: {"left_out": [], "method": _FIRST_METHOD},
         Baseline: {"unsettled": 0},
+        Containment: {"page_a": None, "page_b": None},
         Control: {"admitted": False},
         EarlierWork: {"near_copy": False, "admitted": False},
         Excluded: {"near_copy": False},

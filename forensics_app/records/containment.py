@@ -7,7 +7,9 @@ from forensics_app.records.alignment import Alignment
 from forensics_app.records.regions import Outline
 
 Finding = Literal["a_in_b", "b_in_a", "same", "partial", "none", "indeterminate", "not_applicable"]
-Match = Literal["reproduction", "contours", "scene", "layout", "wording", "paraphrase", "events"]
+Match = Literal[
+    "reproduction", "contours", "scene", "layout", "wording", "paraphrase", "translation", "events"
+]
 
 LEADS: tuple[Match, ...] = ("scene", "layout", "events")
 """Likenesses that independent works have too. They are shown, and give no containment finding."""
@@ -70,3 +72,5 @@ class Containment:
     curves: DirectedCurves = DirectedCurves()
     parts: tuple[MatchedPart, ...] = ()  # pictures
     alignment: Alignment | None = None  # texts
+    page_a: int | None = None  # the page or frame of the best match; None for a file without pages
+    page_b: int | None = None
