@@ -26,7 +26,7 @@ from forensics_app.store.changes import storable
 from forensics_app.store.originals import Unreachable
 
 if TYPE_CHECKING:
-    from forensics_app.analysis.search.portfolio import Identity
+    from forensics_app.analysis.search.portfolio import Identity, Portfolio
 
 
 @dataclass(frozen=True)
@@ -50,19 +50,29 @@ def search_folder(
 ) -> Search:
     """Without a case."""
     from forensics_app.analysis.search.funnel import search
-    from forensics_app.analysis.search.portfolio import Files
 
     if not os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir raises without access)
         raise ForensicsError(
             f"{folder} is not a folder; give the folder that holds the portfolio, "
             "or a portfolio’s name with --case."
         )
-    unread: list[LeftOut] = []
-    paths = list(walk([folder], progress, lambda path, why: unread.append(_unread(path, why))))
-    _require_some(folder, len(paths) + len(unread))
-    passwords = _Passwords(reading, ask_password)
-    portfolio = Files(str(folder), paths, unread, reading, passwords.read)
+    portfolio = files_at(folder, reading, ask_password, progress)
     return search(query, portfolio, request, toolkit_for(request.settings), progress, references)
+
+
+def files_at(
+    path: Path,
+    reading: ReadOptions,
+    ask_password: AskPassword | None = None,
+    progress: Progress = silent,
+) -> "Portfolio":
+    """A folder or one file, outside any case."""
+    from forensics_app.analysis.search.portfolio import Files
+
+    unread: list[LeftOut] = []
+    paths = list(walk([path], progress, lambda file, why: unread.append(_unread(file, why))))
+    _require_some(path, len(paths) + len(unread))
+    return Files(str(path), paths, unread, reading, _Passwords(reading, ask_password).read)
 
 
 def select_folder(
@@ -129,7 +139,7 @@ def search_case(
     from forensics_app.analysis.search.funnel import search
 
     with Case.open(path, write=False) as case:
-        portfolio = _CaseWorks(case, selection)
+        portfolio = CaseWorks(case, selection)
         toolkit = toolkit_for(request.settings)
         found = search(query, portfolio, request, toolkit, progress, selection.references)
         entered = replace(_member_of(case.works.get(query_id)), notes=query.notes)
@@ -163,7 +173,9 @@ def require_hits(search: Search) -> Search:
     return search
 
 
-class _CaseWorks:
+class CaseWorks:
+    """A selection as a `Portfolio`. It only reads the case."""
+
     def __init__(self, case: Case, selection: Selection) -> None:
         self._case = case
         self.name = selection.name
