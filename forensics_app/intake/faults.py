@@ -20,6 +20,14 @@ class Locked(Refusal):
     """The refusal that becomes `PasswordNeeded`."""
 
 
+class NothingToRead(Refusal):
+    """The file is sound, but is not itself a work of the kind that is wanted. It may pack one."""
+
+
+class TooMuch(Refusal):
+    """The file as a whole is past a limit, so none of its parts is read."""
+
+
 def empty() -> Refusal:
     return Refusal("is empty (0 bytes); obtain a complete copy")
 
@@ -29,7 +37,7 @@ def damaged(format_name: str) -> Refusal:
 
 
 def is_archive() -> Refusal:
-    return Refusal("is an archive, which is not supported; unpack it and add the files inside")
+    return Refusal("is an archive other than ZIP; unpack it and add the files inside")
 
 
 def past_limit(what: str, limit: str, fix: str = "split it into smaller files") -> Refusal:
@@ -63,10 +71,14 @@ def decoding(format_name: str) -> Iterator[None]:
         raise damaged(format_name) from error
 
 
+def printable(name: str) -> str:
+    return "".join(c if c.isprintable() or c in "\xa0\u202f\u3000" else "\ufffd" for c in name)
+
+
 @contextmanager
 def naming(name: str) -> Iterator[None]:
     """Turns a refusal into the sentence that the user reads."""
-    shown = "".join(c if c.isprintable() or c in "\xa0\u202f\u3000" else "\ufffd" for c in name)
+    shown = printable(name)
     try:
         yield
     except Locked as refusal:

@@ -7,7 +7,7 @@ code can be neither interrupted nor survived when it crashes. A process can be.
 import os
 import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
@@ -22,12 +22,18 @@ from forensics_app.records.progress import Step, silent
 _SHORT_BYTES = 50_000
 
 
-def isolated(module: str, source: Source) -> Any:
-    """The result of `read(source)` in that module of this package. Each step renews its time."""
+def isolated(module: str, source: Source, function: str = "read") -> Any:
+    """The result of `function(source)` in that module of this package."""
+    (answer,) = isolated_each(module, source, function)
+    return answer
+
+
+def isolated_each(module: str, source: Source, function: str) -> Generator[Any]:
+    """What the function yields, or the one thing that it returns. Each step renews its time."""
     from forensics_app.intake.programs import watched
 
     # -P keeps the current folder, which may hold a client's files, off the import path.
-    command = [sys.executable, "-P", "-m", __name__, module]
+    command = [sys.executable, "-P", "-m", __name__, module, function]
     paths = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH", "")]
     environment = {"PYTHONPATH": os.pathsep.join(filter(None, paths)), "OPENBLAS_NUM_THREADS": "1"}
     with watched(command, limits.MAX_SECONDS_PER_PAGE, environment, len(source.data)) as watch:
@@ -36,14 +42,16 @@ def isolated(module: str, source: Source) -> Any:
         with suppress(OSError):  # a process that died is noticed by its silence
             pickle.dump(replace(source, progress=silent), requests)
             requests.flush()
-        while isinstance(answer := _receive(answers, source.format), Step):
-            watch.allow()  # the callback may pause the job
-            source.progress(answer)
-            slow = answer.stage == RECOGNISING
+        while not isinstance(answer := _receive(answers, source.format), Exception):
+            watch.allow()  # the caller may pause the job
+            if isinstance(answer, Step):
+                source.progress(answer)
+            else:
+                yield answer
+            slow = isinstance(answer, Step) and answer.stage == RECOGNISING
             watch.allow(limits.MAX_OCR_SECONDS_PER_PAGE if slow else limits.MAX_SECONDS_PER_PAGE)
-    if isinstance(answer, Exception):
+    if not isinstance(answer, StopIteration):
         raise answer
-    return answer
 
 
 def isolated_if_long(module: str, source: Source) -> Reading:
@@ -60,11 +68,14 @@ def _receive(answers: Any, format_name: str) -> object:
         return damaged(format_name)
 
 
-def _serve(module: str, send: Callable[[object], None]) -> None:
+def _serve(module: str, function: str, send: Callable[[object], None]) -> None:
     source = replace(pickle.load(sys.stdin.buffer), progress=send)
     try:
         with decoding(source.format):
-            send(import_module(f"forensics_app.intake.{module}").read(source))
+            result = getattr(import_module(f"forensics_app.intake.{module}"), function)(source)
+            for answer in result if isinstance(result, Generator) else [result]:
+                send(answer)
+        send(StopIteration())
     except (Refusal, MemoryError, ImportError) as error:
         send(error)
 
@@ -77,7 +88,7 @@ def _main() -> None:
             pickle.dump(message, answers)
             answers.flush()
 
-        _serve(sys.argv[1], send)
+        _serve(sys.argv[1], sys.argv[2], send)
 
 
 if __name__ == "__main__":

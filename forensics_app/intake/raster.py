@@ -3,8 +3,9 @@
 import io
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from threading import Lock
 
 from PIL import Image, ImageFile
@@ -18,10 +19,13 @@ from forensics_app.intake.reading import (
     RECOGNISING,
     Reading,
     Source,
+    Spot,
     check_page,
     choice_note,
 )
 from forensics_app.records.progress import Step
+
+Box = tuple[int, int, int, int]
 
 ORIENTATION = 0x0112
 _BITS_PER_SAMPLE, _PHOTOMETRIC = 258, 262
@@ -36,6 +40,8 @@ _TURNS = {
     7: (Image.Transpose.TRANSVERSE, "Mirrored and turned 90° clockwise"),
     8: (Image.Transpose.ROTATE_90, "Turned 90° anticlockwise"),
 }
+_LONG = 3  # times its breadth, from which a picture is also looked at in strips
+_LEAST_BREADTH = 300  # pixels; a narrower picture is cut as if it were this broad
 _JPEG_SCAN = re.compile(rb"\xff\xda\0[\x08\x0a\x0c\x0e][\x01-\x04]")
 _NEW_SUBFILE_TYPE, _WIDTH, _COMPRESSION, _SUB_DIRECTORIES, _DNG_VERSION = 254, 256, 259, 330, 50706
 _SENSOR_DATA, _MAKERS_COMPRESSIONS = (32803, 34892), (32767, 32770, 32772, 34713, 65535)
@@ -45,19 +51,72 @@ _readers = 0
 
 
 def read(source: Source) -> Reading:
-    reading = Reading(source.format)
+    (reading,) = read_each(replace(source, wanted=(source.options,)))
+    return reading
+
+
+def read_each(source: Source) -> Generator[Reading]:
     with opened(source.data, source.format) as image:
         with decoding(source.format):
             count = _frame_count(image)
-        if count > 1 and source.format == "TIFF" and _wants_every_page(source):
-            _recognise_pages(image, count, source, reading)
-            return reading
-        with decoding(source.format):
-            if count > 1:
-                _choose_frame(image, count, source, reading)
-            reading.picture = upright_srgb(image, source.data, reading.notes)
-        reading.claims = picture_claims(image)
-    return reading
+        for options in source.wanted:
+            reading, chosen = Reading(source.format), replace(source, options=options)
+            if count > 1 and source.format == "TIFF" and _wants_every_page(chosen):
+                _recognise_pages(image, count, chosen, reading)
+            else:
+                with decoding(source.format):
+                    if count > 1:
+                        _choose_frame(image, count, chosen, reading)
+                    box = _choose_strip(image, options.detail, reading) if options.detail else None
+                    reading.picture = upright_srgb(image, source.data, reading.notes, box=box)
+                reading.claims = picture_claims(image)
+            yield reading
+
+
+def spots(source: Source, least_side: int) -> list[Spot]:
+    """Each page or frame, and the strips of a long one. No pixels are decoded."""
+    found = []
+    with opened(source.data, source.format) as image, decoding(source.format):
+        count, noun = _frame_count(image), _noun(source.format)
+        if image.format == "MPO":  # a camera's further pictures are previews and depth maps
+            count = 1
+        _check_reach(image, count, noun)
+        for page in range(1, count + 1) if count > 1 else [None]:
+            if page and noun != "frame":
+                image.seek(page - 1)
+            if min(image.size) >= least_side:
+                whole, cuts = f"{noun} {page}" if page else "", len(_strips(image.size))
+                found.append(Spot(page, None, whole))
+                found += (Spot(page, n, _strip_place(whole, n, cuts)) for n in range(1, cuts + 1))
+    return found
+
+
+def _strips(size: tuple[int, int]) -> list[Box]:
+    """They overlap by half, so that any square of the picture lies whole in one of them."""
+    length, step = max(size), max(min(size), _LEAST_BREADTH)
+    if length <= _LONG * step:
+        return []
+    starts = [*range(0, length - 2 * step, step), length - 2 * step]
+    if size[1] > size[0]:
+        return [(0, start, size[0], start + 2 * step) for start in starts]
+    return [(start, 0, start + 2 * step, size[1]) for start in starts]
+
+
+def _strip_place(page: str, number: int, count: int) -> str:
+    return f"{page}{', ' * bool(page)}strip {number} of {count}"
+
+
+def _choose_strip(image: Image.Image, number: int, reading: Reading) -> Box:
+    image.load()  # a decoder that turns the picture changes its size
+    boxes = _strips(image.size)
+    check_page(number, len(boxes), "strip")
+    left, top, right, bottom = box = boxes[number - 1]
+    reading.place, reading.in_part = _strip_place(reading.place, number, len(boxes)), True
+    reading.notes.append(
+        f"This strip runs from pixel ({left}, {top}) to ({right}, {bottom}) of a picture of "
+        f"{image.width:,} × {image.height:,}."
+    )
+    return box
 
 
 def holds_sensor_data(tiff: bytes) -> bool:
@@ -92,7 +151,11 @@ def opened(data: bytes, format_name: str) -> Iterator[Image.Image]:
 
 
 def upright_srgb(
-    image: Image.Image, data: bytes, notes: list[str], default_orientation: object = None
+    image: Image.Image,
+    data: bytes,
+    notes: list[str],
+    default_orientation: object = None,
+    box: Box | None = None,
 ) -> Image.Image:
     check_pixels(*image.size)
     tags = getattr(image, "tag_v2", {})
@@ -105,7 +168,9 @@ def upright_srgb(
     deep_grey = image.mode.startswith(("I", "F"))
     if bits > 8 and not deep_grey:
         notes.append(depth_note(bits))
-    picture = to_srgb(image, notes, bits if 8 < bits < 16 and tags else 16)
+    picture = to_srgb(
+        image.crop(box) if box else image, notes, bits if 8 < bits < 16 and tags else 16
+    )
     if deep_grey and tags.get(_PHOTOMETRIC) == 0:  # Pillow inverts only shallow white-is-zero files
         picture = picture.point(lambda value: 255 - value)
     if pending in _TURNS:
@@ -143,16 +208,26 @@ def _frame_count(image: Image.Image) -> int:
     return count
 
 
-def _choose_frame(image: Image.Image, count: int, source: Source, reading: Reading) -> None:
-    noun = "page" if source.format == "TIFF" else "frame" if source.format in _ANIMATED else "image"
-    # A HEIC file opens at its primary image, which need not be the first.
-    page = image.tell() + 1 if source.options.page is None else source.options.page
-    check_page(page, count, noun)
+def _noun(format_name: str) -> str:
+    return "page" if format_name == "TIFF" else "frame" if format_name in _ANIMATED else "image"
+
+
+def _check_reach(image: Image.Image, page: int, noun: str) -> None:
     if noun == "frame" and page * image.width * image.height > MAX_ANIMATION_PIXELS:
         limit = f"{MAX_ANIMATION_PIXELS // 10**6:,} megapixels"
         raise past_limit(f"has too much to decode before frame {page}", limit, "export that frame")
+
+
+def _choose_frame(image: Image.Image, count: int, source: Source, reading: Reading) -> None:
+    noun = _noun(source.format)
+    # A HEIC file opens at its primary image, which need not be the first.
+    page = image.tell() + 1 if source.options.page is None else source.options.page
+    check_page(page, count, noun)
+    _check_reach(image, page, noun)
     image.seek(page - 1)
     reading.first_page, reading.page_chosen, reading.in_part = page, True, True
+    if image.format != "MPO" or page > 1:
+        reading.page, reading.place = page, f"{noun} {page}"
     reading.notes.append(choice_note(page, count, noun))
 
 

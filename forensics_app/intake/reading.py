@@ -4,10 +4,11 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 from itertools import accumulate
+from typing import NamedTuple
 
 from PIL import Image
 
-from forensics_app.intake.faults import Refusal, check_file_size, past_limit
+from forensics_app.intake.faults import NothingToRead, Refusal, check_file_size, past_limit
 from forensics_app.intake.limits import MAX_MARKUP_BYTES, MAX_PAGES, MAX_TEXT_CHARACTERS
 from forensics_app.records.progress import Progress, silent
 from forensics_app.records.work import ReadOptions
@@ -33,6 +34,16 @@ class Source:
     options: ReadOptions = field(default_factory=ReadOptions)
     suffix: str = ""  # settles only what the content leaves open
     progress: Progress = silent
+    wanted: tuple[ReadOptions, ...] = ()  # for `read_each`, which opens the file once for them all
+    side: int | None = None  # pixels that are enough for a PDF's page, if it is only screened
+
+
+class Spot(NamedTuple):
+    """A picture that a file can be read as."""
+
+    page: int | None = None
+    detail: int | None = None
+    place: str = ""
 
 
 @dataclass
@@ -46,6 +57,8 @@ class Reading:
     first_page: int = 1
     page_chosen: bool = False  # the reader has dealt with `ReadOptions.page`
     in_part: bool = False  # the file has other pages or frames, which were not read
+    page: int | None = None
+    place: str = ""
     notes: list[str] = field(default_factory=list)
     claims: dict[str, str] = field(default_factory=dict)
 
@@ -145,12 +158,11 @@ def finish_text(reading: Reading, page: int | None) -> tuple[str, tuple[int, ...
             reading.in_part = True
             reading.notes.append(choice_note(page, len(pages)))
         pages, reading.first_page, reading.page_chosen = [pages[page - 1]], page, True
+        reading.page, reading.place = page, f"page {page}"
     if not any(pages):
         if reading.page_chosen:
-            raise Refusal(f"has no text on page {reading.first_page}; choose another page")
-        raise Refusal(
-            "holds no text; check that it is the right file, and add any pictures in it separately"
-        )
+            raise NothingToRead(f"has no text on page {reading.first_page}; choose another page")
+        raise NothingToRead("holds no text; check that it is the right file")
     pages = [part + "\n" for part in pages]
     starts = tuple(accumulate(map(len, pages[:-1]), initial=0))
     return "".join(pages), starts if paged else ()

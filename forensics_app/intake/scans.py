@@ -6,7 +6,7 @@ from itertools import groupby
 
 from PIL import Image
 
-from forensics_app.intake.faults import Refusal
+from forensics_app.intake.faults import NothingToRead, Refusal
 from forensics_app.intake.programs import find_program, run_program
 from forensics_app.intake.reading import Reading
 
@@ -83,5 +83,5 @@ def read_as_scan(reading: Reading) -> None:
     recogniser = Recogniser.required()
     reading.text, reading.picture, reading.paged = recogniser.read(reading.picture), None, True
     if not reading.text:
-        raise Refusal("shows no legible text; read it as a picture")
+        raise NothingToRead("shows no legible text; read it as a picture")
     recogniser.conclude(reading)

@@ -24,6 +24,8 @@ class ReadOptions:
     page: int | None = None  # page or frame, counted from 1
     encoding: str | None = None
     password: str | None = field(default=None, repr=False)  # never stored
+    member: tuple[str, ...] = ()  # the way to a packed file: its name in each container in turn
+    detail: int | None = None  # a picture on a PDF page, or a strip of a long picture, from 1
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,13 @@ class _Work(ABC):
     claims: dict[str, str] = field(default_factory=dict)  # metadata that the file claims
     first_page: int = 1  # the number of the first page that was read
     in_part: bool = False  # the file has other pages or frames, which were not read
+    inside: tuple[str, ...] = ()  # the packed file that was read, after those that hold it
+    place: str = ""  # in the innermost file, such as "page 4, picture 2"
+    page: int | None = None  # the page, frame or slide that it lies on, if on one
+
+    @property
+    def citation(self) -> str:
+        return citation(self.name, self.inside, self.place)
 
     @cached_property
     def digest(self) -> str:
@@ -148,6 +157,11 @@ class WorkRef:
     @classmethod
     def of(cls, work: Work) -> "WorkRef":
         return cls(work.name, work.kind, work.sha256, work.digest)
+
+
+def citation(name: str, inside: tuple[str, ...], place: str) -> str:
+    """Such as "catalogue.zip › spring.pdf, page 4"."""
+    return " › ".join((name, *inside)) + (f", {place}" if place else "")
 
 
 def text_work(text: str, name: str = "text") -> Text:

@@ -37,7 +37,7 @@ def test_a_pipe_is_not_waited_for(tmp_path):
         (b"<html><p>404 Not Found</html>", "a.jpg", "failed download"),
         (b"%!PS-Adobe-3.0", "a.eps", "EPS"),
         (b"\0\0\0\x18ftypmp42", "a.mp4", "video"),
-        (zipped({"a.txt": "x"}), "a.zip", "archive"),
+        (zipped({"empty/": ""}), "a.zip", "holds no picture or text"),
         (gzip.compress(b"text", mtime=0), "a.gz", "archive"),
         (zipped({"xl/workbook.xml": ""}), "a.xlsx", "spreadsheet"),
         (zipped(docx_parts(""))[:-30], "a.docx", "cut-short"),

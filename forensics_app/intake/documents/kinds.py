@@ -6,7 +6,14 @@ from dataclasses import replace
 
 from forensics_app.intake.archive import Archive, expands_too_far, parse_xml
 from forensics_app.intake.documents import epub, html, opendocument, screenplay, subtitles, word
-from forensics_app.intake.faults import Refusal, check_file_size, damaged, decoding, is_archive
+from forensics_app.intake.faults import (
+    NothingToRead,
+    Refusal,
+    check_file_size,
+    damaged,
+    decoding,
+    is_archive,
+)
 from forensics_app.intake.isolation import isolated, isolated_if_long
 from forensics_app.intake.limits import MAX_MARKUP_BYTES
 from forensics_app.intake.reading import Reading, Source, check_length, decode, unify_line_ends
@@ -44,8 +51,7 @@ def read(source: Source) -> Reading:
     notes: list[str] = []
     data = _unpacked(source.data) if source.format == "SVGZ" else source.data
     text = decode(data, source.options.encoding, notes)
-    first = _FIRST_TAG.match(text[:_HEAD])
-    root = first[1] if first else ""
+    root = _root_of(text)
     if root.rpartition(":")[2] == "svg":
         reading: Reading = isolated("svg", replace(source, data=_utf8(text), format="SVG"))
     elif root == "FinalDraft":
@@ -66,17 +72,48 @@ def read(source: Source) -> Reading:
     return reading
 
 
-def _read_archive(archive: Archive) -> Reading:
+def archive_format(archive: Archive) -> str:
     if "META-INF/container.xml" in archive:
-        return epub.read(archive)
+        return "EPUB"
     if "content.xml" in archive and "mimetype" in archive:
-        return opendocument.read(archive)
+        return "ODT"
     if "_rels/.rels" in archive and any(name.startswith("word/") for name in archive.names):
-        return word.read(archive)
+        return "DOCX"
     for prefix, what in _OTHER_ARCHIVES.items():
         if any(name.startswith(prefix) for name in archive.names):
             raise Refusal(f"is {what}")
-    raise is_archive()
+    return "ZIP"
+
+
+def _read_archive(archive: Archive) -> Reading:
+    readers = {"EPUB": epub.read, "ODT": opendocument.read, "DOCX": word.read}
+    if reader := readers.get(archive_format(archive)):
+        return reader(archive)
+    raise NothingToRead(
+        "holds no picture or text that can be read; check that it is the right file"
+    )
+
+
+def opened_as(source: Source) -> Source:
+    """Names the format of a ZIP or a text where it can hold pictures. Markup comes as UTF-8."""
+    if source.format == "ZIP":
+        return replace(source, format=archive_format(Archive(source.data)))
+    if source.format != "text":
+        return source
+    if mail := _as_mail(source):
+        return mail
+    text = decode(source.data, source.options.encoding, [])
+    root, recoded = _root_of(text), replace(source, data=_utf8(text))
+    if root.rpartition(":")[2] == "svg":
+        return replace(source, format="SVG")
+    if _is_html(text[:_HEAD], root, source.suffix):
+        return replace(recoded, format="HTML")
+    return _as_mail(recoded) or source
+
+
+def _root_of(text: str) -> str:
+    first = _FIRST_TAG.match(text[:_HEAD])
+    return first[1] if first else ""
 
 
 def _as_mail(source: Source) -> Source | None:

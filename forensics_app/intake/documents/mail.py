@@ -12,7 +12,7 @@ from forensics_app.intake.archive import encrypted
 from forensics_app.intake.claims import add_claim
 from forensics_app.intake.documents import flow
 from forensics_app.intake.documents.html import Collector
-from forensics_app.intake.faults import Refusal, damaged, decoding, past_limit
+from forensics_app.intake.faults import damaged, decoding, past_limit
 from forensics_app.intake.limits import MAX_ARCHIVE_MEMBERS
 from forensics_app.intake.reading import Reading, Source, decode, unify_line_ends
 
@@ -35,10 +35,7 @@ def read(source: Source) -> Reading:
                 add_claim(reading.claims, f"{source.format} {name}", message[name])
             _collect(message, collector, source, reading.notes)
     collector.left_out.append("the headers")
-    flow.finish(reading, collector.text, collector.left_out)
-    if not reading.text and "attachments" in collector.left_out:
-        raise Refusal("holds attachments but no words of its own; save them and add those")
-    return reading
+    return flow.finish(reading, collector.text, collector.left_out)
 
 
 def _collect(message: Message, collector: Collector, source: Source, notes: list[str]) -> None:

@@ -1,7 +1,7 @@
 """Opens a PDF and chooses how to read it. Run through `isolation`."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from copy import deepcopy
 
@@ -10,12 +10,14 @@ import pypdfium2 as pdfium
 from forensics_app.intake.claims import add_claim, add_xmp
 from forensics_app.intake.faults import Locked, Refusal, damaged
 from forensics_app.intake.pdf.page import PageText, filling_of, read_page, read_picture
+from forensics_app.intake.pdf.placed import placed_pictures, read_placed
 from forensics_app.intake.pdf.rendering import page_scan
 from forensics_app.intake.reading import (
     PAGE_BREAK,
     RECOGNISING,
     Reading,
     Source,
+    Spot,
     check_length,
     check_page,
     check_page_count,
@@ -25,36 +27,66 @@ from forensics_app.intake.reading import (
 )
 from forensics_app.intake.scans import INSTALL_TESSERACT, Recogniser
 from forensics_app.records.progress import Step
-from forensics_app.records.work import UNREAD_SCANS
+from forensics_app.records.work import UNREAD_SCANS, ReadOptions
 
 _SURVEYED_PAGES = 7
 _LEAST_AGREEMENT = 0.4  # share of words that two recognitions of one page have in common
 
 
-def read(source: Source) -> Reading:
-    reading, options = Reading("PDF", paged=True), source.options
-    with closing(_open(source, reading.notes)) as document:
-        count = len(document)
-        check_page_count(count)
-        if options.page is not None:
-            check_page(options.page, count)
-        indices = range(count) if options.page is None else range(options.page - 1, options.page)
-        kind = options.kind or _likely_kind(document, indices, source)
-        if kind == "text":
-            _read_text(document, indices, source, reading)
-        if kind == "image" or not (options.kind or reading.text.strip()):
-            kind, reading.picture = "image", read_picture(document[indices[0]], reading.notes)
-        if options.kind is None:
-            chosen = "text, which mostly fills it"
-            if kind == "image":
-                chosen = "a picture, since legible text fills little of it"
-            reading.notes.insert(0, f"The PDF was read as {chosen}.")
-        if options.page is not None or kind == "image":
-            reading.first_page, reading.page_chosen = indices[0] + 1, True
-            if count > 1:
-                reading.in_part = True
-                reading.notes.append(choice_note(reading.first_page, count))
-        _add_claims(document, source.data, reading.claims)
+def read_each(source: Source) -> Generator[Reading]:
+    opened = Reading("PDF", paged=True)
+    with closing(_open(source, opened.notes)) as document:
+        check_page_count(len(document))
+        _add_claims(document, source.data, opened.claims)
+        for options in source.wanted:
+            yield _read(document, source, options, deepcopy(opened))
+
+
+def spots(source: Source) -> list[Spot]:
+    """Each page, and after it the pictures that are placed on it."""
+    found = []
+    with closing(_open(source, [])) as document:
+        check_page_count(count := len(document))
+        for number in range(1, count + 1):
+            source.progress(Step("Listing pages", number - 1, count))
+            with closing(document[number - 1]) as page:
+                details = [None, *range(1, len(placed_pictures(page)) + 1)]
+            found += (Spot(number, detail, _place(number, detail)) for detail in details)
+    return found
+
+
+def _place(page: int, detail: int | None) -> str:
+    return f"page {page}" + (f", picture {detail}" if detail else "")
+
+
+def _read(
+    document: pdfium.PdfDocument, source: Source, options: ReadOptions, reading: Reading
+) -> Reading:
+    count = len(document)
+    if options.page is not None:
+        check_page(options.page, count)
+    indices = range(count) if options.page is None else range(options.page - 1, options.page)
+    kind = "image" if options.detail else options.kind or _likely_kind(document, indices, source)
+    if kind == "text":
+        _read_text(document, indices, source, reading)
+    if kind == "image" or not (options.kind or reading.text.strip()):
+        kind = "image"
+        with closing(document[indices[0]]) as page:
+            if options.detail:
+                reading.picture = read_placed(page, options.detail, reading.notes, source.side)
+            else:
+                reading.picture = read_picture(page, reading.notes, source.side)
+    if options.kind is None:
+        chosen = "text, which mostly fills it"
+        if kind == "image":
+            chosen = "a picture, since legible text fills little of it"
+        reading.notes.insert(0, f"The PDF was read as {chosen}.")
+    if options.page is not None or kind == "image":
+        reading.first_page, reading.page_chosen = indices[0] + 1, True
+        reading.page, reading.place = reading.first_page, _place(reading.first_page, options.detail)
+        reading.in_part |= count > 1 or bool(options.detail)
+        if count > 1:
+            reading.notes.append(choice_note(reading.first_page, count))
     return reading
 
 

@@ -137,8 +137,10 @@ class _Page:
         )
 
 
-def read_picture(page: pdfium.PdfPage, notes: list[str]) -> Image.Image:
+def read_picture(page: pdfium.PdfPage, notes: list[str], side: int | None = None) -> Image.Image:
     """Draws the page, without any stamp typed on a scan."""
+    if side:  # a stamp does not mislead the screen
+        return page_picture(page, notes, side)
     with closing(page.get_textpage()) as layer:
         view = _Page(page, layer)
     stamp = view.seen if view.is_stamped_picture else []

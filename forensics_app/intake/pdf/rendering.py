@@ -49,7 +49,7 @@ def page_scan(page: pdfium.PdfPage, with_text: bool) -> Image.Image:
         return rendered(page, _long_side(page), SHAPES)
 
 
-def page_picture(page: pdfium.PdfPage, notes: list[str]) -> Image.Image:
+def page_picture(page: pdfium.PdfPage, notes: list[str], side: int | None = None) -> Image.Image:
     """Draws the page without reviewers' marks, unless they are all that it holds."""
     marks = [annotation for annotation in annotations_of(page) if annotation.is_mark]
     shown = FIELDS
@@ -57,13 +57,13 @@ def page_picture(page: pdfium.PdfPage, notes: list[str]) -> Image.Image:
         shown |= {mark.subtype for mark in marks}
     elif marks:
         notes.append(f"Left out: {counted(len(marks), 'mark')} that a reviewer added to the page.")
-    picture = rendered(page, _long_side(page), shown).convert("RGB")
+    picture = rendered(page, side or _long_side(page), shown).convert("RGB")
     notes.append(
         f"The page was drawn in sRGB at {picture.width:,} × {picture.height:,} pixels, "
         "with any CMYK or profiled colours converted."
     )
     if not any(picture.convert("L").histogram()[:255]):  # perhaps white artwork on no ground
-        return to_srgb(rendered(page, _long_side(page), shown, alpha=0), notes)
+        return to_srgb(rendered(page, side or _long_side(page), shown, alpha=0), notes)
     return picture
 
 

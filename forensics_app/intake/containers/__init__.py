@@ -1,0 +1,1 @@
+"""Files that pack other files: archives, documents, mail and saved web pages."""
