@@ -24,7 +24,7 @@ from forensics_app.ccdae.curves import delta_curves, distance_of, fits
 from forensics_app.models.cache import ResultCache
 from forensics_app.models.decoder import padded
 from forensics_app.models.describer import Describer
-from forensics_app.models.device import best_dtype, describe_device, device_faults_explained
+from forensics_app.models.device import describe_device, device_faults_explained
 from forensics_app.models.hub import model_folder
 from forensics_app.models.llama import is_plain_llama
 from forensics_app.models.loading import ModelFiles, build_engine
@@ -103,7 +103,7 @@ class Rig:
         self.toolkit = Toolkit(settings.model, settings.device)
         self.toolkit.cache = cache = ResultCache()
         self.device = device = self.toolkit.device
-        dtype = best_dtype(device)
+        dtype = self.toolkit.placement.dtype
         self._random = settings.model in ARCHITECTURES
         with tempfile.TemporaryDirectory() as scratch, device_faults_explained(device):
             if self._random:

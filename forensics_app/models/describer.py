@@ -39,11 +39,6 @@ class Traits:
         """Keys the cache: the files, the kind of device and the number format."""
         return cache_key(self.files, self.device.partition(":")[0], self.info.dtype)
 
-    @property
-    def exact(self) -> bool:
-        """Whether rounding is too small to show in any figure that is reported."""
-        return self.info.dtype == "float32"
-
 
 class Describer:
     def __init__(
@@ -65,7 +60,8 @@ class Describer:
     def traits(self) -> Traits:
         """They change if the GPU fails and the placement moves to the CPU."""
         if (fallback := self._placement.fallback) != self._traits.info.fallback:
-            info = replace(self._traits.info, device="CPU", dtype="float32", fallback=fallback)
+            dtype = self._placement.number_format
+            info = replace(self._traits.info, device="CPU", dtype=dtype, fallback=fallback)
             self._traits, self._engine = replace(self._traits, info=info, device="cpu"), None
         return self._traits
 
@@ -122,8 +118,7 @@ class Describer:
                     row[: len(one.tokens)] = one.tokens
                 found[key] = {"tokens": table}
                 self.cache.put(key, found[key], secrets[number])
-                # In float32 the sums from sampling are the scores; in bfloat16 they drift.
-                if len(sources[number]) == 1 and recipe.temperature == 1 and self.traits.exact:
+                if len(sources[number]) == 1 and recipe.temperature == 1:  # its sums are the scores
                     stem = self._stem(sources[number][0])
                     self.cache.put_numbers(
                         {cache_key(stem, d.tokens): d.log_probability for d in drawn}

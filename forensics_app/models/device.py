@@ -10,6 +10,7 @@ import psutil
 import torch
 
 from forensics_app.records.errors import ForensicsError
+from forensics_app.records.method import NUMBER_FORMATS
 
 Result = TypeVar("Result")
 
@@ -36,17 +37,33 @@ class Placement:
     """The device of one toolkit. Under "auto" it moves to the CPU, for good, if the GPU fails."""
 
     def __init__(self, asked: str = "auto") -> None:
+        """`asked` is a device, and may name a number format too: "cpu/float32"."""
+        asked, _, self._asked_format = asked.lower().partition("/")
+        if self._asked_format not in ("", *NUMBER_FORMATS):
+            raise ForensicsError(
+                f"There is no number format named {self._asked_format}; "
+                f"choose {' or '.join(NUMBER_FORMATS)}."
+            )
         # TF32 keeps 10 bits of each number, so a GPU's float32 would not match a CPU's.
         torch.backends.cudnn.allow_tf32 = torch.backends.cuda.matmul.allow_tf32 = False
-        self._is_auto = asked.lower() == "auto"
+        self._is_auto = asked == "auto"
         self.fallback = ""  # a sentence on why it is on the CPU although there is a GPU
         with warnings.catch_warnings(record=True) as said:  # torch's advice on old cards is long
             warnings.simplefilter("always")
-            self.device = _pick_device(asked.lower())
+            self.device = _pick_device(asked)
             self.run(self._try_device)
         no_driver = [w.message for w in said if str(w.message).startswith("CUDA initialization")]
         if no_driver and self._is_auto and self.device == "cpu" and not self.fallback:
             self._move_to_cpu(f"The GPU cannot be used ({first_clause(no_driver[0])})")
+
+    @property
+    def number_format(self) -> str:
+        """The description model's. The encoders always compute in float32."""
+        return self._asked_format or best_format(self.device)
+
+    @property
+    def dtype(self) -> torch.dtype:
+        return getattr(torch, self.number_format)
 
     def run(self, action: Callable[[], Result]) -> Result:
         """Calls `action`, which reads `device` itself, and calls it again if the device changes."""
@@ -96,13 +113,19 @@ def describe_device(device: str) -> str:
         return "CUDA device"
 
 
-def best_dtype(device: str) -> torch.dtype:
-    """bfloat16 on a GPU that computes in it, and otherwise float32.
+def best_format(device: str) -> str:
+    """bfloat16 where the hardware computes in it, and otherwise float32."""
+    if device.startswith("cuda"):
+        native = torch.cuda.get_device_capability(device)[0] >= 8
+    else:
+        native = device == "cpu" and _has_bfloat16_instructions()
+    return "bfloat16" if native else "float32"
 
-    Some CPUs compute in it too, but its rounding changes samples, and so distances.
-    """
-    native = device.startswith("cuda") and torch.cuda.get_device_capability(device)[0] >= 8
-    return torch.bfloat16 if native else torch.float32
+
+def _has_bfloat16_instructions() -> bool:
+    """oneDNN is asked too, since its settings can forbid what the processor has."""
+    listed = torch.cpu._is_avx512_bf16_supported()
+    return bool(listed and torch.ops.mkldnn._is_mkldnn_bf16_supported())
 
 
 def is_x86() -> bool:

@@ -10,11 +10,11 @@ from torch.nn import functional
 
 from forensics_app.models.chat import Prefix
 from forensics_app.models.decoder import CachedPrefix, PrefixLayout, additive, padded
-from forensics_app.models.device import is_x86
+from forensics_app.models.products import Linear
 from forensics_app.models.vision import PictureFeatures
 
 _GRAPHS_KEPT = 16
-Linear = Callable[[torch.Tensor], torch.Tensor]
+_EXACT_LOGITS = 8
 
 
 class LlamaDecoder:
@@ -26,7 +26,9 @@ class LlamaDecoder:
         self.vocabulary: int = model.lm_head.out_features
         self._features = features
         self._embeddings = model.get_input_embeddings().weight.data
-        self._output = linear(model.lm_head)
+        self._output = Linear(model.lm_head)
+        rounded = self.dtype != torch.float32
+        self._output_rows = model.lm_head.weight.data if rounded else None
         if consume:
             model.lm_head = torch.nn.Identity()
         self._layers = LlamaLayers(model.get_decoder(), consume)
@@ -37,7 +39,7 @@ class LlamaDecoder:
     def read(self, prefixes: Sequence[Prefix]) -> list[CachedPrefix]:
         tokens = padded([prefix.shared for prefix in prefixes], self.device, fill=-1)
         live = tokens >= 0
-        hidden = self._embeddings[tokens.clamp(min=0)]
+        hidden = self._embeddings[tokens.clamp(min=0)].float()
         pictures = [prefix.picture for prefix in prefixes if prefix.picture]
         if pictures and self._features:
             hidden[tokens == self._features.token_id] = self._features.of(pictures).flatten(0, 1)
@@ -71,7 +73,7 @@ class LlamaDecoder:
     ) -> torch.Tensor:
         first, count = self._layout.width + start, tokens.shape[1]
         slots = torch.arange(first, first + count, device=self.device)
-        hidden, positions = self._embeddings[tokens], self._layout.positions(depths)
+        hidden, positions = self._embeddings[tokens].float(), self._layout.positions(depths)
         mask, cache = self._layout.mask(sees), self._batch
         if not (repeated and self.device.type == "cuda"):
             filled = mask[:, :, : first + count]
@@ -87,7 +89,13 @@ class LlamaDecoder:
         return self._graphs[shape](hidden, positions, mask, slots)
 
     def logits(self, hidden: torch.Tensor) -> torch.Tensor:
-        return self._output(hidden).float()
+        logits = self._output(hidden).float()
+        if self._output_rows is None:
+            return logits
+        # Rounding grows with a logit, so it is worst for the few tokens that matter.
+        likeliest = logits.topk(_EXACT_LOGITS, sorted=False).indices
+        exact = (self._output_rows[likeliest] * hidden[..., None, :]).sum(-1)
+        return logits.scatter_(-1, likeliest, exact)
 
     def _only(self, live: torch.Tensor) -> torch.Tensor | None:
         return live if self.device.type == "cpu" else None
@@ -135,17 +143,6 @@ def _captured(
     return replay
 
 
-def linear(*parts: Any) -> Linear:
-    """One product in place of several that have the same input."""
-    weight = torch.cat([part.weight for part in parts]) if len(parts) > 1 else parts[0].weight.data
-    packable = weight.device.type == "cpu" and weight.dtype == torch.float32
-    if not (packable and is_x86() and torch.backends.mkldnn.is_available()):
-        return lambda x: functional.linear(x, weight)
-    # oneDNN would otherwise lay the weights out again for every product.
-    packed = torch.ops.mkldnn._reorder_linear_weight(weight, 128)
-    return lambda x: torch.ops.mkldnn._linear_pointwise(x, packed, None, "none", [], "")
-
-
 @dataclass(frozen=True)
 class _Layer:
     attention_norm: torch.Tensor
@@ -164,6 +161,8 @@ def is_plain_llama(config: Any) -> bool:
 
 
 class LlamaLayers:
+    """What the layers add up stays in float32, whatever the format of the products."""
+
     def __init__(self, text_model: Any, consume: bool) -> None:
         """With `consume`, each layer of `text_model` is freed as soon as it has been copied."""
         config = text_model.config
@@ -172,7 +171,7 @@ class LlamaLayers:
         self.head_size: int = config.head_dim
         self._query_heads: int = config.num_attention_heads
         self._epsilon: float = config.rms_norm_eps
-        self._final_norm = text_model.norm.weight.data
+        self._final_norm = text_model.norm.weight.float()
         self._layers = []
         for number in range(self.depth):
             self._layers.append(_fused(text_model.layers[number]))
@@ -210,13 +209,13 @@ class LlamaLayers:
         hidden, positions = gather(hidden.flatten(0, 1)), gather(positions.flatten())
         cosines, sines = self._cosines[positions, None], self._sines[positions, None]
         group = self._query_heads // self.key_heads
-        bias = additive(mask.repeat_interleave(group, dim=1), hidden.dtype)
+        bias = additive(mask.repeat_interleave(group, dim=1), cache.dtype)
         for layer, layer_cache in zip(self._layers, cache, strict=True):
             heads = layer.query_key_value(self._norm(hidden, layer.attention_norm))
             heads = heads.unflatten(1, (-1, self.head_size))
             turned = heads[:, : self._query_heads + self.key_heads]
             rolled = turned.roll(self.head_size // 2, dims=2)
-            turned.mul_(cosines).addcmul_(rolled, sines)
+            turned.copy_((turned * cosines).addcmul_(rolled, sines))
             attended = self._attend(scatter(heads), bias, layer_cache, slots)
             hidden = hidden + layer.attention_out(gather(attended))
             gate, up = layer.gate_up(self._norm(hidden, layer.feed_norm)).chunk(2, dim=1)
@@ -244,10 +243,10 @@ class LlamaLayers:
 def _fused(layer: Any) -> _Layer:
     attention, feed = layer.self_attn, layer.mlp
     return _Layer(
-        layer.input_layernorm.weight.data,
-        linear(attention.q_proj, attention.k_proj, attention.v_proj),
-        linear(attention.o_proj),
-        layer.post_attention_layernorm.weight.data,
-        linear(feed.gate_proj, feed.up_proj),
-        linear(feed.down_proj),
+        layer.input_layernorm.weight.float(),
+        Linear(attention.q_proj, attention.k_proj, attention.v_proj),
+        Linear(attention.o_proj),
+        layer.post_attention_layernorm.weight.float(),
+        Linear(feed.gate_proj, feed.up_proj),
+        Linear(feed.down_proj),
     )

@@ -15,7 +15,6 @@ from forensics_app.models.chat import ChatFormat, read_template
 from forensics_app.models.describer import Describer, Traits
 from forensics_app.models.device import (
     Placement,
-    best_dtype,
     describe_device,
     device_faults_explained,
     first_clause,
@@ -150,13 +149,13 @@ def load_describer(
     files = ModelFiles(name, known.folder)
 
     def placed() -> Traits:
-        device, dtype = placement.device, best_dtype(placement.device)
+        device, dtype = placement.device, placement.dtype
         if device != "cpu":  # a small card is left now, before any result is keyed by it
             files.check_room(device, dtype)
         return files.traits(device, dtype, known)
 
     def load(traits: Traits) -> Engine:
-        model = files.load(traits.device, best_dtype(traits.device))
+        model = files.load(traits.device, getattr(torch, traits.info.dtype))
         return build_engine(model, files.vision, traits, cache, consume=True)
 
     return Describer(placement.run(placed), files.chat, load, cache, placement)
@@ -168,7 +167,9 @@ def build_engine(
 ) -> Engine:
     """With `consume`, memory is saved and `model` cannot be run afterwards."""
     if is_plain_llama(model.config.get_text_config()):
-        features = PictureFeatures(model, vision, cache, traits.identity) if vision else None
+        features = (
+            PictureFeatures(model, vision, cache, traits.identity, consume) if vision else None
+        )
         return Engine(LlamaDecoder(model, features, consume))
     unsupported = ForensicsError(
         f"The architecture of {traits.info.name} cannot score many descriptions in one pass; "

@@ -12,6 +12,7 @@ import torch
 from PIL import Image, ImageOps
 
 from forensics_app.models.cache import ResultCache, cache_key
+from forensics_app.models.siglip import SiglipTower, is_plain_siglip
 from forensics_app.records.work import Picture
 
 
@@ -132,7 +133,10 @@ FAMILIES: dict[str, type[Vision]] = {
 class PictureFeatures:
     """The vision tower's output for each picture, computed once."""
 
-    def __init__(self, model: Any, vision: Vision, cache: ResultCache, identity: str) -> None:
+    def __init__(
+        self, model: Any, vision: Vision, cache: ResultCache, identity: str, consume: bool
+    ) -> None:
+        self._tower = SiglipTower(model, consume) if is_plain_siglip(model.config) else None
         self.token_id = vision.token_id
         self._model = model
         self._vision = vision
@@ -144,12 +148,18 @@ class PictureFeatures:
         if self._model.device.type == "cpu":
             return torch.stack([self._stored(work) for work in works])
         # A GPU computes them faster than a disk could store them.
-        return self._vision.features(self._model, [work.picture for work in works])
+        return self._computed(works)
 
     def _stored(self, work: Picture) -> torch.Tensor:
         key = cache_key("features", self._identity, work.digest)
         if (stored := self._cache.get(key)) is not None:
-            return torch.from_numpy(stored["features"]).to(self._model.dtype)
-        features = self._vision.features(self._model, [work.picture])[0]
-        self._cache.put(key, {"features": features.float().numpy()})
+            return torch.from_numpy(stored["features"])
+        features = self._computed([work])[0]
+        self._cache.put(key, {"features": features.numpy()})
         return features
+
+    def _computed(self, works: Sequence[Picture]) -> torch.Tensor:
+        pictures = [work.picture for work in works]
+        if self._tower is None:
+            return self._vision.features(self._model, pictures).float()
+        return self._tower(self._vision.pixels(self._model, pictures)).float()

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 METHOD_VERSION = 2
 """Raise it in any release that changes a result, a prompt, a bar or a stored field."""
 
+NUMBER_FORMATS = ("float32", "bfloat16")
+"""What a description model can compute its products in."""
+
 TOLERANCE = 0.1
 """How far a score may move when it is computed again, in nats a token."""
 BFLOAT16_TOLERANCE = 0.25

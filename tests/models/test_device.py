@@ -124,6 +124,7 @@ def fail_half_way(monkeypatch):
     ],
 )
 def test_auto_moves_to_the_cpu_and_cuda_is_refused(tiny_model, card, monkeypatch, harm, cause):
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
     expected = distance(tiny_model, "cpu")
     harm(monkeypatch)
     result = distance(tiny_model, "auto")

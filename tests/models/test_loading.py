@@ -9,7 +9,6 @@ import threading
 
 import pytest
 import safetensors.torch
-import torch
 import transformers
 
 from forensics_app.bench.architectures import ARCHITECTURES, write_random_model
@@ -17,6 +16,7 @@ from forensics_app.models import loading
 from forensics_app.models.cache import ResultCache
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.errors import ForensicsError
+from forensics_app.records.method import NUMBER_FORMATS
 
 
 @pytest.fixture
@@ -68,9 +68,11 @@ def test_a_device_that_is_not_there(tiny_model):
     assert "The device cuda:99 is not available here" in refusal(tiny_model, "cuda:99")
 
 
-def test_a_cpu_with_bfloat16_instructions_still_runs_in_float32(tiny_model, monkeypatch):
-    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: True)
-    assert Toolkit(str(tiny_model), "cpu").describer.info.dtype == "float32"
+def test_the_number_format_can_be_chosen_and_keys_the_cache(tiny_model):
+    traits = [Toolkit(str(tiny_model), f"cpu/{name}").describer.traits for name in NUMBER_FORMATS]
+    assert tuple(one.info.dtype for one in traits) == NUMBER_FORMATS
+    assert len({one.identity for one in traits}) == len(NUMBER_FORMATS)
+    assert "no number format named int4; choose float32 or" in refusal(tiny_model, "cpu/int4")
 
 
 def test_changed_weights_get_another_digest(copy):
