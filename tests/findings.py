@@ -15,10 +15,10 @@ from forensics_app.records.filtration import (
     Sighting,
 )
 from forensics_app.records.ladder import Level
-from forensics_app.records.regions import Span
+from forensics_app.records.regions import Place, Span
 from forensics_app.records.report import CitedSearch, Exhibit
 from forensics_app.records.request import Request
-from forensics_app.records.review import Check, Element, HitMark, Opinions, Place, Profile
+from forensics_app.records.review import Check, Element, HitMark, Opinions, Profile
 from forensics_app.records.search import (
     Baseline,
     Hit,

@@ -11,10 +11,10 @@ from forensics_app.records.controls import Control, ControlRank
 from forensics_app.records.filtration import EarlierWork, FilteredPhrase, Filtration, Sighting
 from forensics_app.records.ladder import Description, Level
 from forensics_app.records.measurement import Measurement, Sample
-from forensics_app.records.regions import Outline
+from forensics_app.records.regions import Outline, Place
 from forensics_app.records.request import DEFAULT_MODEL, Request
 from forensics_app.records.result import Comparison, ModelInfo, Provenance
-from forensics_app.records.review import Element, Place
+from forensics_app.records.review import Element
 from forensics_app.records.sensitivity import Band, Recheck, Rerun, Sensitivity
 from forensics_app.records.work import WorkRef
 

@@ -21,8 +21,8 @@ from forensics_app.cli.options import (
 from forensics_app.cli.terminal import heading, print_json, say, table
 from forensics_app.jobs.shapes import elements_json, proposal_json
 from forensics_app.records.errors import ForensicsError
-from forensics_app.records.regions import bounds
-from forensics_app.records.review import Chart, Element, Place, Proposal, Standing
+from forensics_app.records.regions import Place, bounds
+from forensics_app.records.review import Chart, Element, Proposal, Standing
 from forensics_app.records.work import Picture
 
 if TYPE_CHECKING:

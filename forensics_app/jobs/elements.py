@@ -6,8 +6,8 @@ from forensics_app.jobs.proposals import place_of, proposed
 from forensics_app.jobs.review import checks
 from forensics_app.records.alignment import Passage
 from forensics_app.records.errors import ForensicsError
-from forensics_app.records.regions import Span
-from forensics_app.records.review import Chart, Element, Place, Proposal
+from forensics_app.records.regions import Place, Span
+from forensics_app.records.review import Chart, Element, Proposal
 from forensics_app.records.work import Text
 from forensics_app.store.case import Case
 

@@ -10,9 +10,9 @@ from forensics_app.jobs.review import SUBJECTS
 from forensics_app.records.alignment import Alignment, Likeness, Passage
 from forensics_app.records.containment import Containment
 from forensics_app.records.filtration import FilteredPhrase, Filtration, Precedent
-from forensics_app.records.regions import Outline
+from forensics_app.records.regions import Outline, Place
 from forensics_app.records.result import Comparison
-from forensics_app.records.review import Place, Proposal, Standing
+from forensics_app.records.review import Proposal, Standing
 from forensics_app.reporting.wording import CHANGE_MEANINGS, MATCH_NAMES, is_named, series
 
 _MOST_PASSAGES: dict[Likeness, int] = {"wording": 12, "paraphrase": 6, "events": 20}

@@ -8,9 +8,10 @@ from dataclasses import astuple, replace
 from forensics_app.analysis.descriptions import lexicon
 from forensics_app.analysis.descriptions.phrases import is_style
 from forensics_app.records.errors import ForensicsError
+from forensics_app.records.ladder import Claim
 from forensics_app.records.regions import Marks
 from forensics_app.records.result import Comparison
-from forensics_app.records.review import Check, Claim, Flag, Verdict
+from forensics_app.records.review import Check, Flag, Verdict
 from forensics_app.store.case import Case
 
 SUBJECTS: dict[Claim, str] = {"common": "both works", "only_a": "A alone", "only_b": "B alone"}

@@ -11,11 +11,13 @@ from pydantic import TypeAdapter
 
 from forensics_app.records.asking import Answer
 from forensics_app.records.containment import Containment, MatchedPart
-from forensics_app.records.controls import Control
+from forensics_app.records.controls import Control, ControlRank
 from forensics_app.records.errors import ForensicsError
-from forensics_app.records.filtration import EarlierWork
+from forensics_app.records.filtration import EarlierWork, Filtration, Sighting
+from forensics_app.records.ladder import Description
 from forensics_app.records.method import METHOD_VERSION
 from forensics_app.records.references import Excluded
+from forensics_app.records.regions import WorkMarks
 from forensics_app.records.result import Comparison, ModelInfo, Provenance
 from forensics_app.records.search import Baseline, Search
 
@@ -28,14 +30,20 @@ ADDED: dict[int, dict[type, dict[str, Any]]] = {
     2: {
         Answer: {"left_out": [], "method": _FIRST_METHOD},
         Baseline: {"unsettled": 0},
+        Comparison: {"matched_distance": None, "matched": [], "elements": []},
         Containment: {"page_a": None, "page_b": None},
-        Control: {"admitted": False},
+        Control: {"admitted": False, "matched_distance": None},
+        ControlRank: {"ranked_by": "distance"},
+        Description: {"claim": None, "elements": [], "facet": None, "measured": False},
         EarlierWork: {"near_copy": False, "admitted": False},
         Excluded: {"near_copy": False},
+        Filtration: {"elements": []},
         MatchedPart: {"drift": None, "repeats_a": [], "repeats_b": []},
         ModelInfo: {"revision": "", "fallback": ""},
         Provenance: {"encoder_revisions": {}, "method": _FIRST_METHOD, "views": []},
         Search: {"prior_art": [], "method": _FIRST_METHOD},
+        Sighting: {"place": None},
+        WorkMarks: {"elements": [], "passages": []},
     },
 }
 """The stored fields that each version of the method added, with the JSON that stands for each in

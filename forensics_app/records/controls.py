@@ -1,6 +1,7 @@
 """Where a pair stands among controls. Each control takes B's place against the same A."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from forensics_app.records.containment import Match
 from forensics_app.records.measurement import Sample
@@ -37,6 +38,7 @@ class Control:
     match: Match | None = None  # what the same search finds between it and A
     samples: tuple[Sample, ...] = ()  # the distance follows from them; the control is their B
     admitted: bool = False  # it holds a copy of A or B, and the analyst let it in
+    matched_distance: float | None = None  # from A, after the same search as B's
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ class ControlRank:
     source: str  # what the product knows of the choice, such as "the folder “prints”"
     note: str  # the analyst's own account of it; may be empty
     works: tuple[Control, ...]  # those that count, the closest to A first
-    distance: Rank | None = None  # None where no distance was measured
+    distance: Rank | None = None  # by `ranked_by`; None where no distance was measured
     match: MatchRank | None = None  # None unless the pair's match is a layout or events
     excluded: tuple[Excluded, ...] = ()
+    ranked_by: Literal["matched_distance", "distance"] = "matched_distance"

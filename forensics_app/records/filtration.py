@@ -9,7 +9,7 @@ from typing import Literal
 from forensics_app.records.alignment import EventOrder, Passage
 from forensics_app.records.containment import Match
 from forensics_app.records.ladder import Aspect, Description, Level
-from forensics_app.records.regions import Outline
+from forensics_app.records.regions import Outline, Place
 from forensics_app.records.work import WorkRef
 
 Timing = Literal["before", "after", "unclear", "undated"]
@@ -37,6 +37,7 @@ class Sighting:
     name: str
     margin: float  # log-odds of yes over no: the least, of the phrase and of its parts
     verbatim: bool = False  # a text has the phrase word for word, whatever the margin
+    place: Place | None = None  # where in the earlier work; None if it was asked about as a whole
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,16 @@ class FilteredPhrase:
 
 
 @dataclass(frozen=True)
+class FilteredElement:
+    """An element that both works have. It is struck where one part of an earlier work shows all
+    that they share of it, and doubtful where one may. Each claim's own fate is in `phrases`."""
+
+    element: str  # its id
+    status: Status
+    closest: tuple[Sighting, ...] = ()  # the parts that show most of it, the best first
+
+
+@dataclass(frozen=True)
 class Combination:
     """Two common phrases that are each struck, though no one earlier work shows both, or may."""
 
@@ -64,7 +75,7 @@ class Combination:
 class TracedPassage:
     """The passage of an earlier text that both passages of a pair match."""
 
-    pair: str  # the `PassagePair.id`, such as "E3"
+    pair: str  # the `PassagePair.id`, such as "P3"
     passage: Passage
 
 
@@ -102,6 +113,7 @@ class Filtration:
     aligned: bool = False  # the pair had a match, and the earlier works were searched for it
     precedents: tuple[Precedent, ...] = ()  # the closest first
     warnings: tuple[str, ...] = ()  # sentences that must reach the analyst and the report
+    elements: tuple[FilteredElement, ...] = ()
 
     @property
     def considered(self) -> int:

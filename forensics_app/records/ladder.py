@@ -4,6 +4,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 Aspect = Literal["content", "style", "composition"]
+Claim = Literal["common", "only_a", "only_b"]
+Facet = Literal["idea", "colour", "detail", "count", "size", "place", "style"]
+"""What a claim says of its element. All but the idea are expression."""
+
+LETTERS: dict[Claim, str] = {"common": "C", "only_a": "A", "only_b": "B"}
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,16 @@ class Description:
     margin_b: float = 0.0
     atoms: tuple[str, ...] = ()  # the short phrases that it is composed of
     aspects: tuple[Aspect, ...] = ()  # claims about "style" are the least reliable
+    claim: Claim | None = None  # None for one that is not cited
+    elements: tuple[str, ...] = ()  # the ids of those that it describes; its fits are to them
+    facet: Facet | None = None  # None for a list of several claims
+    measured: bool = False  # taken from pixels or words: the margins are those of its idea alone
+
+    def __post_init__(self) -> None:
+        # Method 1 stored the claim in the identifier alone.
+        for claim, letter in LETTERS.items():
+            if self.claim is None and self.id.startswith(letter):
+                object.__setattr__(self, "claim", claim)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ class Step:
     done: int = 0
     total: int = 0
     rate: float = 0.0  # units a second of late, where the stage measures that
+    finding: str = ""  # the containment finding in a sentence, sent once, as soon as it is known
 
     @property
     def speed(self) -> str:

@@ -40,6 +40,16 @@ class Span:
 
 
 @dataclass(frozen=True)
+class Place:
+    """A region of a picture, or a passage of a text."""
+
+    outline: Outline = ()
+    span: Span | None = None
+    citation: str = ""  # of the passage, such as "page 4, lines 12–19"
+    text: str = ""  # the characters of `span`
+
+
+@dataclass(frozen=True)
 class WorkMarks:
     """The analyst's marks on one work. All coordinates refer to the whole work."""
 
@@ -47,6 +57,8 @@ class WorkMarks:
     masks: tuple[Box, ...] = ()  # hidden from the locator and the model
     outline: Outline | None = None  # replaces the outline that the locator found
     excluded: tuple[Span, ...] = ()  # passages of a text that are set aside
+    elements: tuple[Box, ...] = ()  # parts of a picture to describe; a label is the part's name
+    passages: tuple[Span, ...] = ()  # the same, of a text
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from forensics_app.records.containment import Containment
 from forensics_app.records.controls import ControlRank
+from forensics_app.records.elements import FoundElement, MatchedPair
 from forensics_app.records.filtration import Filtration
 from forensics_app.records.ladder import Description, Level
 from forensics_app.records.measurement import Measurement
@@ -68,6 +69,9 @@ class Comparison:
     filtration: Filtration | None = None
     controls: ControlRank | None = None
     sensitivity: Sensitivity | None = None
+    matched_distance: float | None = None  # between the parts that correspond; shown first
+    matched: tuple[MatchedPair, ...] = ()  # those parts
+    elements: tuple[FoundElement, ...] = ()
     # What the model was given, on its way to the case, which keeps it beside the result's JSON.
     views: tuple[Work, ...] = field(
         default=(), compare=False, repr=False, metadata={"exclude": True}
@@ -76,7 +80,8 @@ class Comparison:
     __pydantic_config__ = {"arbitrary_types_allowed": True}  # noqa: RUF012 (a view's pixels)
 
     def cited(self) -> list[Description]:
-        """Each description that the ladder or the filtration cites, once."""
-        found = [d for at in self.ladder or () for d in (at.common, at.only_a, at.only_b) if d]
+        """Each description that an element, the ladder or the filtration cites, once."""
+        found = [d for element in self.elements for d in element.descriptions]
+        found += [d for at in self.ladder or () for d in (at.common, at.only_a, at.only_b) if d]
         found += self.filtration.cited() if self.filtration else ()
         return list({description.id: description for description in found}.values())

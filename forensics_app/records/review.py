@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from forensics_app.records.regions import Outline, Span
+from forensics_app.records.ladder import Claim
+from forensics_app.records.regions import Place
 
-Claim = Literal["common", "only_a", "only_b"]
 Verdict = Literal["confirmed", "rejected"]
 Flag = Literal["name", "style"]
 """A description seems to name an artist or a title, or makes a claim about style or medium."""
@@ -66,16 +66,6 @@ class Check:
     flags: tuple[Flag, ...] = ()
     verdict: Verdict | None = None  # None until it has been reviewed
     reason: str = ""  # a rejection always has one
-
-
-@dataclass(frozen=True)
-class Place:
-    """A region of a picture, or a passage of a text."""
-
-    outline: Outline = ()
-    span: Span | None = None
-    citation: str = ""  # of the passage, such as "page 4, lines 12–19"
-    text: str = ""  # the characters of `span`
 
 
 @dataclass(frozen=True)

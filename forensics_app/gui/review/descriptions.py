@@ -6,7 +6,8 @@ from forensics_app.gui.review.state import Reviewing
 from forensics_app.gui.widgets.layout import card, column, panel, row, split
 from forensics_app.gui.widgets.plain import Autosave, Label
 from forensics_app.gui.widgets.tables import KeyedTable, on_key
-from forensics_app.records.review import Check, Claim, Flag
+from forensics_app.records.ladder import Claim
+from forensics_app.records.review import Check, Flag
 
 _COLUMNS = {"No.": 58, "Verdict": 86, "Said of": 80, "Description": 0, "Flags": 86}
 _CLAIMS: dict[Claim, str] = {"common": "Both", "only_a": "A alone", "only_b": "B alone"}

@@ -9,7 +9,8 @@ from forensics_app.gui.shell.pairing import SIDES
 from forensics_app.gui.widgets.layout import column, form, panel, row, split
 from forensics_app.gui.widgets.plain import Autosave, Choice, Label, Line, button, tip
 from forensics_app.gui.widgets.tables import KeyedTable, on_key
-from forensics_app.records.review import Element, Place, Proposal, Standing
+from forensics_app.records.regions import Place
+from forensics_app.records.review import Element, Proposal, Standing
 
 _COLUMNS = {"No.": 42, "Element": 0, "Standing": 138, "Reason, or basis": 0}
 _STANDINGS: dict[Standing, str] = {"shared": "Shared", "different": "Different", "stock": "Stock"}

@@ -12,7 +12,8 @@ from forensics_app.jobs import elements
 from forensics_app.jobs.elements import proposals
 from forensics_app.jobs.review import checks, judge
 from forensics_app.records.case import Run
-from forensics_app.records.review import Chart, Check, Element, Place, Proposal, Verdict
+from forensics_app.records.regions import Place
+from forensics_app.records.review import Chart, Check, Element, Proposal, Verdict
 from forensics_app.store.case import Case
 
 _NEW = Element("New element", "shared")

@@ -28,8 +28,8 @@ from forensics_app.gui.widgets.work import WorkPane
 from forensics_app.jobs.elements import passage
 from forensics_app.jobs.finalise import blockers
 from forensics_app.records.plan import Blocker
-from forensics_app.records.regions import Box, Outline, Span
-from forensics_app.records.review import Element, Place
+from forensics_app.records.regions import Box, Outline, Place, Span
+from forensics_app.records.review import Element
 from forensics_app.records.work import Text
 
 DESCRIPTIONS, ELEMENTS = range(2)
