@@ -9,6 +9,7 @@ from forensics_app.records.controls import LEAST_CONTROLS, Control, ControlRank,
 from forensics_app.records.filtration import (
     Combination,
     EarlierWork,
+    FilteredElement,
     FilteredPhrase,
     Filtration,
     Precedent,
@@ -32,6 +33,7 @@ from forensics_app.records.sensitivity import Band, Recheck, Rerun, Sensitivity
 from forensics_app.records.work import WorkRef, picture_work
 from forensics_app.reporting.wording import descriptions_at
 from tests import builders
+from tests import elements as found_elements
 from tests.builders import description, outline
 
 CLAIMS = {"C": "common", "A": "only_a", "B": "only_b"}
@@ -114,7 +116,8 @@ def controls(total=60):
     rank = Rank(total, total - 2)
     if total >= LEAST_CONTROLS:
         rank = replace(rank, rate=2 / 60, interval=(0.004, 0.115), p_value=3 / 61, flagged=True)
-    return ControlRank("d1" * 32, "the folder “prints”", "Every print in one sale.", works, rank)
+    note = "Every print in one sale."
+    return ControlRank("d1" * 32, "the folder “prints”", note, works, rank, ranked_by="distance")
 
 
 def layout_rank():
@@ -161,8 +164,8 @@ def _described(ladder):
 
 
 def checks(result, rejected=(), verdict="confirmed"):
-    """One for each description of the ladders. `rejected` holds identifiers."""
-    cited = [*_described(result.ladder), *(result.filtration.cited() if result.filtration else ())]
+    """One for each cited description. `rejected` holds identifiers."""
+    cited = result.cited()
     made = (Check(d.id, d.text, CLAIMS[d.id[0]], verdict=verdict) for d in cited)
     return tuple(
         replace(check, verdict="rejected", reason=f"I cannot see what {check.id} names.")
@@ -231,6 +234,56 @@ def full(rejected=("A2",), finding_held=True, **changes):
         elements=elements(),
         earlier=earlier_works(),
     )
+
+
+def filtration_by_element(result):
+    """Of `tests.elements`' pictures. The etching has the cliff, and the lighthouse in part."""
+    parts = {element.id: element for element in result.elements}
+
+    def seen(id, margin=5.5):
+        return Sighting(0, earlier_works()[0].name, margin, place=parts[id].a)
+
+    def filtered(claim):
+        sighting = (seen(claim.elements[0]),)
+        phrase = FilteredPhrase(claim, claim.claim, claim.aspects[0], "survives")
+        if claim.id == "C7":
+            return replace(phrase, status="doubtful", maybe_shown_by=sighting)
+        struck = claim.id in ("C1", "C4", "C5", "C6")
+        return replace(phrase, status="struck", shown_by=sighting) if struck else phrase
+
+    phrases = tuple(filtered(claim) for part in parts.values() for claim in part.descriptions)
+    left = [phrase.description for phrase in phrases if phrase.status == "survives"]
+    return replace(
+        filtration(),
+        ladder=found_elements.ladder(left, first=50),
+        phrases=phrases,
+        combinations=(),
+        precedents=(),
+        elements=(
+            FilteredElement("E1", "survives", (seen("E1"),)),
+            FilteredElement("E2", "struck", (seen("E2"),)),
+            FilteredElement("E3", "doubtful", (seen("E3", 1.5),)),
+        ),
+    )
+
+
+def full_by_element(rejected=("A2",), chart=()):
+    """`full`, with found elements. The analyst has charted nothing unless `chart` is given."""
+    cited = full()
+    result = found_elements.added_to(cited.result)
+    ranked = controls()
+    works = tuple(replace(w, matched_distance=w.distance * 0.12 / 0.41) for w in ranked.works)
+    rechecks = tuple(
+        Recheck(d.id, d.text, (3.0,) * 3, (3.0,) * 3, 3 - (d.id == "C3"), d.id != "C3")
+        for d in result.cited()
+    )
+    result = replace(
+        result,
+        filtration=filtration_by_element(result),
+        controls=replace(ranked, works=works, ranked_by="matched_distance"),
+        sensitivity=replace(result.sensitivity, descriptions=rechecks),
+    )
+    return replace(cited, result=result, checks=checks(result, rejected), elements=chart)
 
 
 def search(hits=3, screened_out=40):

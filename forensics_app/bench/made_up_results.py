@@ -1,5 +1,6 @@
 """Results with every part that a report prints, at their usual sizes. The numbers are random."""
 
+import itertools
 import random
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,8 +9,15 @@ from forensics_app.ccdae.controls import rank_among
 from forensics_app.ccdae.curves import delta_curves, distance_of
 from forensics_app.records.containment import Change, Containment, DirectedCurves, MatchedPart
 from forensics_app.records.controls import Control, ControlRank
-from forensics_app.records.filtration import EarlierWork, FilteredPhrase, Filtration, Sighting
-from forensics_app.records.ladder import Description, Level
+from forensics_app.records.elements import FoundElement, MatchedPair
+from forensics_app.records.filtration import (
+    EarlierWork,
+    FilteredElement,
+    FilteredPhrase,
+    Filtration,
+    Sighting,
+)
+from forensics_app.records.ladder import LETTERS, Claim, Description, Level
 from forensics_app.records.measurement import Measurement, Sample
 from forensics_app.records.regions import Outline, Place
 from forensics_app.records.request import DEFAULT_MODEL, Request
@@ -19,7 +27,7 @@ from forensics_app.records.sensitivity import Band, Recheck, Rerun, Sensitivity
 from forensics_app.records.work import WorkRef
 
 _MODEL = ModelInfo(DEFAULT_MODEL, "0" * 64, "CPU", "float32")
-_LEVELS, _SAMPLES, _RERUNS, _PHRASES, _ELEMENTS = 6, 40, 4, 12, 6
+_LEVELS, _SAMPLES, _RERUNS, _ELEMENTS = 6, 40, 4, 7
 _QUALITIES = ("red", "pale", "tall", "distant", "striped", "broken", "narrow", "painted")
 _THINGS = ("tower", "boat", "cliff", "lantern", "cloud", "harbour", "gull", "cottage")
 
@@ -27,6 +35,7 @@ _THINGS = ("tower", "boat", "cliff", "lantern", "cloud", "harbour", "gull", "cot
 class Maker:
     def __init__(self, seed: int) -> None:
         self._random = random.Random(seed)
+        self._numbers = itertools.count(1)
 
     def hit(self, a: WorkRef, b: WorkRef) -> Comparison:
         """As a search gives it: a distance, and a reproduction of A in B."""
@@ -44,14 +53,27 @@ class Maker:
     def comparison(
         self, a: WorkRef, b: WorkRef, earlier: Sequence[WorkRef], controls: Sequence[WorkRef]
     ) -> Comparison:
-        """With a ladder, prior art, controls and reruns."""
-        result = replace(self.hit(a, b), ladder=self._ladder(1))
-        result = replace(result, filtration=self._filtration(earlier))
-        assert result.measurement
+        """With elements, a ladder, prior art, controls and reruns."""
+        self._numbers = itertools.count(1)
+        found = tuple(self._element(f"E{number + 1}") for number in range(_ELEMENTS))
+        matched = tuple(
+            MatchedPair(e.a, e.b, self._measurement()) for e in found[:3] if e.a and e.b
+        )
+        distance = sum(pair.measurement.distance for pair in matched) / len(matched)
+        result = replace(
+            self.hit(a, b),
+            elements=found,
+            matched=matched,
+            matched_distance=distance,
+            ladder=self._ladder([claim for element in found for claim in element.descriptions]),
+            filtration=self._filtration(found, earlier),
+        )
         distances = sorted(self._random.uniform(0.2, 2) for _ in controls)
-        rank = rank_among(result.measurement.distance, distances)
+        works = (
+            Control(ref, matched_distance=d) for ref, d in zip(controls, distances, strict=True)
+        )
         ranked = ControlRank(
-            "0" * 64, "a folder", "", tuple(map(Control, controls, distances)), rank
+            "0" * 64, "a folder", "", tuple(works), rank_among(distance, distances)
         )
         return replace(result, controls=ranked, sensitivity=self._sensitivity(result))
 
@@ -72,34 +94,63 @@ class Maker:
         curves = delta_curves([s.fit_a for s in samples], [s.fit_b for s in samples], 1, "standard")
         return Measurement(distance_of(curves), 1, curves, samples)
 
-    def _description(self, identifier: str, phrases: int) -> Description:
-        fit_a, fit_b = self._random.uniform(2, 9), self._random.uniform(2, 9)
-        return Description(identifier, self._words(phrases), 11.0 * phrases, fit_a, fit_b, 3, 3)
+    def _element(self, identifier: str) -> FoundElement:
+        thing = self._random.choice(_THINGS)
+        qualities = self._random.sample(_QUALITIES, 4)
+        claims = [self._description("common", f"a {thing}", (identifier,))]
+        kinds: tuple[Claim, ...] = ("common", "common", "only_a", "only_b")
+        claims += [
+            self._description(kind, f"a {quality} {thing}", (identifier,))
+            for kind, quality in zip(kinds[: self._random.randint(1, 4)], qualities, strict=False)
+        ]
+        return FoundElement(
+            identifier,
+            f"a {thing}",
+            "altered" if len(claims) > 3 else "shared",
+            Place(self._outline()),
+            Place(self._outline()),
+            tuple(claims),
+            delta_b_to_a=self._random.uniform(0, 0.3),
+            delta_a_to_b=self._random.uniform(0, 0.9),
+        )
 
-    def _ladder(self, first: int) -> tuple[Level, ...]:
+    def _description(self, kind: Claim, text: str, elements: tuple[str, ...]) -> Description:
+        fits = self._random.uniform(2, 9), self._random.uniform(2, 9)
+        identifier, atoms = f"{LETTERS[kind]}{next(self._numbers)}", tuple(text.split(", "))
+        made = Description(identifier, text, 11.0 * len(atoms), *fits, 3, 3, atoms)
+        return replace(made, elements=elements)
+
+    def _ladder(self, claims: Sequence[Description]) -> tuple[Level, ...]:
+        def listed(kind: Claim, length: int) -> Description | None:
+            held = [claim for claim in claims if claim.claim == kind][:length]
+            if len(held) < 2:
+                return held[0] if held else None
+            elements = tuple(dict.fromkeys(claim.elements[0] for claim in held))
+            return self._description(kind, ", ".join(claim.text for claim in held), elements)
+
         return tuple(
             Level(
-                12.0 * (level + 1),
+                12.0 * level,
                 level + self._random.random(),
                 level + self._random.random(),
-                *(self._description(f"{side}{first + level}", level // 2 + 1) for side in "CAB"),
+                *(listed(kind, level) for kind in LETTERS),
             )
-            for level in range(_LEVELS)
+            for level in range(1, _LEVELS + 1)
         )
 
-    def _filtration(self, earlier: Sequence[WorkRef]) -> Filtration:
-        phrases = tuple(
-            FilteredPhrase(
-                self._description(f"C{2 * _LEVELS + 1 + number}", 1),
-                "common",
-                "content",
-                "struck" if number % 2 else "survives",
-                tuple(Sighting(n, ref.name, 4) for n, ref in enumerate(earlier[:3]) if number % 2),
-            )
-            for number in range(_PHRASES)
-        )
+    def _filtration(self, found: Sequence[FoundElement], earlier: Sequence[WorkRef]) -> Filtration:
+        """An earlier work shows the idea of each element, and none of its detail."""
+        phrases, fates = [], []
+        for element in found:
+            place = Place(self._outline())
+            seen = tuple(Sighting(n, ref.name, 4, place=place) for n, ref in enumerate(earlier[:3]))
+            idea, detail = element.descriptions[:2]
+            phrases.append(FilteredPhrase(idea, "common", "content", "struck", seen))
+            phrases.append(FilteredPhrase(detail, "common", "content", "survives"))
+            fates.append(FilteredElement(element.id, "survives", seen))
         dated = tuple(EarlierWork(ref, "1990", "before") for ref in earlier)
-        return Filtration(dated, "2020", self._ladder(_LEVELS + 1), phrases)
+        ladder = self._ladder([phrase.description for phrase in phrases[1::2]])
+        return Filtration(dated, "2020", ladder, tuple(phrases), elements=tuple(fates))
 
     def _sensitivity(self, result: Comparison) -> Sensitivity:
         assert result.measurement
