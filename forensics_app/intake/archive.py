@@ -7,7 +7,7 @@ from typing import Any
 
 from lxml import etree
 
-from forensics_app.intake.faults import Refusal, damaged, decoding, past_limit
+from forensics_app.intake.faults import Refusal, check_file_size, damaged, decoding, past_limit
 from forensics_app.intake.limits import (
     MAX_ARCHIVE_MEMBERS,
     MAX_MARKUP_BYTES,
@@ -40,18 +40,33 @@ class Archive:
 
     def read(self, name: str) -> bytes:
         member = self._members.get(_key(name))
-        if member is None or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        if member is None:
             raise damaged(self.format)
-        if member.flag_bits & 1:
-            raise encrypted()
         self._expanded += member.file_size
         if self._expanded > MAX_MARKUP_BYTES:
             raise expands_too_far()
-        with decoding(self.format), self._zip.open(member) as part:
-            return part.read(member.file_size + 1)  # a size that lies then fails its checksum
+        return unpacked(self._zip, member, self.format)
+
+    def size_of(self, name: str) -> int:
+        return self._members[_key(name)].file_size
+
+    def read_whole(self, name: str) -> bytes:
+        """A picture or an embedded file, which the limit on markup does not cover."""
+        return unpacked(self._zip, self._members[_key(name)])
 
     def xml(self, name: str) -> Element:
         return parse_xml(self.read(name), self.format)
+
+
+def unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo, what: str = "packed") -> bytes:
+    if member.flag_bits & 1:
+        raise encrypted()
+    # Python unpacks the other methods without regard to the size that was declared.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise Refusal("is packed by a method other than Deflate; unpack it, or save it again")
+    check_file_size(member.file_size)
+    with decoding(what), archive.open(member) as part:
+        return part.read(member.file_size + 1)  # a size that lies then fails its checksum
 
 
 def expands_too_far() -> Refusal:

@@ -3,19 +3,24 @@
 Listing decodes no pixels. `read.load_part` and `read.load_parts` turn parts into works.
 """
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from forensics_app.intake import limits, raster
+from forensics_app.intake.containers import web
 from forensics_app.intake.containers.unpacking import Packed, Unpacker, too_much
-from forensics_app.intake.faults import Refusal, TooMuch, naming, printable
+from forensics_app.intake.faults import Refusal, TooMuch, load_bytes, naming, printable
 from forensics_app.intake.isolation import isolated
-from forensics_app.intake.reading import Source, Spot
+from forensics_app.intake.reading import Source, Spot, counted
+from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.work import Kind, ReadOptions, citation
 
 _RASTERS = ("JPEG", "PNG", "GIF", "WebP", "BMP", "JPEG 2000", "AVIF", "HEIC", "TIFF")
 _SINGLE_PICTURES = ("camera RAW", "PSD", "SVG", "SVGZ")
+_SHUT_PICTURES = {"RTF": rb"\\pict\b", "DOC": rb"\xff\xd8\xff[\xe0\xe1]|\x89PNG"}
 _LEAST_SHOWN_SIDE = 16  # pixels; a smaller picture in a document is a spacer or a bullet
 _NO_CHOICES = ReadOptions()
 
@@ -30,6 +35,7 @@ class Part:
     options: ReadOptions  # which read this part from that file
     recognised: bool = False  # a picture that is read for its words, which is slow
     beside: Path | None = None  # the file, where a browser saved it beside the one that was listed
+    is_print: bool = False  # a page whose text and details are all that is on it
 
     @property
     def sheet(self) -> tuple[object, ...]:
@@ -41,7 +47,7 @@ class Part:
 class Contents:
     parts: tuple[Part, ...]
     unread: tuple[str, ...] = ()  # a sentence for each thing in the file that cannot be read
-    unseen: tuple[str, ...] = ()  # and for pictures that it shows but does not hold
+    unseen: tuple[str, ...] = ()  # and for each picture that it shows, but that is not to be had
 
     def of_kind(self, kind: Kind) -> list[Part]:
         return [part for part in self.parts if part.kind == kind]
@@ -61,22 +67,22 @@ def list_parts(
     with naming(name):
         listing = _Listing(data, name, options, progress)
         listing.add(listing.unpacker.reach(options.member))
-    parts = _on_page(listing.parts, options.page) if options.page else listing.parts
+        listing.add_saved_pictures(folder)
+    parts = list(_on_page(listing.parts, options.page)) if options.page else listing.parts
     if options.detail:
         parts = [part for part in parts if part.options.detail == options.detail]
     chosen = tuple(part for part in parts if options.kind in (None, part.kind))
     return Contents(chosen, tuple(listing.unread), tuple(listing.unseen))
 
 
-def _on_page(parts: list[Part], page: int) -> list[Part]:
-    if all(part.page is None for part in parts):
-        return parts
-    return [
-        part if part.page else replace(part, page=page, options=replace(part.options, page=page))
-        for part in parts
-        if part.page == page
-        or (part.page is None and part.kind == "text" and not part.options.member)
-    ]
+def _on_page(parts: list[Part], page: int) -> Iterator[Part]:
+    """A file without pages is left whole."""
+    has_pages = any(part.page for part in parts)
+    for part in parts:
+        if part.kind == "text" and not (part.page or part.options.member or part.beside):
+            yield replace(part, options=replace(part.options, page=page))
+        elif part.page == page or not has_pages:
+            yield part
 
 
 class _Listing:
@@ -85,6 +91,7 @@ class _Listing:
         self.parts: list[Part] = []
         self.unread: list[str] = []
         self.unseen: list[str] = []
+        self._saved: list[str] = []  # what the file links to, if it is a web page
 
     def add(self, packed: Packed, is_picture: bool = False) -> None:
         from forensics_app.intake.documents.kinds import opened_as
@@ -104,7 +111,42 @@ class _Listing:
         else:
             if source.format != "ZIP":
                 self._add_part(packed, "text", Spot())
+            if source.format in _SHUT_PICTURES and re.search(
+                _SHUT_PICTURES[source.format], packed.data
+            ):
+                self.unseen.append(
+                    f"The pictures in {self._cited(packed.inside)} cannot be read; "
+                    "save it as DOCX or PDF."
+                )
             self._add_members(packed, source)
+
+    def add_saved_pictures(self, folder: Path | None) -> None:
+        """Each is a file of its own, with its own hash."""
+        paths = [web.saved_beside(link, folder) if folder else None for link in self._saved]
+        self._add_unseen((), paths.count(None))
+        for path in dict.fromkeys(filter(None, paths)):
+            assert folder is not None
+            way = self._cited((path.relative_to(folder.absolute()).as_posix(),))
+            try:
+                saved = _Listing(load_bytes(path), path.name, _NO_CHOICES, self._progress)
+                with naming(way):
+                    saved.add(saved.unpacker.top, is_picture=True)
+            except ForensicsError as fault:
+                self.unread.append(str(fault))
+                continue
+            for part in saved.parts:
+                cited = way + part.citation.removeprefix(path.name)
+                self.parts.append(replace(part, citation=cited, beside=path))
+
+    def _cited(self, inside: tuple[str, ...]) -> str:
+        return printable(citation(self.unpacker.top.name, inside, ""))
+
+    def _add_unseen(self, inside: tuple[str, ...], count: int) -> None:
+        if count:
+            self.unseen.append(
+                f"{self._cited(inside)} links to {counted(count, 'picture')} that it does not "
+                "hold, and no link is followed; obtain a complete copy."
+            )
 
     def _add_pictures(
         self, packed: Packed, spots: list[Spot], has_pages: bool = False, has_text: bool = False
@@ -128,10 +170,19 @@ class _Listing:
             self._options, kind=kind, page=spot.page, member=packed.member, detail=spot.detail
         )
         cited = citation(top.name, packed.inside, spot.place)
-        self.parts.append(Part(top.name, top.sha256, kind, page, cited, options, recognised))
+        self.parts.append(
+            Part(top.name, top.sha256, kind, page, cited, options, recognised, None, spot.is_print)
+        )
 
     def _add_members(self, holder: Packed, source: Source) -> None:
         packing = self.unpacker.packing(holder, source)
+        links = list(dict.fromkeys(packing.links))
+        if source.format != "HTML":
+            self._add_unseen(holder.inside, len(links))
+        elif holder.member:  # what was saved with it is among the archive's own files
+            self._add_unseen(holder.inside, sum(not web.relative_path(link) for link in links))
+        else:
+            self._saved = links
         for done, member in enumerate(packing.members):
             self._progress(Step("Listing packed files", done, len(packing.members)))
             try:
@@ -139,5 +190,5 @@ class _Listing:
             except TooMuch:
                 raise
             except Refusal as refusal:
-                cited = citation(self.unpacker.top.name, holder.way_to(member), "")
-                self.unread.append(f"{printable(cited)} {refusal}.")
+                faults = self.unseen if member.is_picture else self.unread
+                faults.append(f"{self._cited(holder.way_to(member))} {refusal}.")

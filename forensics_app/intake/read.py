@@ -145,7 +145,7 @@ def _bytes_of(file: bytes | Path, part: Part) -> bytes:
 
 def _work(reading: Reading, name: str, sha256: str, packed: Packed, options: ReadOptions) -> Work:
     make: Callable[..., Work]
-    page = None if packed.page else options.page  # a picture's slide has been chosen already
+    page = options.page
     if reading.picture is None:
         text, page_starts = finish_text(reading, page)
         make = partial(Text, text=text, page_starts=page_starts)
@@ -156,11 +156,11 @@ def _work(reading: Reading, name: str, sha256: str, packed: Packed, options: Rea
         reading.notes.append(f"Page {page} was asked for, but the file has no pages.")
     if packed.inside:
         held = f"It is read from {citation(name, packed.inside, '')}, whose own SHA-256 is "
-        reading.notes.insert(0, f"{held}{packed.sha256}.")
+        reading.notes[:0] = filter(None, (f"{held}{packed.sha256}.", packed.note))
     return make(
         name=name,
         sha256=sha256,
-        first_page=packed.page or reading.first_page,
+        first_page=reading.first_page,
         in_part=reading.in_part,
         inside=packed.inside,
         place=reading.place,

@@ -44,6 +44,7 @@ class Spot(NamedTuple):
     page: int | None = None
     detail: int | None = None
     place: str = ""
+    is_print: bool = False
 
 
 @dataclass

@@ -13,6 +13,7 @@ class Member:
     read: Callable[[], bytes]
     page: int | None = None
     is_picture: bool = False  # the container shows it as one, so nothing else is wanted of it
+    note: str = ""
 
 
 @dataclass

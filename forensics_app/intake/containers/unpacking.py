@@ -22,7 +22,10 @@ from forensics_app.intake.sniff import sniff
 from forensics_app.records.progress import Progress, silent
 from forensics_app.records.work import ReadOptions
 
-_CONTAINERS = {"ZIP": "zipped"}
+_CONTAINERS = {
+    **{"ZIP": "zipped", "HTML": "web", "Mail": "mail", "MHTML": "mail"},
+    **dict.fromkeys(("DOCX", "PPTX", "ODT", "EPUB"), "office"),
+}
 _LONGEST_LABEL = 200
 
 
@@ -35,6 +38,7 @@ class Packed:
     member: tuple[str, ...] = ()
     inside: tuple[str, ...] = ()  # the same way, in words
     page: int | None = None  # the page or slide of the document that shows it
+    note: str = ""
 
     @cached_property
     def sha256(self) -> str:
@@ -57,8 +61,8 @@ class Packed:
         return (*self.inside, label)
 
     def open(self, member: Member) -> "Packed":
-        way = (*self.member, member.key)
-        return Packed(member.read(), member.name, way, self.way_to(member), member.page)
+        way, page = (*self.member, member.key), member.page or self.page
+        return Packed(member.read(), member.name, way, self.way_to(member), page, member.note)
 
 
 class Unpacker:

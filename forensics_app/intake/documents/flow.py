@@ -58,8 +58,8 @@ def table_row(cells: list[str]) -> str:
         lead = parts[0][0] + RECORDED_BREAK
         parts = [cell if unmarked(cell[0]).strip() else cell[1:] for cell in parts]
     check_length(len(parts) * max(map(len, parts), default=0))
-    pages = zip_longest(*parts, fillvalue="")
-    return lead + RECORDED_BREAK.join(PARAGRAPH_END.join([*page, ""]) for page in pages)
+    by_page = zip_longest(*parts, fillvalue="")
+    return lead + RECORDED_BREAK.join(PARAGRAPH_END.join([*page, ""]) for page in by_page)
 
 
 def finish(reading: Reading, text: str, left_out: Iterable[str], stated_pages: str = "") -> Reading:
@@ -69,22 +69,22 @@ def finish(reading: Reading, text: str, left_out: Iterable[str], stated_pages: s
         reading.notes.append("Footnotes follow the text of their page, or the whole text.")
     if kinds := ", ".join(dict.fromkeys(left_out)):
         reading.notes.append(f"Left out: {kinds}.")
-    reading.text = PAGE_BREAK.join(map(_tidy, _pages(text, stated_pages, reading.notes)))
+    reading.text = PAGE_BREAK.join(map(_tidy, pages(text, stated_pages, reading.notes)))
     return reading
 
 
-def _pages(text: str, stated: str, notes: list[str]) -> list[str]:
+def pages(text: str, stated: str, notes: list[str]) -> list[str]:
     """Pages where the file recorded them, or its own count bears its manual breaks out."""
     single = re.sub(rf"(\A|{MANUAL_BREAK})\s*+{BREAK_BEFORE}", r"\1", text)
     # Word records a page start after a manual break too.
     single = re.sub(rf"(\A|[{MANUAL_BREAK}{BREAK_BEFORE}])\s*+{RECORDED_BREAK}", r"\1", single)
-    pages = _BREAK.split(single)
-    if len(pages) > 1:
+    split = _BREAK.split(single)
+    if len(split) > 1:
         # Programs that do not lay out pages leave their template's count of 1.
-        known = RECORDED_BREAK in text if stated in ("", "0", "1") else stated == str(len(pages))
+        known = RECORDED_BREAK in text if stated in ("", "0", "1") else stated == str(len(split))
         if known and PAGES_UNKNOWN not in text:
             notes.append("Pages are those of the file's last save; a printout may differ.")
-            return pages
+            return split
         notes.append("The file does not record all its pages, so only lines are cited.")
     return [_BREAK.sub(PARAGRAPH_END, text.replace(RECORDED_BREAK, ""))]
 

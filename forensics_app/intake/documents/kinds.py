@@ -5,7 +5,15 @@ import zlib
 from dataclasses import replace
 
 from forensics_app.intake.archive import Archive, expands_too_far, parse_xml
-from forensics_app.intake.documents import epub, html, opendocument, screenplay, subtitles, word
+from forensics_app.intake.documents import (
+    epub,
+    html,
+    opendocument,
+    screenplay,
+    slides,
+    subtitles,
+    word,
+)
 from forensics_app.intake.faults import (
     NothingToRead,
     Refusal,
@@ -38,7 +46,6 @@ _HEADERS = re.compile(
 _MAIL_HEADER = re.compile(rb"^(?:MIME-Version|Message-ID|Content-Type|Return-Path):", re.I | re.M)
 _OTHER_ARCHIVES = {
     "xl/": "a spreadsheet, not a work; print it to PDF to analyse it",
-    "ppt/": "a slide show, which is not supported; export it as PDF",
     "index/document.iwa": "an Apple iWork file, which is not supported; export it as PDF or DOCX",
 }
 
@@ -79,6 +86,8 @@ def archive_format(archive: Archive) -> str:
         return "ODT"
     if "_rels/.rels" in archive and any(name.startswith("word/") for name in archive.names):
         return "DOCX"
+    if "ppt/presentation.xml" in archive:
+        return "PPTX"
     for prefix, what in _OTHER_ARCHIVES.items():
         if any(name.startswith(prefix) for name in archive.names):
             raise Refusal(f"is {what}")
@@ -86,7 +95,7 @@ def archive_format(archive: Archive) -> str:
 
 
 def _read_archive(archive: Archive) -> Reading:
-    readers = {"EPUB": epub.read, "ODT": opendocument.read, "DOCX": word.read}
+    readers = {"EPUB": epub.read, "ODT": opendocument.read, "DOCX": word.read, "PPTX": slides.read}
     if reader := readers.get(archive_format(archive)):
         return reader(archive)
     raise NothingToRead(

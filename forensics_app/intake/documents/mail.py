@@ -23,19 +23,22 @@ _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pk
 
 def read(source: Source) -> Reading:
     """The source's data starts at the first header, or at a mailbox's "From " line."""
-    if source.data.lower().count(b"\ncontent-type:") > MAX_ARCHIVE_MEMBERS:
-        raise past_limit("packs too many files", f"{MAX_ARCHIVE_MEMBERS:,}")
     reading = Reading(source.format)
     collector = Collector(reading.claims)
-    mailbox = source.data.startswith(b"From ")
     with decoding(source.format):
-        for data in _NEXT_MESSAGE.split(source.data) if mailbox else [source.data]:
+        for data in messages_of(source.data):
             message = message_from_bytes(data, policy=policy.default)
             for name in _CLAIMED:
                 add_claim(reading.claims, f"{source.format} {name}", message[name])
             _collect(message, collector, source, reading.notes)
     collector.left_out.append("the headers")
     return flow.finish(reading, collector.text, collector.left_out)
+
+
+def messages_of(data: bytes) -> list[bytes]:
+    if data.lower().count(b"\ncontent-type:") > MAX_ARCHIVE_MEMBERS:
+        raise past_limit("packs too many files", f"{MAX_ARCHIVE_MEMBERS:,}")
+    return _NEXT_MESSAGE.split(data) if data.startswith(b"From ") else [data]
 
 
 def _collect(message: Message, collector: Collector, source: Source, notes: list[str]) -> None:

@@ -36,19 +36,23 @@ _PROPERTIES = (
 def read(archive: Archive) -> Reading:
     archive.format = "DOCX"
     reading = Reading("DOCX")
-    for part in ("docProps/core.xml", "docProps/app.xml"):
-        with suppress(Refusal):
-            for field in archive.xml(part):
-                if local_name(field) in _PROPERTIES:
-                    add_claim(reading.claims, f"DOCX {local_name(field)}", field.text)
-    document = _Document(archive)
+    add_properties(archive, reading)
+    document = Body(archive)
     text = document.text()
     if any(name.startswith(("word/header", "word/footer")) for name in archive.names):
         document.left_out.append("page headers and footers")
     return flow.finish(reading, text, document.left_out, reading.claims.get("DOCX Pages", ""))
 
 
-class _Document:
+def add_properties(archive: Archive, reading: Reading) -> None:
+    for part in ("docProps/core.xml", "docProps/app.xml"):
+        with suppress(Refusal):
+            for field in archive.xml(part):
+                if local_name(field) in _PROPERTIES:
+                    add_claim(reading.claims, f"{reading.format} {local_name(field)}", field.text)
+
+
+class Body:
     def __init__(self, archive: Archive) -> None:
         self.left_out: list[str] = []
         self._archive = archive
@@ -56,7 +60,7 @@ class _Document:
         main = [r.get("Target", "") for r in relations if r.get("Type", "").endswith("eDocument")]
         if not main:
             raise damaged("DOCX")
-        self._root = archive.xml(main[0])
+        self.name, self._root = main[0].lstrip("/"), archive.xml(main[0])
         links = self._children(f"word/_rels/{posixpath.basename(main[0])}.rels")
         self._parts = {r.get("Id"): posixpath.join("word", r.get("Target", "")) for r in links}
         self._footnotes = {attribute(n, "id"): n for n in self._children("word/footnotes.xml")}

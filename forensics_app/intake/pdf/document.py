@@ -10,7 +10,7 @@ import pypdfium2 as pdfium
 from forensics_app.intake.claims import add_claim, add_xmp
 from forensics_app.intake.faults import Locked, Refusal, damaged
 from forensics_app.intake.pdf.page import PageText, filling_of, read_page, read_picture
-from forensics_app.intake.pdf.placed import placed_pictures, read_placed
+from forensics_app.intake.pdf.placed import is_print, placed_pictures, read_placed
 from forensics_app.intake.pdf.rendering import page_scan
 from forensics_app.intake.reading import (
     PAGE_BREAK,
@@ -50,7 +50,8 @@ def spots(source: Source) -> list[Spot]:
         for number in range(1, count + 1):
             source.progress(Step("Listing pages", number - 1, count))
             with closing(document[number - 1]) as page:
-                details = [None, *range(1, len(placed_pictures(page)) + 1)]
+                details = range(1, len(placed_pictures(page)) + 1)
+                found.append(Spot(number, None, _place(number, None), is_print(page)))
             found += (Spot(number, detail, _place(number, detail)) for detail in details)
     return found
 
