@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from forensics_app.intake import limits, raster
-from forensics_app.intake.containers import web
+from forensics_app.intake.containers.beside import relative_path, saved_beside
 from forensics_app.intake.containers.unpacking import Packed, Unpacker, too_much
 from forensics_app.intake.faults import Refusal, TooMuch, load_bytes, naming, printable
 from forensics_app.intake.isolation import isolated
@@ -122,7 +122,7 @@ class _Listing:
 
     def add_saved_pictures(self, folder: Path | None) -> None:
         """Each is a file of its own, with its own hash."""
-        paths = [web.saved_beside(link, folder) if folder else None for link in self._saved]
+        paths = [saved_beside(link, folder) if folder else None for link in self._saved]
         self._add_unseen((), paths.count(None))
         for path in dict.fromkeys(filter(None, paths)):
             assert folder is not None
@@ -180,7 +180,7 @@ class _Listing:
         if source.format != "HTML":
             self._add_unseen(holder.inside, len(links))
         elif holder.member:  # what was saved with it is among the archive's own files
-            self._add_unseen(holder.inside, sum(not web.relative_path(link) for link in links))
+            self._add_unseen(holder.inside, sum(not relative_path(link) for link in links))
         else:
             self._saved = links
         for done, member in enumerate(packing.members):

@@ -215,7 +215,8 @@ def _as_asked(reading: Reading, source: Source, options: ReadOptions) -> Reading
 
 def _refuse_impostor(reading: Reading, suffix: str, options: ReadOptions) -> None:
     """A few words under a picture's or document's name are a failed download, not a work."""
-    if reading.picture is None and options.kind != "text" and len(reading.text.split()) < 25:
+    is_wanted = options.kind == "text" and not options.member
+    if reading.picture is None and not is_wanted and len(reading.text.split()) < 25:
         raise Refusal(
             f"is named {suffix} but holds only a few words of {reading.format}, as a failed "
             "download does; obtain a complete copy, or ask for it to be read as text"

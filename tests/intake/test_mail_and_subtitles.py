@@ -54,7 +54,7 @@ def test_a_memo_is_not_mail():
 def test_mail_that_cannot_be_read_says_why():
     message = letter("")
     message.add_attachment(b"%PDF", "application", "pdf", filename="a.pdf")
-    assert "holds no text" in refusal(bytes(message))
+    assert "a.pdf is named .pdf but holds only a few words" in refusal(bytes(message))
     assert "cut-short" in refusal(bytes(message)[:-20])
     assert "encrypted" in refusal("Content-Type: application/pkcs7-mime\n\nAAAA")
 

@@ -1,14 +1,11 @@
 """The pictures of a web page. No address is ever fetched."""
 
 import hashlib
-import os
-import posixpath
 import re
 from base64 import b64decode
 from collections.abc import Mapping
 from functools import partial
-from pathlib import Path
-from urllib.parse import unquote, unquote_to_bytes
+from urllib.parse import unquote_to_bytes
 
 from lxml import etree
 
@@ -96,19 +93,3 @@ def _decoded(address: str) -> bytes:
     data = unquote_to_bytes(content)
     with decoding("picture"):
         return b64decode(data + b"==") if kind.lower().endswith("base64") else data
-
-
-def relative_path(address: str) -> str | None:
-    """None for an address that leads out of the page's own folder, by any means."""
-    path = posixpath.normpath(unquote(re.split("[?#]", address)[0]).replace("\\", "/"))
-    leads_out = path.startswith("/") or ".." in path.split("/") or re.search("[:\0]", path)
-    return None if leads_out else path
-
-
-def saved_beside(address: str, folder: Path) -> Path | None:
-    """The file that a browser saved for an address, if it truly lies in the page's folder."""
-    if (relative := relative_path(address)) is None:
-        return None
-    path = folder.absolute() / relative
-    is_inside = Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
-    return path if is_inside and os.path.isfile(path) else None  # noqa: PTH113 (any name at all)
