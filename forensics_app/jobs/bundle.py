@@ -11,12 +11,14 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from forensics_app import __version__
+from forensics_app.jobs.cross_export import schedule_json, stored_part
 from forensics_app.jobs.load import analysed_work, cited_run
 from forensics_app.jobs.output import exporting
 from forensics_app.jobs.redaction import (
     redacted_questions,
     redacted_request,
     redacted_result,
+    redacted_schedule,
     redacted_search,
 )
 from forensics_app.jobs.scope import LogEntry, Scope
@@ -35,7 +37,8 @@ from forensics_app.records.codec import to_plain
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.plan import Version
 from forensics_app.records.progress import Progress, Step, silent
-from forensics_app.records.search import Search
+from forensics_app.records.search import SearchEntry
+from forensics_app.records.uses import ScheduleEntry
 from forensics_app.records.work import WORK_TYPES, Kind, Work
 from forensics_app.reporting.wording import count
 from forensics_app.store.case import Case
@@ -78,8 +81,8 @@ def export_bundle(
                 progress(Step("Bundling results", done, len(scope.runs)))
                 _add_run(bundle, case, run.id)
             for entry in scope.searches:
-                search = redacted_search(case, case.searches.result(entry.id))
-                _add_search(bundle, entry.label, search)
+                add = _add_schedule if isinstance(entry, ScheduleEntry) else _add_search
+                add(bundle, case, entry)
             final, why_not = scope.final_report
             if final:
                 _add_report(bundle, case, final)
@@ -152,7 +155,18 @@ def _add_run(bundle: _Bundle, case: Case, run_id: int) -> None:
     bundle.add_json(f"runs/{cited.run}.json", shape)
 
 
-def _add_search(bundle: _Bundle, label: str, search: Search) -> None:
+def _add_schedule(bundle: _Bundle, case: Case, entry: SearchEntry) -> None:
+    schedule = redacted_schedule(case, case.searches.schedule(entry.id))
+    shape = schedule_json(schedule, entry.label)
+    for row, use in zip(shape["matches"], schedule.uses, strict=True):
+        for side, place in ("a", use.a), ("b", use.b):
+            load = partial(stored_part, case, place)
+            row[f"analysed_{side}"] = bundle.add_form(place.digest, place.kind, load)
+    bundle.add_json(f"searches/{entry.label}.json", shape)
+
+
+def _add_search(bundle: _Bundle, case: Case, entry: SearchEntry) -> None:
+    label, search = entry.label, redacted_search(case, case.searches.result(entry.id))
     bundle.add_json(f"searches/{label}.json", search_json(search, label))
     for rank, hit in enumerate(search.hits, 1):
         bundle.add_json(f"searches/{label}-{rank:05}.json", comparison_json(hit.result))

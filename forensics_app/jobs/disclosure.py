@@ -10,6 +10,7 @@ from forensics_app.jobs.review import checks
 from forensics_app.jobs.scope import LogEntry, Scope
 from forensics_app.records.plan import Disclosed, Plan, Version
 from forensics_app.records.review import Opinions, Profile
+from forensics_app.records.uses import ScheduleEntry
 from forensics_app.store.case import Case
 from forensics_app.store.log import PRIVATE_ACTIONS
 
@@ -68,9 +69,10 @@ def _results(case: Case, plan: Plan, bundle: Scope) -> list[Disclosed]:
         fates.append((*fate, whole if run.label in bundled else "Listed"))
     for search in case.searches.select():
         is_cited = search.id in (plan.searches or ())
-        fate = (
-            ("Cited searches", "Counts and top hits") if is_cited else ("Other searches", "Listed")
-        )
+        fate = "Cited searches", "Counts and top hits"
+        if isinstance(search, ScheduleEntry):
+            fate = "Cited schedules", "Every row, with its pictures"
+        fate = fate if is_cited else ("Other searches", "Listed")
         fates.append((*fate, whole if search.label in bundled else "Listed"))
     asked = Disclosed(
         "Descriptions that you asked about", len(case.questions.select()), "Listed", whole
@@ -90,12 +92,12 @@ def _review(case: Case, plan: Plan, final: Version | None) -> list[Disclosed]:
     verdicts = sum(len(case.review.verdicts(run_id)) for run_id in pairs.values())
     charts = {pair: case.review.chart(run_id) for pair, run_id in pairs.items()}
     elements = sum(len(charts[pair].elements) for pair in cited)
-    marks = {search.id: len(case.review.hit_marks(search.id)) for search in case.searches.select()}
-    cited_marks = sum(marks[search_id] for search_id in plan.searches or ())
+    marks = sum(case.review.marks_made(search.id) for search in case.searches.select())
+    cited_marks = sum(len(case.review.hit_marks(search_id)) for search_id in plan.searches or ())
     uncited = (
         max(verdicts - len(printed), 0)
         + (sum(len(chart.elements) for chart in charts.values()) - elements)
-        + (sum(marks.values()) - cited_marks)
+        + max(marks - cited_marks, 0)
     )
     open_proposals = sum(len(proposals(case, run_id)) for run_id in cited.values())
     versions = case.versions.select()
@@ -104,7 +106,7 @@ def _review(case: Case, plan: Plan, final: Version | None) -> list[Disclosed]:
     return [
         Disclosed("Verdicts, with the rejections’ reasons", len(printed), "Printed", as_final),
         Disclosed("Elements of the chart", elements, "Printed", as_final),
-        Disclosed("Marks on hits", cited_marks, "Printed", as_final),
+        Disclosed("Marks on hits and rows", cited_marks, "Printed", as_final),
         Disclosed("Opinions", int(case.review.opinions() != Opinions()), "Printed", as_final),
         Disclosed("Profile", int(case.review.profile() != Profile()), "Printed", as_final),
         Disclosed("Review of what is not cited", uncited, "", as_earlier),

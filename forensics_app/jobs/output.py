@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 DRAFT = "a draft report"
 FINAL = "the final report"
 RANKING = "the ranking"
+SCHEDULE = "the schedule"
 
 _CASE_NAME = re.compile(r"\.case(-lock|-journal|-new|\.\w+\.bak)?$", re.IGNORECASE)
 _CASE_HEADER = re.compile(rb"SQLite format 3\0.{52}CDAE", re.DOTALL)
@@ -152,7 +153,8 @@ def _is_ours(sha256: str, case: "Case | None", what: str, runs: Sequence[str]) -
         if entry["action"] in ("draft", "export") and sha256 in (entry["content"] or ""):
             logged = json.loads(entry["content"])
             if logged.get("sha256") == sha256 and logged["summary"].startswith(openings):
-                return what != RANKING or _search_alike(case, {*runs, *logged["runs"]})
+                is_search = what in (RANKING, SCHEDULE)
+                return not is_search or _search_alike(case, {*runs, *logged["runs"]})
     return False
 
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PureWindowsPath
 from typing import TypeVar
@@ -12,6 +11,7 @@ from forensics_app.records.codec import from_plain, to_plain
 from forensics_app.records.references import Excluded
 from forensics_app.records.request import Request
 from forensics_app.records.result import Comparison, ModelInfo
+from forensics_app.records.schedule import Schedule, Use
 from forensics_app.records.search import LeftOut, Member, Search
 from forensics_app.reporting.wording import count
 from forensics_app.store.case import Case
@@ -48,24 +48,7 @@ def redacted_result(result: Comparison) -> Comparison:
 
 
 def redacted_search(case: Case, search: Search) -> Search:
-    """A file that could not be read is numbered, so that the counts still add up."""
-    labels = {work.id: work.label for work in case.works.select()}
-
-    def member(one: Member) -> Member:
-        return replace(one, path="", label=labels.get(one.work_id or 0, ""))
-
-    def left_out(all_left_out: Iterable[LeftOut]) -> Iterable[LeftOut]:
-        unread = 0
-        for one in all_left_out:
-            work = member(one.work)
-            if one.outcome != "failed":
-                yield replace(one, work=work)
-                continue
-            if work.work_id is None:
-                unread += 1
-                work = Member(f"Unread file {unread}")
-            yield replace(one, work=work, reason=f"{work.name} {_cause(one)}.")
-
+    member = _Members(case)
     hits = (
         replace(
             hit,
@@ -81,9 +64,55 @@ def redacted_search(case: Case, search: Search) -> Search:
         query=member(search.query),
         request=replace(search.request, settings=settings),
         hits=tuple(hits),
-        left_out=tuple(left_out(search.left_out)),
+        left_out=tuple(map(member.left_out, search.left_out)),
         prior_art=tuple(map(member, search.prior_art)),
     )
+
+
+def redacted_schedule(case: Case, schedule: Schedule) -> Schedule:
+    member = _Members(case)
+    claimant, accused = (
+        replace(
+            side,
+            analysed=tuple(map(member, side.analysed)),
+            left_out=tuple(map(member.left_out, side.left_out)),
+        )
+        for side in (schedule.claimant, schedule.accused)
+    )
+    settings = redacted_request(Request(schedule.request.settings)).settings
+    return replace(
+        schedule,
+        claimant=claimant,
+        accused=accused,
+        request=replace(schedule.request, settings=settings),
+        uses=tuple(map(member.use, schedule.uses)),
+        prior_art=tuple(map(member, schedule.prior_art)),
+    )
+
+
+class _Members:
+    """Gives a search's files by their present labels, and with no path."""
+
+    def __init__(self, case: Case) -> None:
+        self._labels = {work.id: work.label for work in case.works.select()}
+        self._unread = 0
+
+    def __call__(self, one: Member) -> Member:
+        return replace(one, path="", label=self._labels.get(one.work_id or 0, ""))
+
+    def use(self, use: Use) -> Use:
+        a, b = (replace(place, work=self(place.work)) for place in (use.a, use.b))
+        return replace(use, a=a, b=b)
+
+    def left_out(self, one: LeftOut) -> LeftOut:
+        """A file that could not be read is numbered, so that the counts still add up."""
+        work = self(one.work)
+        if one.outcome != "failed":
+            return replace(one, work=work)
+        if work.work_id is None:
+            self._unread += 1
+            work = Member(f"Unread file {self._unread}")
+        return replace(one, work=work, reason=f"{work.name} {_cause(one)}.")
 
 
 def redacted_questions(case: Case) -> list[Question]:

@@ -13,6 +13,8 @@ from forensics_app.jobs.redaction import is_path, redacted_result
 from forensics_app.records.case import WorkEntry
 from forensics_app.records.plan import Plan, Version
 from forensics_app.records.report import CustodyLine
+from forensics_app.records.uses import ScheduleEntry
+from forensics_app.store import searches
 from forensics_app.store.case import Case
 from forensics_app.store.log import PRIVATE_ACTIONS, PURGED
 
@@ -47,6 +49,7 @@ class Scope:
         if run_ids is None:
             self.used |= case.questions.work_ids()
         given, searched = self.used | set(plan.disclose), {s.portfolio for s in self.searches}
+        searched.update(s.query for s in self.searches if isinstance(s, ScheduleEntry))
         works = case.works.select()
         self.works: dict[int, WorkEntry] = {
             work.id: replace(
@@ -115,9 +118,7 @@ def _listed(case: Case) -> Iterator[tuple[str, str]]:
         outcome = f" ({run.status})" if run.status else ""
         yield f"runs/{run.id}", f"{run.label}: compared {run.a.label} with {run.b.label}{outcome}."
     for one in case.searches.select():
-        counts = f"{one.found:,} found, {one.analysed:,} analysed"
-        said = f"{one.label}: searched {one.portfolio} for {one.query}; {counts}."
-        yield f"searches/{one.id}", said
+        yield f"searches/{one.id}", searches.summary(one)
     for question in case.questions.select():
         a, b = case.questions.pair(question.id)
         said = f"{question.label}: asked of {a.label} and {b.label}: “{question.answer.text}”."
@@ -132,7 +133,7 @@ def _entry(stored: dict[str, Any], standing: dict[str, Any] | None, listed: str)
     summary = content["summary"]
     values = next((change["values"] for change in content["changes"]), None) or {}
     detail, is_clean = "", False
-    if action in ("run", "search", "ask", "final", "purge", "upgrade"):
+    if action in ("run", "search", "cluster", "ask", "final", "purge", "upgrade"):
         detail, is_clean = listed or summary, not _has_path(values)
     elif action == "export":  # a file's name is the analyst's own note of what it is for
         detail = f"{summary.partition(' as ')[0]}, SHA-256 {content['sha256']}."

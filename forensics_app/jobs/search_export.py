@@ -28,7 +28,9 @@ from forensics_app.records.search import (
     SearchContent,
     SearchEntry,
 )
+from forensics_app.records.uses import ScheduleEntry
 from forensics_app.records.work import ReadOptions
+from forensics_app.reporting.search_wording import rerun_phrase
 from forensics_app.store.arrivals import THUMBNAIL_SIDE
 from forensics_app.store.case import Case
 from forensics_app.validation.published import published_results
@@ -38,20 +40,21 @@ _DEFAULTS = ReportOptions()
 
 def search_json(search: Search, label: str = "") -> dict[str, Any]:
     """Keys may be added, and never renamed or removed."""
+    models = (hit.result.provenance.model for hit in search.hits)
     return {
         "schema_version": SCHEMA_VERSION,
         "counts": search.counts,
         "ranking": [_hit_json(rank, hit) for rank, hit in enumerate(search.hits, 1)],
         "left_out": [
-            _member_json(one.work) | {"outcome": one.outcome, "reason": one.reason}
+            member_json(one.work) | {"outcome": one.outcome, "reason": one.reason}
             for one in search.left_out
         ],
         "baseline": to_plain(search.baseline),
-        "query": _member_json(search.query),
+        "query": member_json(search.query),
         "portfolio": search.portfolio,
-        "prior_art": [_member_json(member) for member in search.prior_art],
+        "prior_art": [member_json(member) for member in search.prior_art],
         "request": to_plain(search.request),
-        "model": to_plain(search.hits[0].result.provenance.model),
+        "model": next((to_plain(model) for model in models if model), None),
         "method": to_plain(search.method),
         "warnings": list(search.warnings),
         "search": label or None,
@@ -61,7 +64,21 @@ def search_json(search: Search, label: str = "") -> dict[str, Any]:
 def entry_json(entry: SearchEntry) -> dict[str, Any]:
     plain = to_plain(entry)
     del plain["id"]
-    return {"search": entry.label} | plain
+    kind = "schedule" if isinstance(entry, ScheduleEntry) else "ranking"
+    return {"search": entry.label, "kind": kind} | plain
+
+
+def reruns(case: Case) -> dict[int, str]:
+    """For each search that repeats an earlier one, what sets it apart from that."""
+    latest: dict[object, SearchEntry] = {}
+    said = {}
+    for entry in case.searches.select():
+        subject = type(entry), entry.query, entry.portfolio
+        if earlier := latest.get(subject):
+            then, now = case.searches.asked(earlier.id), case.searches.asked(entry.id)
+            said[entry.id] = rerun_phrase(earlier.label, then, now)
+        latest[subject] = entry
+    return said
 
 
 def export_search(
@@ -135,7 +152,7 @@ def _write(
     return ()
 
 
-def _member_json(member: Member) -> dict[str, Any]:
+def member_json(member: Member) -> dict[str, Any]:
     return {key: value for key, value in vars(member).items() if key != "work_id"}
 
 
@@ -143,12 +160,12 @@ def _hit_json(rank: int, hit: Hit) -> dict[str, Any]:
     found = hit.containment
     return {
         "rank": rank,
-        **_member_json(hit.work),
+        **member_json(hit.work),
         "distance": hit.distance,
         **{key: getattr(found, key) for key in ("finding", "match", "share_of_a", "share_of_b")},
         "reason": found.reason,
         "screen_score": hit.screen_score,
-        "near_identical": [_member_json(member) for member in hit.near_identical],
+        "near_identical": [member_json(member) for member in hit.near_identical],
         "best_of_group": hit.best_of_group,
         "warnings": list(hit.result.warnings),
         "filtration": hit.result.filtration and to_plain(hit.result.filtration),

@@ -19,10 +19,11 @@ from forensics_app.records.method import METHOD_VERSION
 from forensics_app.records.references import Excluded
 from forensics_app.records.regions import WorkMarks
 from forensics_app.records.result import Comparison, ModelInfo, Provenance
+from forensics_app.records.schedule import Schedule
 from forensics_app.records.search import Baseline, Search
 
 Record = TypeVar("Record")
-Result = TypeVar("Result", Comparison, Search, Answer)
+Result = TypeVar("Result", Comparison, Search, Schedule, Answer)
 
 _FIRST_METHOD = {"version": 1, "prompts": {}, "bars": {}, "models": {}}
 

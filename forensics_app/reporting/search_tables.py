@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
@@ -14,6 +14,7 @@ from forensics_app.reporting import search_wording as words
 from forensics_app.reporting.prose import printable
 
 Cell = str | int | float | None
+Rows = Iterable[Sequence[Cell]]
 
 _COLUMNS = {  # with their widths, in characters
     "rank": 6,
@@ -47,21 +48,15 @@ _LONGEST_CELL = 32_000  # characters; Excel refuses a file with more than 32,767
 
 
 def search_csv(search: Search) -> bytes:
-    """The ranking as CSV, with the byte-order mark without which Excel guesses the encoding."""
-    file = io.StringIO()
-    rows = ([_defused(cell) for cell in row] for row in _ranking(search))
-    csv.writer(file).writerows([list(_COLUMNS), *rows])
-    return file.getvalue().encode("utf-8-sig")
+    return as_csv(_COLUMNS, _ranking(search))
 
 
 def search_xlsx(content: SearchContent) -> bytes:
-    search, book = content.search, Workbook(write_only=True)
-    _add_sheet(book, "Ranking", _COLUMNS, _ranking(search))
+    search = content.search
     left_out = (
         (one.work.name, one.work.label, one.outcome, one.reason, one.work.path, one.work.sha256)
         for one in search.left_out
     )
-    _add_sheet(book, "Not analysed", _LEFT_OUT_COLUMNS, left_out)
     sentences = (
         f"Portfolio: {search.portfolio}",
         words.sides_sentence(search),
@@ -71,8 +66,26 @@ def search_xlsx(content: SearchContent) -> bytes:
         *words.baseline_sentences(search),
         *words.miss_sentences(search, content.validation),
     )
-    _add_sheet(book, "About", {"How to read this": 160}, ([one] for one in sentences))
-    file = io.BytesIO()
+    sheets = {
+        "Ranking": (_COLUMNS, _ranking(search)),
+        "Not analysed": (_LEFT_OUT_COLUMNS, left_out),
+    }
+    return as_xlsx(sheets, sentences)
+
+
+def as_csv(columns: Iterable[str], rows: Rows) -> bytes:
+    """With the byte-order mark, without which Excel guesses the encoding."""
+    file = io.StringIO()
+    csv.writer(file).writerows([list(columns), *(map(_defused, row) for row in rows)])
+    return file.getvalue().encode("utf-8-sig")
+
+
+def as_xlsx(sheets: Mapping[str, tuple[dict[str, int], Rows]], about: Iterable[str]) -> bytes:
+    """Each sheet has its columns' widths and its rows. The sentences `about` them come last."""
+    book, file = Workbook(write_only=True), io.BytesIO()
+    for title, (columns, rows) in sheets.items():
+        _add_sheet(book, title, columns, rows)
+    _add_sheet(book, "About", {"How to read this": 160}, ([one] for one in about if one))
     book.save(file)
     return file.getvalue()
 
@@ -94,7 +107,7 @@ def _joined(*sentences: str) -> str:
 def _row(hit: Hit, search: Search) -> tuple[Cell, ...]:
     found = hit.containment
     return (
-        *(hit.work.name, hit.work.label, round(hit.distance, 4)),
+        *(hit.work.name, hit.work.label, hit.distance and round(hit.distance, 4)),
         *(found.finding, found.match, words.finding(hit)),
         *(round(found.share_of_a, 3), round(found.share_of_b, 3)),
         *(hit.screen_score, words.against_baseline(hit, search.baseline)),
@@ -112,9 +125,7 @@ def _defused(cell: Cell) -> Cell:
     return f"'{text}" if is_formula else text
 
 
-def _add_sheet(
-    book: Workbook, title: str, columns: dict[str, int], rows: Iterable[Sequence[Cell]]
-) -> None:
+def _add_sheet(book: Workbook, title: str, columns: dict[str, int], rows: Rows) -> None:
     sheet = book.create_sheet(title)
     sheet.freeze_panes = "A2"
     for number, width in enumerate(columns.values(), 1):

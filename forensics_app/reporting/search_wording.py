@@ -1,8 +1,18 @@
 """Plain sentences for a search, shared by its exports, the window and the terminal."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
-from forensics_app.records.search import LEAST_UNMATCHED, Baseline, Hit, LeftOut, Member, Search
+from forensics_app.records.containment import Containment
+from forensics_app.records.schedule import Side
+from forensics_app.records.search import (
+    LEAST_UNMATCHED,
+    Baseline,
+    Hit,
+    LeftOut,
+    Member,
+    Search,
+    SearchEntry,
+)
 from forensics_app.records.suite import Figure, SuiteResult
 from forensics_app.reporting import suites, wording
 from forensics_app.reporting.wording import count, series
@@ -21,6 +31,34 @@ def title(member: Member) -> str:
     return f"{member.label} ({member.name})" if member.label else member.name
 
 
+def shortened(member: Member, characters: int) -> str:
+    """Its title, less the middle of a long one: the files of a production differ at their ends."""
+    whole, half = title(member), characters // 2
+    return whole if len(whole) <= characters else f"{whole[:half]}…{whole[-half:]}"
+
+
+def caption(entry: SearchEntry, rerun: str = "") -> str:
+    """Names a stored search in a list. What tells reruns apart comes before the long names."""
+    made = f"{entry.label} · {entry.at:%Y-%m-%d %H:%M} UTC"
+    return " · ".join(filter(None, (made, rerun, f"{entry.query} in {entry.portfolio}")))
+
+
+def rerun_phrase(earlier: str, then: Mapping[str, object], now: Mapping[str, object]) -> str:
+    """Such as "rerun of S1, with top 25 (was 10)"."""
+
+    def shown(value: object) -> str:
+        if isinstance(value, bool):
+            return "on" if value else "off"
+        return "none" if value in (None, "") else str(value)
+
+    changes = [
+        f"{name.replace('_', ' ')} {shown(value)} (was {shown(then[name])})"
+        for name, value in now.items()
+        if value != then.get(name, value)
+    ]
+    return f"rerun of {earlier}, with {series(changes) or 'the same settings'}"
+
+
 def by_cause(failed: Iterable[LeftOut]) -> dict[str, list[str]]:
     """Groups failed files' names by cause. A cause is reworded so that it names no file."""
     names: dict[str, list[str]] = {}
@@ -37,7 +75,7 @@ def sides_sentence(search: Search) -> str:
     return f"A is each work searched, and B is the accused work, {title(search.query)}."
 
 
-def counts_sentence(search: Search) -> str:
+def counts_sentence(search: Search | Side) -> str:
     counts = search.counts
     parts = [f"{counts[key]:,} {words}" for key, words in OUTCOMES.items()]
     analysed = f"{counts['analysed']:,} analysed"
@@ -72,13 +110,21 @@ def score_unit(search: Search) -> str:
     return "agreeing points" if search.query.kind == "image" else "shared phrases"
 
 
+def distance(hit: Hit) -> str:
+    """A match beyond the best few is listed with no descriptions, and so with no distance."""
+    return "-" if hit.distance is None else f"{hit.distance:.2f}"
+
+
 def finding(hit: Hit) -> str:
-    """Labels a hit's finding, with the kind of match where the finding does not name it."""
-    found = hit.containment
+    return labelled(hit.containment, hit.explained_by)
+
+
+def labelled(found: Containment, explained_by: Sequence[str]) -> str:
+    """Labels a finding, with the kind of match where the finding does not name it."""
     label = wording.finding_label(found)
     if wording.is_match(found) and found.match and not wording.is_resemblance(found):
         label = f"{label} ({wording.MATCH_NAMES[found.match]})"
-    return f"{label}, as in prior art: {series(hit.explained_by, 2)}" if hit.explained_by else label
+    return f"{label}, as in prior art: {series(explained_by, 2)}" if explained_by else label
 
 
 def group_sentence(hit: Hit) -> str:
@@ -101,7 +147,7 @@ def against_baseline(hit: Hit, baseline: Baseline) -> str:
         clauses.append(
             f"its screen score of {hit.screen_score:,} {verb} the best unmatched work’s {best:,}"
         )
-    if (rare := baseline.rare_distance) is not None:
+    if (rare := baseline.rare_distance) is not None and hit.distance is not None:
         verb = "is nearer than" if hit.distance < rare else "is within"
         clauses.append(f"its distance {verb} what chance is estimated to give (not validated)")
     if not clauses:

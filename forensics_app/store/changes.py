@@ -13,6 +13,7 @@ from sqlalchemy import Connection, Table
 from forensics_app.records.asking import Answer
 from forensics_app.records.codec import from_plain, read_result, to_plain
 from forensics_app.records.result import Comparison
+from forensics_app.records.schedule import Schedule
 from forensics_app.records.search import Search
 from forensics_app.store.database import Database
 from forensics_app.store.faults import damaged
@@ -72,7 +73,7 @@ def encoded(record: object) -> str:
 
 def decoded(record_type: type[Record], stored: Any, database: Database, name: str) -> Record:
     """Reads a record from its column. `name` says what is damaged, if it is: "search S2"."""
-    is_result = record_type in (Comparison, Search, Answer)
+    is_result = record_type in (Comparison, Search, Schedule, Answer)
     read: Callable[..., Record] = read_result if is_result else from_plain
     try:
         return read(record_type, json.loads(stored))

@@ -11,6 +11,7 @@ from sqlalchemy import (
     CompoundSelect,
     Connection,
     Integer,
+    case,
     cast,
     func,
     select,
@@ -23,7 +24,7 @@ from forensics_app.records.work import Kind, Work, from_analysed
 from forensics_app.store import blobs
 from forensics_app.store.database import Database
 from forensics_app.store.faults import damaged
-from forensics_app.store.tables import forms, runs, works
+from forensics_app.store.tables import CLAIMANT_SIDE, forms, runs, searches, works
 
 
 @dataclass(frozen=True)
@@ -82,11 +83,28 @@ def views() -> CompoundSelect[Any]:
     return union_all(*sides)
 
 
+def used_by_schedules() -> CompoundSelect[Any]:
+    """The two parts of each row, as `search_id`, `work_id` and `digest`."""
+    readable = CLAIMANT_SIDE.is_not(None) & func.json_valid(searches.c.result)
+    use = func.json_each(case((readable, searches.c.result)), "$.uses").table_valued("value")
+    return union(
+        *(
+            select(
+                searches.c.id.label("search_id"),
+                func.json_extract(use.c.value, f"$.{side}.work.work_id").label("work_id"),
+                func.json_extract(use.c.value, f"$.{side}.digest").label("digest"),
+            ).join(use, true())
+            for side in "ab"
+        )
+    )
+
+
 def used_by_runs() -> CompoundSelect[Any]:
-    """Every form that a run rests on, as `work_id` and `digest`."""
+    """Every form that a run or a schedule rests on, as `work_id` and `digest`."""
     given, other = views().subquery(), func.json_each(runs.c.others).table_valued("key", "value")
     return union(
         select(given.c.work_id, given.c.digest),
+        select(used_by_schedules().subquery().c["work_id", "digest"]),
         select(runs.c.work_a, runs.c.digest_a).where(runs.c.digest_a.is_not(None)),
         select(runs.c.work_b, runs.c.digest_b).where(runs.c.digest_b.is_not(None)),
         select(cast(other.c.key, Integer), other.c.value).select_from(runs).join(other, true()),

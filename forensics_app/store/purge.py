@@ -17,6 +17,7 @@ from forensics_app.store import blobs, forms, log, tables
 from forensics_app.store.faults import CaseDamaged
 from forensics_app.store.searches import involving
 from forensics_app.store.tables import (
+    CLAIMANT_SIDE,
     drafts,
     notes,
     paths,
@@ -129,10 +130,11 @@ def _unread(connection: Connection) -> Iterator[tuple[str, Table, int]]:
         for row_id, found in connection.execute(query).all():
             yield from ((row_id, item) for item in json.loads(found or "[]"))
 
-    for row_id, item in lists(searches, "$.left_out"):
-        match item:
-            case {"work": {"work_id": None, "path": path, "name": name}}:
-                yield path or name, searches, row_id
+    for side in "$", "$.claimant", "$.accused":
+        for row_id, item in lists(searches, f"{side}.left_out"):
+            match item:
+                case {"work": {"work_id": None, "path": path, "name": name}}:
+                    yield path or name, searches, row_id
     for row_id, item in lists(runs, "$.controls.excluded"):
         match item:
             case {"sha256": "", "name": name}:
@@ -143,9 +145,11 @@ def _unread(connection: Connection) -> Iterator[tuple[str, Table, int]]:
 
 
 def _reports_of_work(connection: Connection, finals: Versions, work_id: int) -> Iterator[int]:
-    """The final reports that cite the work as A, as B or as a query, or that print its name."""
+    """The final reports that cite the work as A, B or a query, or that print its name."""
     compared = _ids(connection, runs, _of_pair(runs, work_id))
-    sought = _ids(connection, searches, searches.c.work_id == work_id)
+    sought = _ids(connection, searches, CLAIMANT_SIDE.is_(None) & (searches.c.work_id == work_id))
+    in_rows = forms.used_by_schedules().subquery()
+    sought.update(connection.scalars(select(in_rows.c.search_id).filter_by(work_id=work_id)))
     made_since = _ids(connection, versions, versions.c.last_work >= work_id)
     marks = _marks(connection, work_id)
     for final in finals.select():

@@ -1,7 +1,8 @@
 """What the analyst has decided and written. It is work product until a final report prints it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any, TypeVar
 
 from sqlalchemy import Row, select
@@ -9,6 +10,7 @@ from sqlalchemy import Row, select
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.plan import Plan
 from forensics_app.records.review import Chart, Check, HitMark, Opinions, Profile, Relevance
+from forensics_app.records.uses import ScheduleEntry
 from forensics_app.store import changes, log
 from forensics_app.store.changes import decoded, encoded
 from forensics_app.store.database import Database
@@ -24,12 +26,14 @@ class Review:
 
     The log holds a digest of each value and none of its words, so the case keeps no superseded
     edit. Verdicts and charts belong to a pair of works, and any run of the pair addresses them.
+    A mark on a hit or a row holds in every search that has the same one.
     """
 
     def __init__(self, database: Database) -> None:
         self._database = database
         self._runs = Runs(database)
         self._searches = Searches(database)
+        self._row_keys = cache(self._searches.row_keys)  # a search is never edited
 
     def profile(self) -> Profile:
         return self._all(Profile, kind="profile").get("", Profile())
@@ -76,22 +80,47 @@ class Review:
         self._save(kept, summary, key, kind="verdict", **self._pair(run_id))
 
     def hit_marks(self, search_id: int) -> dict[int, HitMark]:
-        """By rank, rising."""
-        marks = self._all(HitMark, kind="hit", search_id=search_id).values()
-        return {mark.rank: mark for mark in sorted(marks, key=lambda mark: mark.rank)}
+        """By the rank of a hit or the number of a row, rising. Its own come before a rerun's."""
+        marks = {
+            rank: replace(mark, rank=rank) for rank, _, mark in self._made_in_others(search_id)
+        }
+        marks |= {mark.rank: mark for mark in self._made_in(search_id)}
+        return dict(sorted(marks.items()))
+
+    def marks_made(self, search_id: int) -> int:
+        """In this search itself, so that none is counted twice."""
+        return len(self._made_in(search_id))
 
     def mark_hit(
         self, search_id: int, rank: int, relevance: Relevance | None, reason: str = ""
     ) -> None:
-        """None takes the mark away."""
+        """Marks a hit of a ranking, or a row of a schedule. None takes the mark away."""
         search = self._searches.get(search_id)
-        if not 1 <= rank <= search.analysed:
-            raise ForensicsError(
-                f"{search.label} has no hit {rank}; give a rank from 1 to {search.analysed}."
-            )
+        is_schedule = isinstance(search, ScheduleEntry)
+        last = search.rows if isinstance(search, ScheduleEntry) else search.analysed
+        noun, by = ("row", "number") if is_schedule else ("hit", "rank")
+        if not 1 <= rank <= last:
+            fix = f"give a {by} from 1 to {last}" if last else "it found nothing to mark"
+            raise ForensicsError(f"{search.label} has no {noun} {rank}; {fix}.")
         mark = HitMark(rank, relevance, reason.strip()) if relevance else None
-        summary = f"Reviewed hit {rank} of {search.label}."
-        self._save(mark, summary, str(rank), kind="hit", search_id=search_id)
+        summary = f"Reviewed {noun} {rank} of {search.label}."
+        with self._database.writing():
+            for here, other, earlier in list(self._made_in_others(search_id)):
+                if here == rank:
+                    self._save(None, summary, str(earlier.rank), kind="hit", search_id=other)
+            self._save(mark, summary, str(rank), kind="hit", search_id=search_id)
+
+    def _made_in(self, search_id: int) -> list[HitMark]:
+        return list(self._all(HitMark, kind="hit", search_id=search_id).values())
+
+    def _made_in_others(self, search_id: int) -> Iterator[tuple[int, int, HitMark]]:
+        """Each with the rank that its hit has here, and the search that it was made in."""
+        for other in self._searches.comparable(search_id):
+            if other != search_id and (marks := self._made_in(other)):
+                ranks = {key: rank for rank, key in enumerate(self._row_keys(search_id), 1)}
+                for mark in marks:
+                    if rank := ranks.get(self._row_keys(other)[mark.rank - 1]):
+                        yield rank, other, mark
 
     def _pair(self, run_id: int) -> dict[str, Any]:
         run = self._runs.get(run_id)

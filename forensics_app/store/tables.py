@@ -16,6 +16,8 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    case,
+    func,
 )
 
 SEALED = {"sealed": True}
@@ -90,11 +92,16 @@ runs = _numbered(
 
 searches = _numbered(
     "searches",
-    _work_id(),  # the query
+    _work_id(),  # the query; of a schedule, the first of the claimant's works
     *_texts("at", "user", "portfolio", "request"),
     Column("found", Integer, nullable=False),
     Column("analysed", Integer, nullable=False),
     *_texts("members", "result", info=SEALED),  # JSON; `members` lists the works that it names
+)
+
+# The name of the claimant's side, which a schedule's request alone holds. Null for a ranking.
+CLAIMANT_SIDE = case(
+    (func.json_valid(searches.c.request), func.json_extract(searches.c.request, "$.claimant"))
 )
 
 notes = _numbered(

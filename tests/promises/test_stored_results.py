@@ -25,21 +25,25 @@ from forensics_app.records.codec import (
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.method import METHOD_VERSION, Method
 from forensics_app.records.result import Comparison
+from forensics_app.records.schedule import Place, Schedule
 from forensics_app.records.search import Search
 from tests import findings
 from tests.cases import forensics, tamper
 
 FOLDER = Path(__file__).parent
 TABLES = {"runs": Comparison, "searches": Search, "questions": Answer}
+NAMES = {Place: "schedule.Place"}  # an element has a `Place` too
 
 
 def fields_at(version):
-    found, waiting = {}, list(TABLES.values())
+    found, waiting = {}, [*TABLES.values(), *([Schedule] if version > 1 else [])]
     while waiting:
         record = waiting.pop()
         hints = stored_fields(record)
         assert added_since(record, version).keys() <= hints.keys()
-        found[record.__name__] = names = hints.keys() - added_since(record, version).keys()
+        found[NAMES.get(record, record.__name__)] = names = (
+            hints.keys() - added_since(record, version).keys()
+        )
         waiting += filter(None, (record_in(hints[name]) for name in names))
     return found
 

@@ -1,0 +1,171 @@
+"""Many works against many. The search is apart from the storing, and can run in a worker."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from forensics_app.jobs.add import AddOptions, add_reading
+from forensics_app.jobs.analyse import toolkit_for
+from forensics_app.jobs.read import AskPassword, read_unlocking
+from forensics_app.jobs.references import references_for
+from forensics_app.jobs.search import CaseWorks, Selection, files_at, select_folder, select_works
+from forensics_app.records.case import Added, WorkEntry
+from forensics_app.records.errors import ForensicsError
+from forensics_app.records.progress import Progress, Step, silent
+from forensics_app.records.references import NO_REFERENCES, References
+from forensics_app.records.schedule import Place, Schedule, ScheduleRequest, Use
+from forensics_app.records.search import SearchEntry
+from forensics_app.records.work import WORK_TYPES, ReadOptions, Work
+from forensics_app.store.case import Case
+
+
+def require_sides(case: Case | None, claimant: str, accused: str) -> None:
+    """Refuses what names nothing, and folders that overlap, before anything is read."""
+    for typed in claimant, accused:
+        if not _is_there(typed) and not (case and _works_named(case, typed)):
+            what = f"a portfolio or a work of {case.path}" if case else "a file"
+            raise ForensicsError(
+                f"{typed} is neither a folder{', a file,' if case else ' nor'} {what}; check the "
+                f"name{'' if case else ', or give --case to search a portfolio of a case'}."
+            )
+    if _is_there(claimant) and _is_there(accused):
+        inner, outer = sorted((Path(one).resolve() for one in (claimant, accused)), reverse=True)
+        if inner.is_relative_to(outer):
+            raise _on_both_sides(inner.name)
+
+
+def cross_files(
+    claimant: Path,
+    accused: Path,
+    request: ScheduleRequest,
+    reading: ReadOptions,
+    ask_password: AskPassword | None = None,
+    progress: Progress = silent,
+    references: References = NO_REFERENCES,
+) -> Schedule:
+    """Without a case. Each side is a folder or a file."""
+    from forensics_app.analysis.search.cross import cross
+
+    a, b = (files_at(side, reading, ask_password, progress) for side in (claimant, accused))
+    found = cross(a, b, request, toolkit_for(request.settings), progress, references)
+    return _require_works(found)
+
+
+def select_side(
+    case: Case,
+    typed: str,
+    options: AddOptions,
+    progress: Progress = silent,
+    arrived: Callable[[list[Added]], object] | None = None,
+) -> Selection:
+    """A folder or a file, which the case takes in; or else a portfolio or a work of the case."""
+    if _is_there(typed):
+        return select_folder(case, Path(typed), options, progress, arrived)
+    return select_works(case, typed, _works_named(case, typed), 0)
+
+
+def usual_prior_art(case: Case, *sides: Selection) -> References:
+    """The case's prior art, less any that is itself searched."""
+    found = references_for(case, list(WORK_TYPES), None, None).prior_art
+    searched = {member.work_id for side in sides for member in side.members}
+    earlier = tuple(work for work in found.works if work.work_id not in searched) if found else ()
+    return References(replace(found, works=earlier)) if found and earlier else NO_REFERENCES
+
+
+def begin(
+    case: Case, a: Selection, b: Selection, request: ScheduleRequest, references: References
+) -> None:
+    """Checks the two sides, and logs that works are about to leave for a cluster, if they are."""
+    own = {member.work_id for member in a.members}
+    if shared := next((member for member in b.members if member.work_id in own), None):
+        raise _on_both_sides(shared.name)
+    for side in a, b:
+        if not side.members:
+            raise _unreadable(side.name, side.unread[0].reason)
+    if request.cluster:
+        sent = (*a.members, *b.members, *references.works())
+        case.searches.record_cluster(request.cluster, {one.work_id or 0 for one in sent})
+
+
+def cross_case(
+    path: Path,
+    a: Selection,
+    b: Selection,
+    request: ScheduleRequest,
+    references: References,
+    progress: Progress = silent,
+) -> Schedule:
+    """It only reads the case. Call `begin` before it, and `keep` after."""
+    from forensics_app.analysis.search.cross import cross
+
+    with Case.open(path, write=False) as case:
+        sides, toolkit = (CaseWorks(case, a), CaseWorks(case, b)), toolkit_for(request.settings)
+        return _require_works(cross(*sides, request, toolkit, progress, references))
+
+
+def keep(
+    case: Case,
+    schedule: Schedule,
+    ask_password: AskPassword | None = None,
+    progress: Progress = silent,
+) -> SearchEntry:
+    """Stores it with the very pixels or words of each row, which then need no file."""
+    places = {place.digest: place for use in schedule.uses for place in (use.a, use.b)}
+    for done, place in enumerate(places.values()):
+        progress(Step("Keeping the pages of the rows", done, len(places)))
+        if not case.runs.has_form(place.digest):
+            case.runs.keep_form(part_of(case, place, ask_password))
+    return case.searches.add_schedule(schedule)
+
+
+def part_of(case: Case, place: Place, ask_password: AskPassword | None = None) -> Work:
+    """What one side of a row is of: as it was kept, or else from its file."""
+    work_id, path = place.work.work_id or 0, Path(place.work.name)
+    if (kept := case.originals.analysed(work_id, place.digest)) is not None:
+        return kept
+    data = b"".join(case.originals.parts(work_id))
+    work, _ = read_unlocking(data, path, place.options, ask_password, silent)
+    if work.digest != place.digest:
+        raise ForensicsError(f"{path} was not read the same way twice; search again.")
+    return work
+
+
+def pair_of(case: Case, use: Use, progress: Progress = silent) -> tuple[int, int]:
+    """The row's two parts as works of the case, to be compared in full."""
+    a, b = (_as_work(case, place, progress) for place in (use.a, use.b))
+    return a, b
+
+
+def _as_work(case: Case, place: Place, progress: Progress) -> int:
+    work_id = place.work.work_id or 0
+    if not place.citation and case.originals.digest(work_id) == place.digest:
+        return work_id
+    return add_reading(case, work_id, place.options, progress).id
+
+
+def _is_there(typed: str) -> bool:
+    return bool(typed) and os.path.exists(typed)  # noqa: PTH110 (a name need not be a valid path)
+
+
+def _works_named(case: Case, typed: str) -> list[WorkEntry]:
+    return case.works.select(portfolio=typed) or list(filter(None, [case.works.find(typed)]))
+
+
+def _require_works(schedule: Schedule) -> Schedule:
+    """A side of which nothing was read must not pass for one in which nothing was found."""
+    for side in schedule.claimant, schedule.accused:
+        if not (side.counts["analysed"] or side.counts["screened_out"]):
+            failed = (one.reason for one in side.left_out if one.outcome == "failed")
+            raise _unreadable(side.name, next(failed, ""))
+    return schedule
+
+
+def _unreadable(side: str, reason: str) -> ForensicsError:
+    return ForensicsError(f"No work of {side} could be read: {reason}")
+
+
+def _on_both_sides(name: str) -> ForensicsError:
+    return ForensicsError(
+        f"{name} is on both sides, and would be matched with itself; give each side its own files."
+    )
