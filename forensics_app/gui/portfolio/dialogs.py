@@ -1,31 +1,16 @@
-"""Dialogs that start a search and export its ranking."""
-
-from pathlib import Path
+"""The dialog that starts a search."""
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from forensics_app.gui.portfolio.state import Searches
-from forensics_app.gui.shell.catalogue import is_comparable
-from forensics_app.gui.widgets.dialogs import FormDialog, choose_folder, export_file
+from forensics_app.gui.widgets.dialogs import FormDialog, choose_folder
 from forensics_app.gui.widgets.pair_bar import WorkPicker, admission_field
 from forensics_app.gui.widgets.plain import Choice, check_box, number
-from forensics_app.jobs.bundle import export_bundle
+from forensics_app.gui.widgets.searching import portfolio_choice, portfolios
 from forensics_app.jobs.search import near_copies_among
-from forensics_app.jobs.search_export import export_search
 from forensics_app.records.case import WorkEntry
 from forensics_app.records.errors import ForensicsError
-from forensics_app.records.progress import Progress
-from forensics_app.records.report import ReportOptions
 from forensics_app.records.search import LEAST_UNMATCHED, SearchRequest
-from forensics_app.reporting.wording import count
-
-_BY_ROLE = {"claimant": "The claimant’s works", "accused": "The accused works"}
-_EXPORTS = {
-    "pdf": "PDF, with thumbnails",
-    "xlsx": "XLSX, which lists every file",
-    "csv": "CSV",
-    "zip": "A bundle of the whole case, with its searches",
-}
 
 
 def new_search(parent: QWidget, searches: Searches) -> None:
@@ -35,11 +20,8 @@ def new_search(parent: QWidget, searches: Searches) -> None:
     query.show_work(next((work.id for work in works.values() if work.role == "accused"), None))
     query.setCurrentIndex(max(query.currentIndex(), 0))
     role = Choice("Role", {"accused": "The accused work", "claimant": "The claimant’s work"})
-    portfolios = _portfolios([work for work in works.values() if is_comparable(work)])
-    offered: dict[int | None, str] = {
-        n: f"{name} ({count(len(members), 'work')})" for n, (name, members) in enumerate(portfolios)
-    }
-    portfolio = Choice("Portfolio", offered | {None: "A folder, which is added to the case…"}, 0)
+    offered = portfolios(bench)
+    portfolio = portfolio_choice("Portfolio", offered, 0)
     top, baseline = number(usual.top, 1, 100_000), number(usual.baseline, 0, 100_000)
     baseline.setToolTip(f"A baseline of distance needs {LEAST_UNMATCHED} or more")
     exhaustive = QCheckBox("Analyse every work, however long that takes")
@@ -72,7 +54,7 @@ def new_search(parent: QWidget, searches: Searches) -> None:
         if portfolio.value is None:
             choose_folder(parent, "Search a folder", lambda at: searches.start(work, at, *choices))
         else:
-            searches.start(work, portfolios[portfolio.value], *choices)
+            searches.start(work, offered[portfolio.value], *choices)
 
     query.currentIndexChanged.connect(follow_role)
     follow_role()
@@ -91,37 +73,3 @@ def new_search(parent: QWidget, searches: Searches) -> None:
         "A search that is cancelled goes on where it left off when you start it again."
     )
     FormDialog(parent, "Search a portfolio", words, fields, "Search", start)
-
-
-def export_ranking(parent: QWidget, searches: Searches) -> None:
-    bench, case, shown = searches.bench, searches.bench.case, searches.shown
-    assert shown is not None and shown.entry is not None
-    entry = shown.entry
-    form = Choice("Format", _EXPORTS)
-    paper = Choice("Paper", {"letter": "Letter", "a4": "A4"}, bench.preferences.word("paper"))
-
-    def choose() -> None:
-        chosen, options = form.value, ReportOptions(paper.value)
-
-        def write(path: Path, force: bool, progress: Progress) -> tuple[str, ...]:
-            if chosen == "zip":
-                return export_bundle(case, path, None, progress, force=force)
-            return export_search(case, entry.id, path, chosen, options, progress, force)
-
-        suggestion = case.path.with_name(f"{case.path.stem}-{entry.label}.{chosen}")
-        export_file(parent, bench, "Export the ranking", suggestion, write)
-
-    fields = {"Format": form, "Paper of a PDF": paper}
-    FormDialog(
-        parent, "Export the ranking", "The case is verified first.", fields, "Export…", choose
-    )
-
-
-def _portfolios(works: list[WorkEntry]) -> list[tuple[str, list[WorkEntry]]]:
-    names = sorted({name for work in works for name in work.portfolios})
-    offered = [
-        *((name, [work for work in works if name in work.portfolios]) for name in names),
-        *((name, [work for work in works if work.role == role]) for role, name in _BY_ROLE.items()),
-        ("The whole case", works),
-    ]
-    return [(name, members) for name, members in offered if members]

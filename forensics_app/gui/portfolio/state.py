@@ -1,16 +1,15 @@
 """The case's searches, the one that is shown, and the job that makes one."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
 from forensics_app.gui.shell.catalogue import tiles
-from forensics_app.gui.shell.jobs import Job
 from forensics_app.gui.shell.pairing import Pairing, compare
+from forensics_app.gui.widgets.searching import Named, Shelf
 from forensics_app.jobs.add import AddOptions
 from forensics_app.jobs.load import load_work
 from forensics_app.jobs.references import admitted_in
@@ -26,7 +25,7 @@ from forensics_app.records.case import Added, WorkEntry
 from forensics_app.records.progress import Progress, Step
 from forensics_app.records.references import NO_REFERENCES
 from forensics_app.records.request import Request
-from forensics_app.records.review import HitMark, Relevance
+from forensics_app.records.review import HitMark
 from forensics_app.records.search import Hit, Member, Search, SearchEntry, SearchRequest, SoFar
 from forensics_app.reporting.search_wording import counts_sentence
 from forensics_app.store.case import Case
@@ -45,38 +44,14 @@ class Shown:
     marks: dict[int, HitMark] = field(default_factory=dict)  # by rank
 
 
-class Searches(QObject):
-    changed = Signal()
-    revealed = Signal()
-    _progressed = Signal(object, object)  # the search as it began, and as it stands; any thread
-
+class Searches(Shelf[Shown]):
     def __init__(self, pairing: Pairing) -> None:
-        super().__init__(pairing)
-        self._pairing, self.bench = pairing, pairing.bench
-        self.entries: list[SearchEntry] = []
-        self.shown: Shown | None = None
-        self.running: Shown | None = None
-        self._begun: Shown | None = None
-        self._job: Job | None = None
-        for signal in self.bench.case_opened, self.bench.purged:
-            signal.connect(self.show)
-        self.bench.case_closing.connect(lambda: self._arrive([], None))
-        self.bench.jobs.changed.connect(self._notice_the_end)
-        self._progressed.connect(self._fill_in)
-
-    def show(self, search_id: int | None = None) -> None:
-        """The latest, unless another is named."""
-        read = partial(_read, self.bench.case, search_id)
-        self.bench.jobs.fetch(self, read, lambda found: self._arrive(*found))
-
-    def show_running(self) -> None:
-        self.bench.jobs.void(self)
-        self._arrive(self.entries, self.running)
+        super().__init__(pairing, SearchEntry, _read)
 
     def start(
         self,
         query: WorkEntry,
-        portfolio: Path | tuple[str, list[WorkEntry]],
+        portfolio: Path | Named,
         request: SearchRequest,
         prior_art: bool = True,
         admitted: Collection[str] = (),
@@ -91,15 +66,14 @@ class Searches(QObject):
         def list_arrivals(files: list[Added]) -> None:
             bench.works_arrived.emit(case, files)
 
-        def work(progress: Progress) -> tuple[SearchEntry, Search]:
+        def work(stands: Callable[[Shown], None], progress: Progress) -> tuple[SearchEntry, str]:
             told = None
 
             def tell(step: Step) -> None:
                 nonlocal told
                 if isinstance(step, SoFar) and step is not told:  # the worker repeats its last step
                     told, search = step, replace(begun.search, hits=step.hits)
-                    stands = Shown(search, None, step.counts, _thumbnails(case, search))
-                    self._progressed.emit(begun, stands)
+                    stands(Shown(search, None, step.counts, _thumbnails(case, search)))
                 progress(step)
 
             progress(Step("Reading the works"))
@@ -114,29 +88,9 @@ class Searches(QObject):
             selection = replace(selection, references=usual.admitting(admitted))
             arguments = case.path, loaded, query.id, selection, request
             found = require_hits(bench.worker.call(search_case, *arguments, progress=tell))
-            return case.searches.add(found), found
+            return case.searches.add(found), counts_sentence(found)
 
-        def finish(done: tuple[SearchEntry, Search]) -> None:
-            entry, found = done
-            bench.tell(f"{entry.label}: {counts_sentence(found)}", "Show", partial(reveal, entry))
-
-        def reveal(entry: SearchEntry) -> None:
-            self.show(entry.id)
-            self.revealed.emit()
-
-        self._job = bench.jobs.submit(f"Search for {query.label}", work, finish, "model")
-        self.running = self._begun = begun
-        self.show_running()
-
-    def mark(self, rank: int, relevance: Relevance | None, reason: str) -> None:
-        """Marks a hit, or with None clears its mark."""
-        assert self.shown is not None and self.shown.entry is not None
-        with self.bench.faults_shown():
-            self.bench.case.review.mark_hit(self.shown.entry.id, rank, relevance, reason)
-            self.shown.marks.pop(rank, None)
-            if relevance is not None:
-                self.shown.marks[rank] = HitMark(rank, relevance, reason)
-            self.bench.review_changed.emit()
+        self._submit(f"Search for {query.label} in {name}", begun, work)
 
     def pair_of(self, hit: Hit) -> tuple[int, int]:
         assert self.shown is not None
@@ -160,30 +114,10 @@ class Searches(QObject):
             compare(self._pairing, a, b, request, references)
         self._pairing.revealed.emit()
 
-    def _fill_in(self, begun: Shown, stands: Shown) -> None:
-        if begun is self._begun:
-            is_shown, self.running = self.shown is self.running, stands
-            if is_shown:
-                self.show_running()
 
-    def _notice_the_end(self) -> None:
-        """Reloads when the search ends in any way. One that was stopped keeps no ranking."""
-        if self._job is not None and self._job not in self.bench.jobs.active:
-            self._job = self._begun = self.running = None
-            if self.bench.is_open:
-                self.show(self.shown.entry.id if self.shown and self.shown.entry else None)
-
-    def _arrive(self, entries: list[SearchEntry], shown: Shown | None) -> None:
-        self.entries, self.shown = entries, shown
-        self.changed.emit()
-
-
-def _read(case: Case, search_id: int | None) -> tuple[list[SearchEntry], Shown | None]:
-    if not (entries := case.searches.select()):
-        return [], None
-    entry = case.searches.get(search_id or entries[-1].id)
+def _read(case: Case, entry: SearchEntry) -> Shown:
     search, marks = case.searches.result(entry.id), case.review.hit_marks(entry.id)
-    return entries, Shown(search, entry, search.counts, _thumbnails(case, search), marks)
+    return Shown(search, entry, search.counts, _thumbnails(case, search), marks)
 
 
 def _thumbnails(case: Case, search: Search) -> dict[int, QImage]:

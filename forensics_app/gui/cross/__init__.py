@@ -1,0 +1,1 @@
+"""Many works against many, from the window."""
