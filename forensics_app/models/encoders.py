@@ -14,7 +14,6 @@ from forensics_app.models.loading import load_weights, reading_model
 
 _MEAN = np.array([0.485, 0.456, 0.406], np.float32)
 _SPREAD = np.array([0.229, 0.224, 0.225], np.float32)
-_WINDOW = 256  # tokens: the length that the sentence model was trained on
 _CPU_BATCH_TOKENS, _GPU_BATCH_TOKENS = 1024, 32768
 
 
@@ -62,23 +61,25 @@ class PatchEncoder(_Encoder):
 
 
 class SentenceEncoder(_Encoder):
-    """Sentence embeddings, which propose paraphrases and events."""
+    """Sentence embeddings, which propose paraphrases, translations and events."""
 
-    def __init__(self, folder: Path, placement: Placement) -> None:
+    def __init__(self, folder: Path, placement: Placement, window: int = 256) -> None:
+        """`window` is the length, in tokens, that the model was trained on."""
         super().__init__(folder, placement)
+        self._window = window
         with reading_model(folder):
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True  # "[SEP]" in a work is just text
-        self._open, self._close = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]"))
+        self._open, self._close = self._tokenizer.encode("").ids
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """One unit vector for each text: the mean over its tokens.
 
         A text longer than the model's window is read in several, so none is cut short.
         """
-        step = _WINDOW - 2
+        step = self._window - 2
         windows = []
         for owner, text in enumerate(texts):
             tokens = self._tokenizer.encode(text, add_special_tokens=False).ids

@@ -12,7 +12,7 @@ import numpy as np
 
 from forensics_app.models.cache import ResultCache, cache_key, shared_cache
 from forensics_app.models.fetch import download
-from forensics_app.records.alignment import SENTENCE_MODEL
+from forensics_app.records.alignment import MULTILINGUAL_MODEL, SENTENCE_MODEL
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, silent
 from forensics_app.records.request import DEFAULT_MODEL
@@ -47,6 +47,11 @@ PUBLISHED = {
         92,
         "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
         "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+    ),
+    MULTILINGUAL_MODEL: Published(
+        480,
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+        "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
     ),
 }
 

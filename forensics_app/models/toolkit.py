@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from forensics_app.models.cache import ResultCache, shared_cache
 from forensics_app.models.hub import PATCH_MODEL, Fingerprint, fingerprint, model_folder
-from forensics_app.records.alignment import SENTENCE_MODEL
+from forensics_app.records.alignment import MULTILINGUAL_MODEL, SENTENCE_MODEL
 from forensics_app.records.progress import Progress, Step
 from forensics_app.records.request import DEFAULT_MODEL
 
@@ -61,7 +61,12 @@ class Toolkit:
 
         A job starts with this, so here models whose files have changed are forgotten.
         """
-        holders = {self.model: "describer", PATCH_MODEL: "_patches", SENTENCE_MODEL: "_sentences"}
+        holders = {
+            self.model: "describer",
+            PATCH_MODEL: "_patches",
+            SENTENCE_MODEL: "_sentences",
+            MULTILINGUAL_MODEL: "_multilingual",
+        }
         for name, known in list(self._fingerprints.items()):
             if not known.is_current():
                 del self._fingerprints[name]
@@ -84,6 +89,11 @@ class Toolkit:
     @sentences.setter
     def sentences(self, encoder: "SentenceEncoder") -> None:
         self._sentences = encoder
+
+    @property
+    def multilingual(self) -> "SentenceEncoder":
+        self._note(MULTILINGUAL_MODEL)
+        return self._multilingual
 
     def identity(self, encoder: str) -> str:
         """For the key of what is cached from an encoder. It counts as a use, but loads nothing."""
@@ -119,3 +129,10 @@ class Toolkit:
         from forensics_app.models.encoders import SentenceEncoder
 
         return SentenceEncoder(self.fingerprint(SENTENCE_MODEL).folder, self.placement)
+
+    @cached_property
+    def _multilingual(self) -> "SentenceEncoder":
+        from forensics_app.models.encoders import SentenceEncoder
+
+        folder = self.fingerprint(MULTILINGUAL_MODEL).folder
+        return SentenceEncoder(folder, self.placement, window=128)

@@ -7,9 +7,17 @@ from typing import Literal
 from forensics_app.records.regions import Span
 
 SENTENCE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
-Likeness = Literal["wording", "paraphrase", "events"]
-"""The same words, close paraphrase, or the same events in the same order. A topic is none."""
+Likeness = Literal["wording", "paraphrase", "translation", "events"]
+"""The same words, close paraphrase, a translation, or the same events in the same order."""
+
+PAIR_LETTERS: dict[Likeness, str] = {
+    "wording": "W",
+    "paraphrase": "P",
+    "translation": "T",
+    "events": "S",  # for sequence: E is for elements
+}
 
 SetAsideReason = Literal["analyst", "running_head", "boilerplate", "filler", "prior_art"]
 
@@ -52,9 +60,9 @@ class PassagePair:
     likeness: Likeness
     a: Passage
     b: Passage
-    id: str = ""  # "W1", "P1" or "E1", by likeness, in the order of A
+    id: str = ""  # "W1", "P1", "T1" or "S1", by likeness, in the order of A
     strength: float = 0.0  # ranks pairs of one likeness: shared words for wording, else a cosine
-    explanation: Explanation | None = None  # for the best few pairs alone
+    explanation: Explanation | None = None  # of method 1 alone: elements took its place
 
 
 @dataclass(frozen=True)
@@ -101,7 +109,7 @@ class Alignment:
     order: EventOrder | None = None  # None where the texts are too short to have an order
     set_aside: tuple[SetAside, ...] = ()
     notices: tuple[str, ...] = ()  # sentences that must reach the reader, such as on language
-    encoder: str = ""  # the sentence model that proposed paraphrases and events
+    encoder: str = ""  # the sentence model that proposed all but the wording
 
     def best(self, likeness: Likeness, count: int) -> list[PassagePair]:
         """The strongest pairs of one likeness, strongest first."""

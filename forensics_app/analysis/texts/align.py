@@ -1,4 +1,4 @@
-"""Aligns two texts in stages: wording, then paraphrase, then the order of events."""
+"""Aligns two texts in stages: wording, then paraphrase or translation, then the order of events."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,10 +10,17 @@ from forensics_app.analysis.texts.links import Matches, share
 from forensics_app.analysis.texts.paraphrase import find_paraphrase
 from forensics_app.analysis.texts.prepared import PreparedText
 from forensics_app.analysis.texts.set_aside import find_asides, listed
-from forensics_app.analysis.texts.vectors import sentence_vectors
+from forensics_app.analysis.texts.translation import find_translation
+from forensics_app.analysis.texts.vectors import multilingual_vectors, sentence_vectors
 from forensics_app.analysis.texts.wording import Wording, find_wording, without_prior_art
 from forensics_app.models.toolkit import Toolkit
-from forensics_app.records.alignment import SENTENCE_MODEL, Alignment, Coverage, EventOrder
+from forensics_app.records.alignment import (
+    MULTILINGUAL_MODEL,
+    SENTENCE_MODEL,
+    Alignment,
+    Coverage,
+    EventOrder,
+)
 from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.regions import WorkMarks
 from forensics_app.records.work import Text
@@ -21,16 +28,20 @@ from forensics_app.records.work import Text
 
 @dataclass(frozen=True)
 class Aligned:
-    """An alignment in word numbers. The sentence model reads English alone, so for any other
-    language there is only the wording."""
+    """An alignment in word numbers. Events are sought in English alone, and in a language that
+    no sentence model covers there is only the wording."""
 
     a: PreparedText
     b: PreparedText
     wording: Wording
-    paraphrase: Matches | None = None
+    paraphrase: Matches | None = None  # or, between two languages, translation
     events: Matches | None = None
     order: EventOrder | None = None
     vectors: tuple[np.ndarray, np.ndarray] | None = None
+
+    @property
+    def english(self) -> bool:
+        return self.a.language.english and self.b.language.english
 
     @property
     def found(self) -> list[Matches]:
@@ -40,6 +51,10 @@ class Aligned:
 
     def record(self) -> Alignment:
         a, b = self.a, self.b
+        encoder = SENTENCE_MODEL if self.english else MULTILINGUAL_MODEL
+        sought = (
+            "The order of events was not sought." if self.vectors else "Only wording was sought."
+        )
         return Alignment(
             pairs=tuple(pair for matches in self.found for pair in matches.cited(a, b)),
             length_a=len(a.work.text),
@@ -53,13 +68,13 @@ class Aligned:
             order=self.order,
             set_aside=(*listed(a.work, a.asides, "a"), *listed(b.work, b.asides, "b")),
             notices=tuple(
-                f"Work {side} does not appear to be in English, the only language that the models "
-                "were validated for. Shared wording was sought, but paraphrase and events were "
-                "not, and any distance or description of it is unvalidated."
+                f"Work {side} does not appear to be in English, the only language that the "
+                f"description model was validated for. {sought} Any distance or description of "
+                "it is unvalidated."
                 for side, text in (("A", a), ("B", b))
                 if not text.language.english
             ),
-            encoder=SENTENCE_MODEL if self.vectors else "",
+            encoder=encoder if self.vectors else "",
         )
 
 
@@ -77,8 +92,16 @@ def align(
     progress(Step("Finding shared wording"))
     a, b = a.read_beside(b), b.read_beside(a)
     wording = find_wording(a, b)
-    if not all(len(text.words) and text.language.english for text in (a, b)):
+    if not all(len(text.words) and text.language.covered for text in (a, b)):
         return Aligned(a, b, wording)
+    if not (a.language.english and b.language.english):
+        vectors = (
+            multilingual_vectors(a, toolkit, progress),
+            multilingual_vectors(b, toolkit, progress),
+        )
+        progress(Step("Finding translation"))
+        translation = find_translation(a, b, *vectors, wording.matches)
+        return Aligned(a, b, wording, translation, vectors=vectors)
     vectors = sentence_vectors(a, toolkit, progress), sentence_vectors(b, toolkit, progress)
     progress(Step("Finding paraphrase and the order of events"))
     paraphrase = find_paraphrase(a, b, *vectors, wording.matches)

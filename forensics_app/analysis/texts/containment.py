@@ -3,28 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from forensics_app.analysis.descriptions.ladder import explain
 from forensics_app.analysis.distance import measure_cases
 from forensics_app.analysis.method import BARS
 from forensics_app.analysis.texts.align import Aligned, align, prepare
 from forensics_app.analysis.texts.locate import NAMES, Located, locate
-from forensics_app.analysis.texts.prepared import PreparedText
 from forensics_app.analysis.texts.probes import Probe, probes
 from forensics_app.ccdae.containment import decide
 from forensics_app.models.toolkit import Toolkit
-from forensics_app.records.alignment import Alignment, Likeness, Passage
 from forensics_app.records.containment import LEADS, Containment, DirectedCurves
-from forensics_app.records.progress import Progress, Step, holding, silent
+from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.regions import Marks
 from forensics_app.records.request import Settings
-from forensics_app.records.work import Text, text_work
+from forensics_app.records.work import Text
 
 C_MAX = 1.0
 _SAMPLES, _MAX_TOKENS = 5, 10
-# Each costs about as much as comparing two short works. Marked words explain themselves, so
-# wording comes last.
-_MOST_PAIRS = 2
-_BY_NEED: tuple[Likeness, ...] = ("paraphrase", "events", "wording")
 
 
 def text_containment(
@@ -36,24 +29,19 @@ def text_containment(
     progress: Progress = silent,
     *,
     prior_art: Sequence[Text] = (),
-    explain: bool = True,
 ) -> Containment:
-    """Wording that a text in `prior_art` has too is set aside. With `explain`, CC:DAE describes
-    the best pairs. No description model runs for texts that the alignment rejects."""
+    """Wording that a text in `prior_art` has too is set aside. No description model runs for
+    texts that the alignment rejects."""
     progress(Step("Splitting the texts into passages"))
     earlier = [prepare(work) for work in prior_art]
     aligned = align(prepare(a, marks.a, earlier), prepare(b, marks.b, earlier), toolkit, progress)
-    (found,) = contain([aligned], toolkit, settings, progress)
-    if explain and found.alignment and found.curves.capacity:
-        alignment = explained(found.alignment, aligned, toolkit, settings, progress)
-        return replace(found, alignment=alignment)
-    return found
+    return contain([aligned], toolkit, settings, progress)[0]
 
 
 def contain(
     alignments: Sequence[Aligned], toolkit: Toolkit, settings: Settings, progress: Progress = silent
 ) -> list[Containment]:
-    """The finding for each alignment, without explanations. Several at once cost less each."""
+    """The finding for each alignment. Several at once cost less each."""
     found = _judged(alignments, toolkit, settings, progress)
     for number, (aligned, whole) in enumerate(zip(alignments, found, strict=True)):
         if whole.finding == "indeterminate" and whole.match in ("paraphrase", "events"):
@@ -83,7 +71,7 @@ def _judged(
     probed = {
         number: probes(aligned, located)
         for number, (aligned, located) in enumerate(cases)
-        if located.match and aligned.vectors
+        if located.match and aligned.english
     }
     measured = measure_curves(list(probed.values()), toolkit, settings, progress) if probed else []
     curves = dict(zip(probed, measured, strict=True))
@@ -96,7 +84,7 @@ def _decided(aligned: Aligned, located: Located, curves: DirectedCurves | None) 
         verdict = decide(finding, curves, BARS.describer.text.curves, C_MAX)
         finding, reason = verdict.finding, f"{reason}, {verdict.clause}"
     elif located.match:
-        reason += "; the finding rests on that alone, since the models read only English"
+        reason += "; the finding rests on that alone, since the curves need English"
     return Containment(
         finding,
         f"{reason}.",
@@ -128,22 +116,3 @@ def measure_curves(
 ) -> list[DirectedCurves]:
     """From the `probes` of each pair of texts. Several pairs together are cheaper than apart."""
     return measure_cases(cases, toolkit, curve_settings(settings), progress)
-
-
-def explained(
-    alignment: Alignment, aligned: Aligned, toolkit: Toolkit, settings: Settings, progress: Progress
-) -> Alignment:
-    """`alignment`, the record of `aligned`, with the strongest pair of each likeness explained."""
-    best = [pair for likeness in _BY_NEED for pair in alignment.best(likeness, 1)][:_MOST_PAIRS]
-    explanations = {}
-    for done, pair in enumerate(best):
-        step = Step("Explaining the best pairs of passages", done, len(best))
-        a, b = _as_read(aligned.a, pair.a), _as_read(aligned.b, pair.b)
-        explanations[pair.id] = explain(a, b, toolkit, settings, holding(progress, step))
-    pairs = (replace(pair, explanation=explanations.get(pair.id)) for pair in alignment.pairs)
-    return replace(alignment, pairs=tuple(pairs))
-
-
-def _as_read(text: PreparedText, passage: Passage) -> Text:
-    first, end = text.words.starts.searchsorted([passage.span.start, passage.span.end])
-    return text_work(text.reading(first, end), text.work.name)

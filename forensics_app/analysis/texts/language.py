@@ -1,4 +1,4 @@
-"""A text's language. The models were validated for English alone."""
+"""A text's language. Only the multilingual sentence model reads any but English."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -26,6 +26,11 @@ _TELLING_WORDS = frozenset(word for word in COMMON_RANKS if len(word) > 2)
 _PLAINLY_ENGLISH = 0.12  # share of those, whatever names or invented words stand between them
 _ENGLISH_ODDS = 30  # a few words say little, so another language must be this much likelier
 _KINDS_OF_ENGLISH = ("en", "pcm")  # the identifier takes slang for Nigerian Pidgin
+# From the multilingual model's card. The identifier calls Bokmål "no" as well as "nb".
+_COVERED = """
+ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr ms my
+nb nl no pl pt ro ru sk sl sq sr sv th tr uk ur vi zh
+"""
 _SAMPLES, _SAMPLE_CHARACTERS = 10, 500
 _LATIN = regex.compile(r"\p{Latin}")
 _LETTER = regex.compile(r"\p{L}")
@@ -39,6 +44,11 @@ class Language:
     @property
     def english(self) -> bool:
         return self.code == "en"
+
+    @property
+    def covered(self) -> bool:
+        """Whether the multilingual sentence model was trained on it."""
+        return self.code in _COVERED.split()
 
 
 def language_of(text: str, words: Words) -> Language:

@@ -7,7 +7,7 @@ import numpy as np
 
 from forensics_app.analysis.texts.language import COMMON_RANKS
 from forensics_app.analysis.texts.prepared import PreparedText
-from forensics_app.records.alignment import Likeness, PassagePair
+from forensics_app.records.alignment import PAIR_LETTERS, Likeness, PassagePair
 
 Stretch = tuple[int, int]
 """A first word, and the word after the last."""
@@ -30,6 +30,7 @@ class Matches:
     links: list[Link]
     covered_a: np.ndarray  # true for each word that counts towards the share
     covered_b: np.ndarray
+    doubtful: bool = False  # they are listed, and make no finding
 
     def cited(self, a: PreparedText, b: PreparedText) -> list[PassagePair]:
         return [
@@ -37,7 +38,7 @@ class Matches:
                 self.likeness,
                 a.passage(*link.a, link.shared_a),
                 b.passage(*link.b, link.shared_b),
-                f"{self.likeness[0].upper()}{number}",
+                f"{PAIR_LETTERS[self.likeness]}{number}",
                 round(link.strength, 3),
             )
             for number, link in enumerate(sorted(self.links, key=lambda n: (n.a, n.b)), start=1)

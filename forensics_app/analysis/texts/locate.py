@@ -20,6 +20,7 @@ _ENOUGH_WORDS = 25  # below this, finding nothing says nothing
 NAMES: dict[Likeness, str] = {
     "wording": "the same words",
     "paraphrase": "close paraphrase",
+    "translation": "a translation",
     "events": "the same events in the same order",
 }
 
@@ -56,12 +57,12 @@ def _leading_likeness(aligned: Aligned) -> Likeness | None:
     are a small part of the match.
     """
     worded = aligned.wording.surplus >= _TELLING_BITS
-    paraphrased = (
-        len(aligned.paraphrase.links if aligned.paraphrase else ()) >= _TELLING_PARAPHRASES
-    )
+    loose = aligned.paraphrase
+    enough = _TELLING_PARAPHRASES if aligned.english else 1  # the other search weighs its own rows
+    paraphrased = loose and not loose.doubtful and len(loose.links) >= enough
     words, close, everything = (
         _extent(aligned, [m for m in aligned.found if m.likeness in kinds])
-        for kinds in (["wording"], ["wording", "paraphrase"], list(NAMES))
+        for kinds in (["wording"], ["wording", "paraphrase", "translation"], list(NAMES))
     )
     if aligned.events and aligned.events.links:
         weighty = words >= everything / 4 or close >= everything * 2 / 3
@@ -69,7 +70,7 @@ def _leading_likeness(aligned: Aligned) -> Likeness | None:
             return "events"
     if worded and (words >= close / 2 or not paraphrased):
         return "wording"
-    return "paraphrase" if paraphrased else None
+    return loose.likeness if loose and paraphrased else None
 
 
 def _covered(aligned: Aligned, stages: list[Matches]) -> tuple[np.ndarray, np.ndarray]:
@@ -113,18 +114,20 @@ def _why_not(aligned: Aligned) -> tuple[Finding, str]:
             )
         if text.words.loose_share > _MOST_LOOSE_LETTERS:
             return "indeterminate", f"The letters of {name} are spaced so that its words are lost"
-    if a.language != b.language:
-        return "indeterminate", (
-            "The texts appear to be in different languages, and a translation cannot be detected"
-        )
+        if not text.language.covered:
+            return "indeterminate", (
+                f"{name} appears to be in a language that the sentence models do not cover, so a "
+                "translation or a paraphrase cannot be detected"
+            )
     if _extent(aligned, aligned.found) >= 0.5:
         return "indeterminate", (
             f"{_what_was_found(aligned)}: much of one text, but too little to rule out chance"
         )
     if aligned.found:
         return "none", f"{_what_was_found(aligned)}, which is no more than different works share"
-    if aligned.vectors is None:
-        return "none", "The alignment finds no shared wording, and could seek nothing else"
+    if not aligned.english:
+        sought = "close paraphrase" if a.language.code == b.language.code else "translation"
+        return "none", f"The alignment finds no shared wording or {sought}, and sought no events"
     if aligned.order is None:
         return "none", (
             "The alignment finds no shared wording or close paraphrase, and the texts are too "

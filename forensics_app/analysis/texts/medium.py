@@ -84,10 +84,8 @@ class Texts:
         toolkit: Toolkit,
         progress: Progress,
     ) -> Containment:
-        marks, settings, explain = request.marks, request.settings, request.only is None
-        return text_containment(
-            *works, marks, toolkit, settings, progress, prior_art=earlier, explain=explain
-        )
+        marks, settings = request.marks, request.settings
+        return text_containment(*works, marks, toolkit, settings, progress, prior_art=earlier)
 
     def close_ups(self, works: tuple[Text, Text], marks: Marks, found: Containment) -> CloseUps:
         return NO_CLOSE_UPS

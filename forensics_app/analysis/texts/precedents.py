@@ -1,4 +1,4 @@
-"""Whether an earlier text has the paraphrase and the events that two texts share.
+"""Whether an earlier text has the paraphrase, the translation and the events that two texts share.
 
 Wording that an earlier text has too never comes this far: the alignment sets it aside.
 """
@@ -64,13 +64,14 @@ def _precedent(
         outcome = "but it does not account for the wording that they share"
     else:
         outcome = "so it can account for only that part of their match"
+    kinds = "translation" if known[0].likeness == "translation" else "paraphrase or events"
     return Precedent(
         number,
         name,
         explains,
-        f"Both works match {name} in {len(known):,} of their {len(loose):,} pairs of paraphrase "
-        f"or events, {outcome}.",
-        "events" if any(pair.likeness == "events" for pair in known) else "paraphrase",
+        f"Both works match {name} in {len(known):,} of their {len(loose):,} pairs of {kinds}, "
+        f"{outcome}.",
+        "events" if any(pair.likeness == "events" for pair in known) else known[0].likeness,
         share,
         passages=tuple(traced for pair in known if (traced := _traced(pair, with_a, with_b))),
         order_a=with_a.order,

@@ -79,7 +79,7 @@ def tiny(toolkit, tiny_model):
 @pytest.fixture(scope="module")
 def no_describer(toolkit):
     lacking = Toolkit(str(__file__))  # loading this as a model fails
-    lacking.sentences = toolkit.sentences
+    lacking.sentences, lacking._multilingual = toolkit.sentences, toolkit.multilingual
     return lacking
 
 
@@ -134,7 +134,6 @@ def test_sharing_a_topic_is_no_match_and_runs_no_description_model(example, no_d
         (REPORT.split(". ")[0], REWORDED.split(". ")[0], "too few to tell"),
         (REPORT, "?! …", "B has no words"),
         ("", "", "A has no words"),
-        (REPORT, "市议会周一投票决定关闭旧游泳池，因为维修费用太高。" * 3, "different languages"),
     ],
 )
 def test_texts_that_cannot_tell_are_indeterminate(a, b, reason, no_describer):
@@ -167,17 +166,10 @@ def test_prior_art_and_exclusions_remove_a_match_and_are_listed(example, no_desc
 def test_a_contained_text_has_a_curve_at_zero_whatever_its_names(example, tiny):
     part = REPORT.replace("mayor", "mayor, Ann Voss,")
     whole = f"{example('last-watch')}\n\n{part.replace('Ann Voss', 'Joe Quill')}"
-    result = contained(part, whole, tiny, explain=False)
+    result = contained(part, whole, tiny)
     assert (result.finding, result.match) == ("a_in_b", "wording")
     assert np.allclose(result.curves.a_in_b, 0, atol=1e-4) and max(result.curves.b_in_a) > 0
     assert from_plain(Containment, to_plain(result)) == result
-
-
-def test_the_strongest_pair_is_explained_and_the_rest_are_not(tiny):
-    works = text_work(REPORT), text_work(REWORDED)
-    settings = Settings(tiny.model, samples=3, max_tokens=4)
-    alignment = text_containment(*works, Marks(), tiny, settings).alignment
-    assert [pair for pair in alignment.pairs if pair.explanation] == alignment.best("paraphrase", 1)
 
 
 def test_probes_span_the_whole_text_and_not_only_the_match(example, toolkit):
@@ -216,7 +208,7 @@ def test_shared_words_outlast_events_that_the_curves_doubt(
     monkeypatch.setattr(BARS, "sentences", replace(BARS.sentences, in_a_row=1))
     story = example("keepers-daughter")
     retold = f"{RETOLD} {' '.join(story.split()[-25:]) * quoted}"
-    found = contained(story, retold, toolkit, explain=False)
+    found = contained(story, retold, toolkit)
     assert (found.finding, found.match) == expected
     assert ("do not confirm" in found.reason) == (found.match == "wording")
     assert found.alignment.order.same_order and found.alignment.best("events", 1)
