@@ -35,6 +35,7 @@ SUITES = {
     "excerpts": "texts.excerpts:run",
     "answers": "texts.answers:run",
     "translations": "texts.translations:run",
+    "languages": "texts.languages:run",
 }
 
 

@@ -26,7 +26,7 @@ _LANGUAGES = {
     "zho": "Chinese",
 }
 _DRAWN, _CLOSEST = 40, 10  # pairs of different articles, for each language
-_MISTAKEN = "Pairs of different articles given a match"
+_ALIKE = "Pairs of articles closest in subject given a match"
 
 
 def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
@@ -62,8 +62,8 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
     figures = rates(
         {
             "Translations found": [one.match == "translation" for one in every],
-            _MISTAKEN: [one.match for one in drawn],
-            "Pairs of articles closest in subject given a match": [one.match for one in alike],
+            "Pairs of different articles given a match": [one.match for one in drawn],
+            _ALIKE: [one.match for one in alike],
             "Translations found to be whole": [one.finding == "same" for one in every],
             "Translations given the finding of none": [one.finding == "none" for one in every],
             **{
@@ -77,5 +77,5 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
         "2022), by the alignment alone. The model may have met them in training.",
         "Thresholds were set on one half of the articles, and the other half is quoted.",
     )
-    known = conditions(options, **{"unrelated:translation": _MISTAKEN})
+    known = conditions(options, **{"same_subject:translation": _ALIKE})
     return SuiteResult("languages", tuple(figures), known | {"encoder": MULTILINGUAL_MODEL}, notes)
