@@ -16,6 +16,7 @@ from forensics_app.intake.isolation import isolated
 from forensics_app.intake.reading import Source, Spot, counted
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step, silent
+from forensics_app.records.regions import WHOLE, Box
 from forensics_app.records.work import Kind, ReadOptions, citation
 
 _RASTERS = ("JPEG", "PNG", "GIF", "WebP", "BMP", "JPEG 2000", "AVIF", "HEIC", "TIFF")
@@ -36,6 +37,7 @@ class Part:
     recognised: bool = False  # a picture that is read for its words, which is slow
     beside: Path | None = None  # the file, where a browser saved it beside the one that was listed
     is_print: bool = False  # a page whose text and details are all that is on it
+    box: Box = WHOLE  # where a placed picture or a strip lies on its sheet
 
     @property
     def sheet(self) -> tuple[object, ...]:
@@ -170,9 +172,8 @@ class _Listing:
             self._options, kind=kind, page=spot.page, member=packed.member, detail=spot.detail
         )
         cited = citation(top.name, packed.inside, spot.place)
-        self.parts.append(
-            Part(top.name, top.sha256, kind, page, cited, options, recognised, None, spot.is_print)
-        )
+        part = Part(top.name, top.sha256, kind, page, cited, options, recognised)
+        self.parts.append(replace(part, is_print=spot.is_print, box=spot.box))
 
     def _add_members(self, holder: Packed, source: Source) -> None:
         packing = self.unpacker.packing(holder, source)

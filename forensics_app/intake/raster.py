@@ -24,8 +24,9 @@ from forensics_app.intake.reading import (
     choice_note,
 )
 from forensics_app.records.progress import Step
+from forensics_app.records.regions import Box
 
-Box = tuple[int, int, int, int]
+Pixels = tuple[int, int, int, int]
 
 ORIENTATION = 0x0112
 _BITS_PER_SAMPLE, _PHOTOMETRIC = 258, 262
@@ -85,13 +86,15 @@ def spots(source: Source, least_side: int) -> list[Spot]:
             if page and noun != "frame":
                 image.seek(page - 1)
             if min(image.size) >= least_side:
-                whole, cuts = f"{noun} {page}" if page else "", len(_strips(image.size))
+                whole, cuts = f"{noun} {page}" if page else "", _strips(image.size)
                 found.append(Spot(page, None, whole))
-                found += (Spot(page, n, _strip_place(whole, n, cuts)) for n in range(1, cuts + 1))
+                for number, strip in enumerate(cuts, 1):
+                    place = _strip_place(whole, number, len(cuts))
+                    found.append(Spot(page, number, place, box=_upright_box(image, strip)))
     return found
 
 
-def _strips(size: tuple[int, int]) -> list[Box]:
+def _strips(size: tuple[int, int]) -> list[Pixels]:
     """They overlap by half, so that any square of the picture lies whole in one of them."""
     length, step = max(size), max(min(size), _LEAST_BREADTH)
     if length <= _LONG * step:
@@ -102,11 +105,22 @@ def _strips(size: tuple[int, int]) -> list[Box]:
     return [(start, 0, start + 2 * step, size[1]) for start in starts]
 
 
+def _upright_box(image: Image.Image, strip: Pixels) -> Box:
+    """A phone stores a panorama on its side."""
+    turn = exif_of(image).get(ORIENTATION) if image.format in ("JPEG", "MPO") else None
+    xs, ys = [x / image.width for x in strip[::2]], [y / image.height for y in strip[1::2]]
+    if turn in (5, 6, 7, 8):
+        xs, ys = ys, xs
+    xs = [1 - x for x in xs] if turn in (2, 3, 6, 7) else xs
+    ys = [1 - y for y in ys] if turn in (3, 4, 7, 8) else ys
+    return Box(min(xs), min(ys), max(xs), max(ys))
+
+
 def _strip_place(page: str, number: int, count: int) -> str:
     return f"{page}{', ' * bool(page)}strip {number} of {count}"
 
 
-def _choose_strip(image: Image.Image, number: int, reading: Reading) -> Box:
+def _choose_strip(image: Image.Image, number: int, reading: Reading) -> Pixels:
     image.load()  # a decoder that turns the picture changes its size
     boxes = _strips(image.size)
     check_page(number, len(boxes), "strip")
@@ -155,7 +169,7 @@ def upright_srgb(
     data: bytes,
     notes: list[str],
     default_orientation: object = None,
-    box: Box | None = None,
+    box: Pixels | None = None,
 ) -> Image.Image:
     check_pixels(*image.size)
     tags = getattr(image, "tag_v2", {})

@@ -11,6 +11,7 @@ from PIL import Image
 from forensics_app.intake.faults import NothingToRead, Refusal, check_file_size, past_limit
 from forensics_app.intake.limits import MAX_MARKUP_BYTES, MAX_PAGES, MAX_TEXT_CHARACTERS
 from forensics_app.records.progress import Progress, silent
+from forensics_app.records.regions import WHOLE, Box
 from forensics_app.records.work import ReadOptions
 
 PAGE_BREAK = "\f"
@@ -45,6 +46,7 @@ class Spot(NamedTuple):
     detail: int | None = None
     place: str = ""
     is_print: bool = False
+    box: Box = WHOLE  # where a detail lies on its page
 
 
 @dataclass

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from forensics_app.intake.folders import walk
 from forensics_app.intake.read import PasswordNeeded, load_bytes
-from forensics_app.jobs.read import AskPassword, read_unlocking
+from forensics_app.jobs.read import AskPassword, read_with_origin
 from forensics_app.records.case import Added, Role, WorkEntry
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step, silent
-from forensics_app.records.work import ReadOptions, Work
+from forensics_app.records.work import Origin, ReadOptions, Work
 from forensics_app.store.arrivals import Arrival, Reading
 from forensics_app.store.case import Case
 from forensics_app.store.changes import storable
@@ -74,7 +74,7 @@ def add_reading(
     data = b"".join(case.originals.parts(work_id))
     role = "unassigned" if entry.role == "supporting" else entry.role
     choices = AddOptions(role, link=entry.link is not None, reading=options)
-    arrival, _ = read_arrival(new_arrival(path, data, choices), None, progress)
+    arrival = read_arrival(new_arrival(path, data, choices), None, progress)[0]
     added = case.arrivals.admit(arrival).work
     assert added is not None
     return added
@@ -97,11 +97,11 @@ def new_arrival(path: Path, data: bytes, options: AddOptions) -> Arrival:
 
 def read_arrival(
     arrival: Arrival, ask: AskPassword | None, progress: Progress
-) -> tuple[Arrival, Work]:
-    work, was_locked = read_unlocking(arrival.data, arrival.path, arrival.choices, ask, progress)
+) -> tuple[Arrival, Work, Origin]:
+    work, origin = read_with_origin(arrival.data, arrival.path, arrival.choices, ask, progress)
     # A text is small, and may have needed a program that a colleague lacks.
-    keep_form = was_locked or (work.kind == "text" and not arrival.link)
-    return replace(arrival, reading=Reading.of(work, keep_form)), work
+    keep_form = origin.options.password is not None or (work.kind == "text" and not arrival.link)
+    return replace(arrival, reading=Reading.of(work, keep_form)), work, origin
 
 
 def _absolute(path: Path) -> Path:

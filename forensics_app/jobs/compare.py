@@ -1,23 +1,29 @@
 """Comparing two works, each a file or a work of a case, and keeping the result."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
+from forensics_app.intake.parts import Part
 from forensics_app.intake.read import load_bytes
 from forensics_app.jobs.add import AddOptions, new_arrival, read_arrival
-from forensics_app.jobs.load import cite, exhibit, load_work, shown_beside
-from forensics_app.jobs.read import read_unlocking
+from forensics_app.jobs.load import cite, exhibit, load_work, origin_of, shown_beside
+from forensics_app.jobs.read import read_with_origin
 from forensics_app.jobs.references import references_for
 from forensics_app.records.case import Run, WorkEntry
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, silent
 from forensics_app.records.references import NO_REFERENCES, References
 from forensics_app.records.report import CitedComparison, Exhibit
+from forensics_app.records.request import Request
 from forensics_app.records.result import Comparison
-from forensics_app.records.work import ReadOptions, Work
+from forensics_app.records.survey import Survey
+from forensics_app.records.work import Origin, ReadOptions, Work
 from forensics_app.reporting.deferred import deferred
-from forensics_app.store.arrivals import Arrival
+from forensics_app.store.arrivals import Arrival, Reading
 from forensics_app.store.case import Case
 
 
@@ -29,6 +35,8 @@ class Side:
     entry: WorkEntry | None = None
     arrival: Arrival | None = None
     notes: tuple[str, ...] = ()  # for the user, beyond the work's own
+    origin: Origin | None = None
+    part: Part | None = None  # where `work` is another part of the file than it was read as
 
 
 def choose_side(
@@ -36,24 +44,52 @@ def choose_side(
 ) -> Side:
     """The file at `path`, or where there is none, the work of the case that `typed` names."""
     if case is None:
-        data = load_bytes(path)
-        return Side(read_unlocking(data, path, options.reading, options.ask_password, progress)[0])
+        data, ask = load_bytes(path), options.ask_password
+        work, origin = read_with_origin(data, path, options.reading, ask, progress)
+        return Side(work, origin=origin)
     if case.owns(path):
         raise ForensicsError(f"{path} is the case itself; name a picture or a text.")
     if os.path.isfile(path):  # noqa: PTH113 (a label need not be a valid file name)
         arrival = new_arrival(path, load_bytes(path), options)
-        arrival, work = read_arrival(arrival, options.ask_password, progress)
-        return Side(work, arrival=arrival)
+        arrival, work, origin = read_arrival(arrival, options.ask_password, progress)
+        return Side(work, arrival=arrival, origin=origin)
     if (entry := case.works.find(typed)) is None:
         raise ForensicsError(
             f"{typed} is neither a file nor a work of {case.path}; "
             "check the name, or list the labels with `forensics works`."
         )
-    work = load_work(case, entry.id, progress)
+    side = case_side(case, entry.id, progress)
     if options.reading != ReadOptions():
         kept = "It keeps the reading that it was added with; name its file to read it another way."
-        return Side(work, entry, notes=(kept,))
-    return Side(work, entry)
+        return replace(side, notes=(kept,))
+    return side
+
+
+def case_side(case: Case, work_id: int, progress: Progress = silent) -> Side:
+    work = load_work(case, work_id, progress)
+    return Side(work, case.works.get(work_id), origin=origin_of(case, work_id))
+
+
+def best_parts(
+    a: Side,
+    b: Side,
+    request: Request,
+    progress: Progress = silent,
+    call: Callable[..., Any] | None = None,
+) -> tuple[Side, Side, Survey | None]:
+    """Each side as the part of its file that matches best. `call` runs the models elsewhere."""
+    from forensics_app.jobs.choosing import choose_parts
+
+    choose = partial(call, choose_parts) if call else choose_parts
+    choice = choose((a.work, b.work), (a.origin, b.origin), request, progress=progress)
+    (work_a, work_b), (part_a, part_b) = choice.works, choice.parts
+    return replace(a, work=work_a, part=part_a), replace(b, work=work_b, part=part_b), choice.survey
+
+
+def stored_survey(case: Case, run_id: int) -> Survey | None:
+    """For making a run again with the very parts that it had."""
+    found = case.runs.result(run_id).containment
+    return found.survey if found else None
 
 
 def usual_references(case: Case | None, a: Side, b: Side) -> References:
@@ -121,7 +157,7 @@ def _kept_forms(case: Case, result: Comparison, references: References) -> dict[
 
 
 def entered(case: Case, side: Side) -> int:
-    """The work's identifier. A file is added to the case first."""
+    """The work's identifier. A file is added to the case first, and then its part."""
     entry = case.arrivals.admit(side.arrival).work if side.arrival else side.entry
     assert entry is not None
     if entry.role == "supporting":
@@ -129,4 +165,15 @@ def entered(case: Case, side: Side) -> int:
             f"{entry.name} is the supporting exhibit {entry.label}, which is never analysed; "
             "give it another role first."
         )
-    return entry.id
+    return enter_part(case, entry.id, side.part, side.work).id if side.part else entry.id
+
+
+def enter_part(case: Case, file_id: int, part: Part, work: Work) -> WorkEntry:
+    """A part of a work's file, as a work of its own, which runs and reviews can cite."""
+    saved = None
+    if part.beside:
+        saved = new_arrival(part.beside, load_bytes(part.beside), AddOptions())
+        if saved.sha256 != part.sha256:
+            raise ForensicsError(f"{part.beside} changed during the comparison; compare again.")
+    reading = Reading.of(work, keep_form=part.options.password is not None)
+    return case.arrivals.admit_part(file_id, part.options, part.citation, reading, saved)

@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
+from forensics_app.intake.parts import Contents, list_parts
 from forensics_app.intake.read import read_bytes
 from forensics_app.records.case import WorkEntry
 from forensics_app.records.errors import ForensicsError
@@ -12,11 +14,11 @@ from forensics_app.records.progress import Progress, silent
 from forensics_app.records.regions import WorkMarks
 from forensics_app.records.report import CitedComparison, Exhibit
 from forensics_app.records.result import Comparison
-from forensics_app.records.work import Work, WorkRef
+from forensics_app.records.work import Origin, Work, WorkRef
 from forensics_app.reporting.deferred import deferred
 from forensics_app.store.case import Case
 from forensics_app.store.faults import damaged
-from forensics_app.store.originals import Unreachable
+from forensics_app.store.originals import Unreachable, sha256_of
 
 _READ_DIFFERENTLY = (
     "This installation reads the file a little differently from the one that added it to the case."
@@ -41,6 +43,26 @@ def load_work(case: Case, work_id: int, progress: Progress = silent) -> Work:
     if work.digest != digest:
         return replace(work, notes=(*work.notes, _READ_DIFFERENTLY))
     return work
+
+
+def origin_of(case: Case, work_id: int) -> Origin:
+    """What a browser saved beside a web page is looked for while the page is where it was."""
+    entry, choices = case.works.get(work_id), case.originals.choices(work_id)
+    try:
+        data = b"".join(case.originals.parts(work_id))
+    except Unreachable as fault:
+        return Origin(b"", choices, fault=str(fault))
+    paths = map(Path, case.works.facts(work_id).paths if entry.format == "HTML" else ())
+    folder = next((path.parent for path in paths if sha256_of(path) == entry.sha256), None)
+    return Origin(data, choices, folder)
+
+
+def case_contents(case: Case, work_id: int, progress: Progress = silent) -> tuple[bytes, Contents]:
+    """A work's file and its parts."""
+    if not (origin := origin_of(case, work_id)).data:
+        case.originals.check(work_id)
+    name = case.works.get(work_id).name
+    return origin.data, list_parts(origin.data, name, origin.options, progress, origin.folder)
 
 
 def exhibit(entry: WorkEntry, work: Work | None = None) -> Exhibit:

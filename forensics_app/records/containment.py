@@ -5,6 +5,7 @@ from typing import Literal
 
 from forensics_app.records.alignment import Alignment
 from forensics_app.records.regions import Outline
+from forensics_app.records.survey import Survey
 
 Finding = Literal["a_in_b", "b_in_a", "same", "partial", "none", "indeterminate", "not_applicable"]
 Match = Literal[
@@ -74,3 +75,4 @@ class Containment:
     alignment: Alignment | None = None  # texts
     page_a: int | None = None  # the page or frame of the best match; None for a file without pages
     page_b: int | None = None
+    survey: Survey | None = None  # None where each file is one part

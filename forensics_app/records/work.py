@@ -5,6 +5,7 @@ import io
 from abc import ABC, abstractmethod
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 from PIL import Image, PngImagePlugin
@@ -29,6 +30,16 @@ class ReadOptions:
 
 
 @dataclass(frozen=True)
+class Origin:
+    """The file that a work was read from, in which a comparison looks for other parts."""
+
+    data: bytes = field(repr=False)
+    options: ReadOptions
+    folder: Path | None = None  # where it lies, with any pictures that were saved beside it
+    fault: str = ""  # why its bytes cannot be had
+
+
+@dataclass(frozen=True)
 class _Work(ABC):
     """What a picture and a text have in common."""
 
@@ -43,6 +54,7 @@ class _Work(ABC):
     inside: tuple[str, ...] = ()  # the packed file that was read, after those that hold it
     place: str = ""  # in the innermost file, such as "page 4, picture 2"
     page: int | None = None  # the page, frame or slide that it lies on, if on one
+    origin: Origin | None = field(default=None, compare=False, repr=False)  # for scripts alone
 
     @property
     def citation(self) -> str:

@@ -1,6 +1,7 @@
 """Taking a file into a case, and into a portfolio, whose search must count every file."""
 
 import io
+import json
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 from PIL import Image
 from sqlalchemy import Connection, exists, select, text
 
-from forensics_app.records.case import Added, PortfolioFile, Role
+from forensics_app.records.case import Added, PortfolioFile, Role, WorkEntry
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.work import UNREAD_SCANS, ReadOptions, Work
 from forensics_app.store import blobs, changes, forms, log
@@ -16,10 +17,11 @@ from forensics_app.store.changes import Change, storable, to_json
 from forensics_app.store.database import Repository
 from forensics_app.store.originals import link_columns
 from forensics_app.store.tables import paths, portfolio_files, previews, works
-from forensics_app.store.works import OfWorks, label_holder, stored_details
+from forensics_app.store.works import PART_OF, OfWorks, label_holder, part_details, stored_details
 
 THUMBNAIL_SIDE = 256
 _NO_DETAILS = dict.fromkeys(("title", "author", "source", "created", "published", "obtained"), "")
+_OF_THE_FILE = ("name", "sha256", "size", "link", "link_from_case")
 _UNREAD = {"notes": [], "claims": {}, "extent": ""}
 
 
@@ -31,6 +33,7 @@ class Reading:
     preview: dict[str, Any]
     form: forms.Form | None
     notes: tuple[str, ...]
+    citation: str
 
     @classmethod
     def of(cls, work: Work, keep_form: bool) -> "Reading":
@@ -43,10 +46,14 @@ class Reading:
             "page_starts": work.page_starts,
             "first_page": work.first_page,
             "in_part": work.in_part,
+            "inside": work.inside,
+            "place": work.place,
+            "page": work.page,
         }
-        columns = {"kind": work.kind, "format": work.format, "digest": work.digest}
+        columns: dict[str, Any] = {"kind": work.kind, "format": work.format, "digest": work.digest}
         form = forms.Form.of(work) if keep_form else None
-        return cls(columns | {"reading": to_json(reported)}, preview, form, work.notes)
+        columns["reading"] = to_json(reported)
+        return cls(columns, preview, form, work.notes, work.citation)
 
 
 @dataclass(frozen=True)
@@ -65,7 +72,13 @@ class Arrival:
 
     @property
     def stored_choices(self) -> str:
-        return to_json({name: getattr(self.choices, name) for name in ("kind", "page", "encoding")})
+        return _stored(self.choices)
+
+
+def _stored(choices: ReadOptions) -> str:
+    usual = {name: getattr(choices, name) for name in ("kind", "page", "encoding")}
+    of_part = {name: getattr(choices, name) for name in ("member", "detail")}
+    return to_json(usual | {name: value for name, value in of_part.items() if value})
 
 
 class Arrivals(OfWorks):
@@ -79,7 +92,7 @@ class Arrivals(OfWorks):
             paths.c.work_id == works.c.id, paths.c.path == storable(str(arrival.path))
         )
         query = select(*works.c["id", "role", "digest", "choices", "reading"], here.label("here"))
-        rows = self._database.rows(query.where(works.c.sha256 == arrival.sha256))
+        rows = self._database.rows(query.where(works.c.sha256 == arrival.sha256, PART_OF.is_(None)))
         alike = [row for row in rows if _read_alike(row, arrival)]
         for row in sorted(alike, key=lambda row: (not row.here, row.role != arrival.role, row.id)):
             if row.here or arrival.role in (row.role, "unassigned"):
@@ -96,6 +109,50 @@ class Arrivals(OfWorks):
         if same_bytes:
             notes += (f"It has the same bytes as {same_bytes[0].label}.",)
         return Added(arrival.path, "added", work, notes)
+
+    def admit_part(
+        self,
+        file_id: int,
+        choices: ReadOptions,
+        citation: str,
+        reading: Reading,
+        saved: Arrival | None = None,
+    ) -> WorkEntry:
+        """A part shares its file's stored bytes, unless it was `saved` beside that as a file."""
+        with self._database.writing() as connection:
+            file = connection.execute(select(works).where(works.c.id == file_id)).one()
+            source = {name: getattr(file, name) for name in _OF_THE_FILE}
+            path = self._works.facts(file_id).paths[0]
+            if saved:
+                source = {"name": saved.path.name, "sha256": saved.sha256, "size": len(saved.data)}
+                path = str(saved.path)
+            alike = select(works.c.id).filter_by(sha256=source["sha256"], choices=_stored(choices))
+            alike = alike.where(works.c.digest == reading.columns["digest"], file_id == PART_OF)
+            if known := connection.scalar(alike):
+                return self._works.get(known)
+            label, where = _free_label(connection), citation.removeprefix(file.name)
+            traced = json.loads(reading.columns["reading"]) | {"part_of": file_id, "where": where}
+            details = part_details(self._works.get(file_id), where)
+            work = changes.insert(
+                connection,
+                works,
+                added=log.now(),
+                choices=_stored(choices),
+                **source,
+                **stored_details(details | {"label": label, "tags": [], "portfolios": []}),
+                **reading.columns | {"reading": to_json(traced)},
+            )
+            name = changes.insert(
+                connection, paths, work_id=work["id"], name=source["name"], path=path
+            )
+            words = "the words of " * (reading.columns["kind"] == "text")
+            summary = f"Took {words}{citation} as {label}, from {file.label}, SHA-256 {file.sha256}."
+            if saved:
+                blobs.put(connection, saved.sha256, saved.data)
+                summary += f" It was saved beside that file, with SHA-256 {saved.sha256}."
+            _keep_reading(connection, work["id"], reading)
+            log.append(connection, "import", f"works/{work['id']}", summary, [work, name])
+            return self._works.get(work["id"])
 
     def _insert(self, connection: Connection, arrival: Arrival) -> int:
         reading, path = arrival.reading, arrival.path
@@ -118,12 +175,11 @@ class Arrivals(OfWorks):
         name = changes.insert(connection, paths, work_id=work["id"], name=path.name, path=str(path))
         if not arrival.link:
             blobs.put(connection, arrival.sha256, arrival.data)
-        if reading:
-            connection.execute(previews.insert(), {"work_id": work["id"]} | reading.preview)
-            if reading.form:
-                forms.put(connection, reading.form)
         verb = "Linked" if arrival.link else "Added"
         summary = f"{verb} {path.name} as {label} ({arrival.role}), SHA-256 {arrival.sha256}."
+        if reading:
+            _keep_reading(connection, work["id"], reading)
+            summary += f" It was read as {reading.citation}." * (reading.citation != path.name)
         entered = _enter_portfolio(connection, arrival.portfolio, path, work["id"])
         log.append(connection, "import", f"works/{work['id']}", summary, [work, name, *entered])
         return work["id"]
@@ -150,6 +206,12 @@ class Arrivals(OfWorks):
         if arrival.role not in (work.role, "unassigned"):
             notes.append(f"{work.label} keeps its role ({work.role}); edit the work to change it.")
         return Added(path, "known" if known else "duplicate", self._works.get(work_id), (*notes,))
+
+
+def _keep_reading(connection: Connection, work_id: int, reading: Reading) -> None:
+    connection.execute(previews.insert(), {"work_id": work_id} | reading.preview)
+    if reading.form:
+        forms.put(connection, reading.form)
 
 
 def _read_alike(row: Any, arrival: Arrival) -> bool:

@@ -16,6 +16,7 @@ from forensics_app.store import blobs, changes, forms, log
 from forensics_app.store.database import Repository
 from forensics_app.store.faults import CaseDamaged, damaged, gone
 from forensics_app.store.tables import paths, works
+from forensics_app.store.works import PART_OF
 
 
 class Unreachable(ForensicsError):
@@ -60,7 +61,8 @@ class Originals(Repository):
                 pass
 
     def choices(self, work_id: int) -> ReadOptions:
-        return ReadOptions(**json.loads(self._row(work_id).choices))
+        stored = json.loads(self._row(work_id).choices)
+        return ReadOptions(**stored | {"member": tuple(stored.get("member", ()))})
 
     def digest(self, work_id: int) -> str | None:
         """Of the work as it was read when it was added."""
@@ -71,12 +73,17 @@ class Originals(Repository):
         row = self._row(work_id)
         try:
             reading = json.loads(row.reading)
+            is_page = row.kind == "image" and (row.format == "PDF" or reading.get("in_part"))
+            page = reading.get("page", reading["first_page"] if is_page else None)
             details = {
                 "name": row.name,
                 "sha256": row.sha256,
                 "page_starts": tuple(reading["page_starts"]),
                 "first_page": reading["first_page"],
                 "in_part": reading.get("in_part", False),
+                "inside": tuple(reading.get("inside", ())),
+                "place": reading.get("place", f"page {page}" if page else ""),
+                "page": page,
                 "format": row.format,
                 "notes": tuple(reading["notes"]),
                 "claims": reading["claims"],
@@ -89,8 +96,10 @@ class Originals(Repository):
         """The caller has found that `file` has the work's hash."""
         with self._database.writing() as connection:
             columns = link_columns(self._database.path, file)
+            linked_parts = select(works.c.id).where(work_id == PART_OF, works.c.link.is_not(None))
+            moved = [work_id, *connection.scalars(linked_parts)]
             made = [
-                changes.update(connection, works, work_id, **columns),
+                *(changes.update(connection, works, one, **columns) for one in moved),
                 changes.insert(connection, paths, work_id=work_id, name=file.name, path=str(file)),
             ]
             summary = f"Relinked {self._row(work_id).label} to {file.name}, with the same SHA-256."

@@ -19,6 +19,16 @@ _TEXTS = ("label", "role", "title", "author", "source", "created", "published", 
 _LISTS = ("tags", "portfolios")
 _LISTED = ("id", "name", "sha256", "size", "kind", "format", "link", "added", *_TEXTS, *_LISTS)
 
+PART_OF = func.json_extract(works.c.reading, "$.part_of")
+"""The work from whose file this one was taken, as a page or a packed file. Otherwise null."""
+
+
+def part_details(file: WorkEntry, where: str) -> dict[str, Any]:
+    """A part follows its file, but is never prior art or a control a second time."""
+    role = file.role if file.role in ("claimant", "accused") else "unassigned"
+    followed = {name: getattr(file, name) for name in _TEXTS if name != "label"}
+    return followed | {"role": role, "title": (file.title or file.name) + where}
+
 
 def select_entries() -> Select[Any]:
     return select(*(works.c[name] for name in _LISTED)).order_by(works.c.id)
@@ -95,6 +105,9 @@ class Works(Repository):
     def with_bytes(self, sha256: str) -> list[WorkEntry]:
         return self._entries(select_entries().where(works.c.sha256 == sha256))
 
+    def parts_of(self, work_id: int) -> list[WorkEntry]:
+        return self._entries(select_entries().where(work_id == PART_OF))
+
     def facts(self, work_id: int) -> WorkFacts:
         arrivals = select(paths.c.path).where(paths.c.work_id == work_id).order_by(paths.c.id)
         with self._database.reading() as connection:
@@ -129,11 +142,18 @@ class Works(Repository):
                 change = changes.update(connection, works, work_id, **new)
                 said = "; ".join(f"{name} to {_shown(name, v)}" for name, v in new.items())
                 log.append(connection, "edit", subject, f"{work.label}: set {said}.", [change])
+                self._pass_on(work, self.get(work_id))
             return self.get(work_id)
+
+    def _pass_on(self, before: WorkEntry, after: WorkEntry) -> None:
+        query = select(works.c.id, func.json_extract(works.c.reading, "$.where"))
+        for part_id, where in self._database.rows(query.where(after.id == PART_OF)):
+            old, new = part_details(before, where), part_details(after, where)
+            self.edit(part_id, **{name: new[name] for name in new if new[name] != old[name]})
 
     def _by_path(self, condition: ColumnElement[bool]) -> list[WorkEntry]:
         ids = select(paths.c.work_id).where(condition)
-        return self._entries(select_entries().where(works.c.id.in_(ids)))
+        return self._entries(select_entries().where(works.c.id.in_(ids), PART_OF.is_(None)))
 
     def _preview(self, column: ColumnElement[Any], work_id: int) -> Any:
         return self._database.scalar(select(column).where(previews.c.work_id == work_id))

@@ -7,6 +7,7 @@ import pickle
 import random
 import struct
 import zipfile
+from dataclasses import astuple
 from email.message import EmailMessage
 
 import docx
@@ -17,6 +18,7 @@ from forensics_app.intake import limits
 from forensics_app.intake.parts import list_parts
 from forensics_app.intake.read import load_part, load_parts
 from forensics_app.records.errors import ForensicsError
+from forensics_app.records.regions import Box
 from forensics_app.records.work import ReadOptions
 from tests.intake import samples
 from tests.intake.samples import LINES, difference, flag, pages_of, read, refusal, saved, zipped
@@ -82,6 +84,7 @@ def test_a_pdf_in_an_archive_gives_each_page_and_the_pictures_on_it():
     ]
     _, page, placed, _ = contents.of_kind("image")
     assert page.sheet == placed.sheet and placed.sha256 == hashlib.sha256(data).hexdigest()
+    assert placed.box == Box(0.5, 610 / 800, 0.7, 700 / 800)
     work = load_part(data, placed)
     assert shows_flag(work) and samples.noted(work, hashlib.sha256(spring).hexdigest())
     drafts = [work for _, work in load_parts(data, [page, placed], side=400)]
@@ -114,6 +117,17 @@ def test_the_strips_of_a_long_picture_keep_the_pixels_that_the_whole_loses(monke
     assert whole.picture.size == (150, 700)
     assert [work.place for work in strips] == [f"strip {n} of 4" for n in (1, 2, 3, 4)]
     assert strips[2].picture.crop((10, 280, 74, 328)).tobytes() == flag().tobytes()
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_strip_lies_where_its_box_says(orientation):
+    exif = Image.Exif()
+    exif[274] = orientation
+    data = saved(flag((1000, 40)), "JPEG", exif=exif)
+    part, whole = list_parts(data, "a.jpg").of_kind("image")[1], read(data).picture
+    left, top, right, bottom, _ = astuple(part.box)
+    corners = left * whole.width, top * whole.height, right * whole.width, bottom * whole.height
+    assert whole.crop(corners).tobytes() == load_part(data, part).picture.tobytes()
 
 
 def test_a_word_file_gives_pictures_on_the_pages_that_it_records():

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from PIL import Image
 from PySide6.QtCore import QObject, Signal
@@ -12,7 +12,7 @@ from PySide6.QtGui import QImage
 from forensics_app.gui.shell.jobs import Job
 from forensics_app.gui.shell.workbench import History, Workbench
 from forensics_app.jobs.analyse import analyse
-from forensics_app.jobs.compare import store_run
+from forensics_app.jobs.compare import best_parts, case_side, entered, store_run, stored_survey
 from forensics_app.jobs.load import analysed_work, load_work
 from forensics_app.jobs.references import rerun_of
 from forensics_app.jobs.review import checks
@@ -28,6 +28,7 @@ from forensics_app.records.regions import Marks
 from forensics_app.records.request import Request
 from forensics_app.records.result import Comparison
 from forensics_app.records.review import Check
+from forensics_app.records.survey import Survey
 from forensics_app.records.work import Picture, Work
 from forensics_app.store.case import Case
 
@@ -38,7 +39,12 @@ Ids = tuple[int | None, int | None]
 Side = Literal["a", "b"]
 SIDES: tuple[Side, Side] = "a", "b"
 
-_Inputs = tuple[Work, Work, Request, References]
+
+class _Inputs(NamedTuple):
+    ids: tuple[int, int]  # a page or picture of a file is a work of its own
+    works: tuple[Work, Work]
+    references: References
+    survey: Survey | None
 
 
 def to_qimage(picture: Image.Image) -> QImage:
@@ -280,47 +286,59 @@ def compare(
     """Starts a run against the prior art and controls now chosen, or else `references`."""
     case, others = pairing.bench.case, references or pairing.bench.others.references
 
-    def gather() -> _Inputs:
-        return load_work(case, a_id), load_work(case, b_id), request, others(case, a_id, b_id)
+    def gather(progress: Progress) -> _Inputs:
+        files = case_side(case, a_id, progress), case_side(case, b_id, progress)
+        a, b, survey = best_parts(*files, request, progress, pairing.bench.worker.call)
+        ids = entered(case, a), entered(case, b)
+        return _Inputs(ids, (a.work, b.work), others(case, *ids), survey)
 
     title = f"{case.works.get(a_id).label} against {case.works.get(b_id).label}"
-    _start_run(pairing, title, a_id, b_id, gather)
+    _start_run(pairing, title, a_id, b_id, request, gather)
 
 
 def run_again(pairing: Pairing, run: Run, title: str, **changes: Any) -> None:
     """Repeats a run with the very works, marks, prior art and controls that it had."""
-    case = pairing.bench.case
+    case, ids = pairing.bench.case, (run.a.id, run.b.id)
 
-    def gather() -> _Inputs:
-        a, b, request, references = rerun_of(case, run.id)
-        return a, b, replace(request, **changes), references
+    def gather(_: Progress) -> _Inputs:
+        a, b, _request, references = rerun_of(case, run.id)
+        return _Inputs(ids, (a, b), references, stored_survey(case, run.id))
 
-    _start_run(pairing, title, run.a.id, run.b.id, gather)
+    _start_run(pairing, title, *ids, replace(run.request, **changes), gather)
 
 
 def _start_run(
-    pairing: Pairing, title: str, a_id: int, b_id: int, gather: Callable[[], _Inputs]
+    pairing: Pairing,
+    title: str,
+    a_id: int,
+    b_id: int,
+    request: Request,
+    gather: Callable[[Progress], _Inputs],
 ) -> None:
     """Queues a run. Its result is shown if the pair is still on the bench, and else offered."""
     bench, case = pairing.bench, pairing.bench.case
 
     def work(progress: Progress) -> Run:
-        progress(Step("Reading the works"))
-        a, b, request, references = gather()
         try:
             if request.only != "distance":  # which needs one model alone
                 bench.worker.fetch_models(request.settings.model, progress)
+            progress(Step("Reading the works"))
+            ids, works, references, survey = gather(progress)
             result = bench.worker.call(
-                analyse, a, b, request, progress=progress, references=references
+                analyse, *works, request, progress=progress, references=references, survey=survey
             )
         except (Cancelled, ForensicsError) as fault:
             # A report lists every run that was tried, finished or not.
             stopped = isinstance(fault, Cancelled)
             case.runs.add_unfinished(a_id, b_id, request, "cancelled" if stopped else "failed")
             raise
-        return store_run(case, a_id, b_id, a, b, result, references)
+        if ids != (a_id, b_id) and request.marks != Marks():
+            case.drafts.save_marks(*ids, request.marks)
+        return store_run(case, *ids, *works, result, references)
 
     def finish(run: Run) -> None:
+        if (run.a.id, run.b.id) != (a_id, b_id):
+            bench.catalogue.put([run.a, run.b])
         if pairing.both == (a_id, b_id):
             pairing.show(run)
         else:

@@ -36,7 +36,12 @@ def read(markup: str, xhtml: bool = False) -> Reading:
     reading = Reading("HTML")
     collector = Collector(reading.claims)
     collector.collect(markup, xhtml=xhtml or markup.startswith("<?xml"))
-    return flow.finish(reading, collector.text, collector.left_out)
+    flow.finish(reading, collector.text, collector.left_out)
+    linked = [address for address in collector.pictures if not address.startswith("data:")]
+    if not reading.text and linked:  # or it could not be added, and its pictures not be found
+        reading.text = flow.unmarked("\n".join(linked))
+        reading.notes.append("It shows no words, so the addresses of its pictures are its text.")
+    return reading
 
 
 class Collector:
@@ -44,6 +49,7 @@ class Collector:
 
     def __init__(self, claims: dict[str, str]) -> None:
         self.left_out: list[str] = []
+        self.pictures: list[str] = []
         self._claims, self._pieces = claims, list[str]()
 
     @property
@@ -88,6 +94,8 @@ class Collector:
         name = (attributes.get("name") or attributes.get("property") or "").lower()
         if tag == "meta" and name in _CLAIMED:
             add_claim(self._claims, f"HTML {name}", attributes.get("content"))
+        elif tag == "img" and attributes.get("src"):
+            self.pictures.append(attributes["src"])
         elif tag == "link" and for_screen and attributes.get("rel", "").lower() == "stylesheet":
             if (address := attributes.get("href", "")) not in self._linked:
                 self._linked.add(address)

@@ -27,6 +27,7 @@ from forensics_app.intake.reading import (
 )
 from forensics_app.intake.scans import INSTALL_TESSERACT, Recogniser
 from forensics_app.records.progress import Step
+from forensics_app.records.regions import Box
 from forensics_app.records.work import UNREAD_SCANS, ReadOptions
 
 _SURVEYED_PAGES = 7
@@ -50,9 +51,11 @@ def spots(source: Source) -> list[Spot]:
         for number in range(1, count + 1):
             source.progress(Step("Listing pages", number - 1, count))
             with closing(document[number - 1]) as page:
-                details = range(1, len(placed_pictures(page)) + 1)
                 found.append(Spot(number, None, _place(number, None), is_print(page)))
-            found += (Spot(number, detail, _place(number, detail)) for detail in details)
+                width, height = page.get_size()
+                for detail, (top, left, bottom, right, _) in enumerate(placed_pictures(page), 1):
+                    box = Box(left / width, top / height, right / width, bottom / height)
+                    found.append(Spot(number, detail, _place(number, detail), box=box))
     return found
 
 
