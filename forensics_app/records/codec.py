@@ -32,7 +32,7 @@ ADDED: dict[int, dict[type, dict[str, Any]]] = {
         Answer: {"left_out": [], "method": _FIRST_METHOD},
         Baseline: {"unsettled": 0},
         Comparison: {"matched_distance": None, "matched": [], "elements": []},
-        Containment: {"page_a": None, "page_b": None},
+        Containment: {"page_a": None, "page_b": None, "survey": None},
         Control: {"admitted": False, "matched_distance": None},
         ControlRank: {"ranked_by": "distance"},
         Description: {"claim": None, "elements": [], "facet": None, "measured": False},
