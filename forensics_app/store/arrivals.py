@@ -145,8 +145,8 @@ class Arrivals(OfWorks):
             name = changes.insert(
                 connection, paths, work_id=work["id"], name=source["name"], path=path
             )
-            words = "the words of " * (reading.columns["kind"] == "text")
-            summary = f"Took {words}{citation} as {label}, from {file.label}, SHA-256 {file.sha256}."
+            taken = "the words of " * (reading.columns["kind"] == "text") + citation
+            summary = f"Took {taken} as {label}, from {file.label}, SHA-256 {file.sha256}."
             if saved:
                 blobs.put(connection, saved.sha256, saved.data)
                 summary += f" It was saved beside that file, with SHA-256 {saved.sha256}."
