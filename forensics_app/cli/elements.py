@@ -81,11 +81,13 @@ def elements(
         fields = {field: typed.strip() for field, typed in given_fields(words).items()}
         for side, typed in given_fields({"a": in_a, "b": in_b}).items():
             fields[side] = _place(case, number, side, typed) if typed.strip() else None
+        result = case.runs.result(number)
         chart, new = before, [take(letter).accepted() for letter in letters]
         for element in new if add is None else [Element(add.strip(), fields["standing"])]:
-            chart = job.added(chart, replace(element, **fields))
+            chart = job.added(chart, job.decided(result, replace(element, **fields)))
         if edit is not None:
-            chart = job.changed(chart, edit, replace(job.numbered(chart, edit), **fields))
+            element = replace(job.numbered(chart, edit), **fields)
+            chart = job.changed(chart, edit, job.decided(result, element))
         struck = {int(item) for item in listed(strike) if is_number(item)}
         if edit in struck:
             raise ForensicsError(f"Element {edit} cannot be both edited and struck; choose one.")
@@ -130,7 +132,7 @@ def _show_chart(case: "Case", run_id: int, proposals: Sequence[Proposal], as_jso
     heading(f"Your chart of {run.a.label} (A) and {run.b.label} (B)")
     if chart.elements:
         rows = (
-            (str(number), one.name, one.standing, _where(one), one.reason or "NO REASON YET")
+            (str(number), one.name, _standing(one), _where(one), one.reason or "NO REASON YET")
             for number, one in enumerate(chart.elements, 1)
         )
         table(("", "Element", "Standing", "Where", "Reason"), rows, wrap=True)
@@ -140,6 +142,10 @@ def _show_chart(case: "Case", run_id: int, proposals: Sequence[Proposal], as_jso
         heading("Proposed by the product, and not printed")
         rows = ((one.letter, one.name, one.standing, _where(one), one.basis) for one in proposals)
         table(("", "Element", "Standing", "Where", "Basis"), rows, wrap=True)
+
+
+def _standing(element: Element) -> str:
+    return "shared, overruling the prior art" if element.overruled else element.standing
 
 
 def _where(item: Element | Proposal) -> str:

@@ -1,4 +1,4 @@
-"""Regions, masks, outlines and excluded passages, as they are typed."""
+"""Regions, masks, outlines, elements and excluded passages, as they are typed."""
 
 import re
 from dataclasses import dataclass
@@ -26,6 +26,7 @@ class TypedMarks:
     masks: tuple[Box, ...] = ()
     outline: Outline | None = None
     passages: tuple[tuple[Place, Place, str], ...] = ()
+    elements: tuple[str, ...] = ()  # boxes or passages, as the work's kind will tell
 
     def on(self, work: Work) -> WorkMarks:
         if isinstance(work, Picture):
@@ -33,13 +34,18 @@ class TypedMarks:
                 raise ForensicsError(
                     f"{work.name} is a picture, which has no passages; use a mask."
                 )
-            return WorkMarks(self.region, self.masks, self.outline)
+            return WorkMarks(
+                self.region, self.masks, self.outline, (), tuple(map(_box, self.elements))
+            )
         if self.region or self.masks or self.outline:
             raise ForensicsError(
                 f"{work.name} is a text, which has no regions, masks or outlines; "
                 "exclude passages instead."
             )
-        return WorkMarks(excluded=tuple(_span(work, *passage) for passage in self.passages))
+        return WorkMarks(
+            excluded=tuple(_span(work, *passage) for passage in self.passages),
+            passages=tuple(typed_span(typed, work) for typed in self.elements),
+        )
 
 
 def typed_outline(typed: str) -> Outline:
@@ -77,6 +83,10 @@ Passages = Annotated[
     list[str] | None,
     _mark("Set aside lines or pages, as in 1-40=preface or p3:12-p5. May be repeated.", "RANGE"),
 ]
+Elements = Annotated[
+    list[str] | None,
+    _mark("Describe a part too: 0,0,0.4,0.6=tower, or 12-30=storm. May be repeated.", "PLACE"),
+]
 
 
 def typed_marks(
@@ -88,17 +98,22 @@ def typed_marks(
     outline_b: Corners = None,
     exclude_a: Passages = None,
     exclude_b: Passages = None,
+    element_a: Elements = None,
+    element_b: Elements = None,
 ) -> tuple[TypedMarks, TypedMarks]:
-    on_a = _parse(region_a, mask_a, outline_a, exclude_a)
-    return on_a, _parse(region_b, mask_b, outline_b, exclude_b)
+    on_a = _parse(region_a, mask_a, outline_a, exclude_a, element_a)
+    return on_a, _parse(region_b, mask_b, outline_b, exclude_b, element_b)
 
 
-def _parse(region: Region, masks: Masks, outline: Corners, passages: Passages) -> TypedMarks:
+def _parse(
+    region: Region, masks: Masks, outline: Corners, passages: Passages, elements: Elements
+) -> TypedMarks:
     return TypedMarks(
         None if region is None else _box(region),
         tuple(map(_box, masks or ())),
         None if outline is None else _outline(outline),
         tuple(map(_passage, passages or ())),
+        tuple(elements or ()),
     )
 
 

@@ -50,6 +50,10 @@ def review(
     reject: Annotated[
         list[str] | None, _decision("Descriptions", "As in A2=“It is a dog.”", "IDS=REASON")
     ] = None,
+    overrule: Annotated[
+        list[str] | None,
+        _decision("Descriptions", "The prior art does not show it: C2=REASON.", "IDS=REASON"),
+    ] = None,
     each: Annotated[
         bool, option("Descriptions", "Ask about each one that awaits a verdict.", "--each")
     ] = False,
@@ -65,7 +69,7 @@ def review(
 ) -> None:
     """Confirm or reject the descriptions that a run cites, or mark a search's hits."""
     is_search = subject is not None and subject.strip().upper().startswith("S")
-    if (confirm or reject or each) and (subject is None or is_search):
+    if (confirm or reject or overrule or each) and (subject is None or is_search):
         raise typer.BadParameter("name the run whose descriptions you are judging, such as R2.")
     if ((relevant or irrelevant or unsure) and not is_search) or (clear and subject is None):
         raise typer.BadParameter("name the search or run that you are marking, such as S1.")
@@ -75,7 +79,7 @@ def review(
 
     from forensics_app.jobs.review import checks
 
-    is_edit = any((confirm, reject, each, relevant, irrelevant, unsure, clear))
+    is_edit = any((confirm, reject, overrule, each, relevant, irrelevant, unsure, clear))
     with open_case(path, write=is_edit) as case:
         if subject is None:
             _show_progress(case, as_json)
@@ -85,8 +89,9 @@ def review(
                 _mark_hits(case, number, marks)
             _show_hits(case, number, as_json)
         else:
-            if clear or reject or confirm:
-                _judge_all(case, number, {None: clear, "rejected": reject, "confirmed": confirm})
+            if clear or reject or confirm or overrule:
+                verdicts = {None: clear, "rejected": reject, "confirmed": confirm}
+                _judge_all(case, number, verdicts | {"overruled": overrule})
             if each:
                 _ask_each(case, number)
             _show_checks(case.runs.get(number), checks(case, number), as_json)
@@ -94,7 +99,7 @@ def review(
 
 def _judge_all(case: "Case", run_id: int, decisions: Decisions) -> None:
     """Keeps every verdict or none. "rest" comes last, and passes over what is flagged."""
-    from forensics_app.jobs.review import checks, judge
+    from forensics_app.jobs.review import checks, judge, overrule_claim
 
     typed = sorted(_each_one(decisions), key=lambda one: one[0].lower() == "rest")
     with case.transaction():
@@ -103,7 +108,10 @@ def _judge_all(case: "Case", run_id: int, decisions: Decisions) -> None:
             if check_id.lower() == "rest" and verdict == "confirmed":
                 ids = [c.id for c in checks(case, run_id) if not (c.verdict or c.flags)]
             for one in ids:
-                judge(case, run_id, one, verdict, reason)
+                if verdict == "overruled":
+                    overrule_claim(case, run_id, one, reason)
+                else:
+                    judge(case, run_id, one, verdict, reason)
 
 
 def _mark_hits(case: "Case", search_id: int, decisions: Decisions) -> None:
@@ -143,7 +151,7 @@ def _show_progress(case: "Case", as_json: bool) -> None:
 
     rows: list[dict[str, Any]] = []
     for run in map(case.runs.get, finished_runs(case)):
-        verdicts = [check.verdict or "waiting" for check in checks(case, run.id)]
+        verdicts = [check.verdict or "waiting" for check in checks(case, run.id) if not check.parts]
         counts = {name: verdicts.count(name) for name in ("confirmed", "rejected", "waiting")}
         elements = {"elements": len(case.review.chart(run.id).elements)}
         rows.append({"run": run.label, "a": run.a.label, "b": run.b.label} | counts | elements)
@@ -169,9 +177,11 @@ def _show_checks(run: Run, found: Sequence[Check], as_json: bool) -> None:
             _subject(check),
             check.text,
             ", ".join(check.flags),
-            ": ".join(filter(None, (check.verdict or "WAITING", check.reason))),
+            ": ".join(filter(None, (check.verdict or "WAITING", check.reason)))
+            + (check.overruled and f"; strike overruled: {check.overruled}"),
         )
         for check in found
+        if not check.parts
     )
     table(("", "Said of", "Machine-written description", "Flags", "Verdict"), rows, wrap=True)
     for flag in (flag for flag in _FLAGS if any(flag in check.flags for check in found)):
@@ -207,7 +217,8 @@ def _subject(check: Check) -> str:
     from forensics_app.jobs.review import SUBJECTS
 
     subject = SUBJECTS[check.claim]
-    return f"{subject}, in {check.passages}" if check.passages else subject
+    where = check.passages or series(check.elements)
+    return f"{subject}, in {where}" if where else subject
 
 
 def _cautions(check: Check) -> str:

@@ -1,4 +1,7 @@
-"""Elements that a result suggests for the chart: matched parts, passages and phrases."""
+"""What a result suggests for the chart: its elements and matched passages.
+
+A result without elements, such as one of method 1, suggests its matched parts and phrases.
+"""
 
 import textwrap
 from collections.abc import Iterator, Set
@@ -9,16 +12,24 @@ from string import ascii_lowercase
 from forensics_app.jobs.review import SUBJECTS
 from forensics_app.records.alignment import Alignment, Likeness, Passage
 from forensics_app.records.containment import Containment
+from forensics_app.records.elements import FoundElement
 from forensics_app.records.filtration import FilteredPhrase, Filtration, Precedent
+from forensics_app.records.origins import origin_of
 from forensics_app.records.regions import Outline, Place
 from forensics_app.records.result import Comparison
 from forensics_app.records.review import Proposal, Standing
+from forensics_app.reporting.element_names import CLOSEST, is_unmatched, presence_of, title_of
 from forensics_app.reporting.wording import CHANGE_MEANINGS, MATCH_NAMES, is_named, series
 
 _MOST_PASSAGES: dict[Likeness, int] = {"wording": 12, "paraphrase": 6, "events": 20}
 _MOST_CHANGES = 5  # of one part
 _MOST_FILTERED = 6  # of each outcome, beyond the ladder's own phrases
 _NO_PRIOR_ART = Filtration(())
+_EARLIER = {
+    "struck": " Found in {} too.",
+    "doubtful": " It may be in {} too.",
+    "survives": " Not found whole in the prior art.",
+}
 
 
 def proposed(result: Comparison, rejected: Set[str] = frozenset()) -> list[Proposal]:
@@ -27,9 +38,14 @@ def proposed(result: Comparison, rejected: Set[str] = frozenset()) -> list[Propo
     located: list[Proposal] = []
     if found and found.alignment:
         located += _passages(found.alignment, filtration)
-    elif found and is_named(found):
+    elif found and is_named(found) and not result.elements:
         located += _parts(found, filtration)
-    every = [*((one, True) for one in located), *_phrases(result, filtration, rejected)]
+    if result.elements:
+        elements = [_of_element(element, filtration, rejected) for element in result.elements]
+        further = (one for one in located if not any(_holds(e, one) for e in elements))
+        every = [(one, True) for one in (*elements, *further)]
+    else:
+        every = [*((one, True) for one in located), *_phrases(result, filtration, rejected)]
     letters = chain.from_iterable(product(ascii_lowercase, repeat=n) for n in count(1))
     return [
         replace(proposal, letter="".join(letter))
@@ -44,6 +60,28 @@ def place_of(passage: Passage) -> Place:
     if passage.section and not citation.startswith("page"):
         citation += f" ({textwrap.shorten(passage.section, 30, placeholder=' …')})"
     return Place(span=passage.span, citation=citation, text=passage.text)
+
+
+def _of_element(element: FoundElement, filtration: Filtration, rejected: Set[str]) -> Proposal:
+    """An altered element counts as shared only where more than its idea is common."""
+    kept = [d for d in element.descriptions if d.claim == "common" and d.id not in rejected]
+    if is_unmatched(element):
+        is_shared, basis = bool(kept), f"{element.id}. {CLOSEST}"
+    else:
+        is_shared = element.standing == "shared" or any(d.facet != "idea" for d in kept)
+        basis = f"{element.id}. {presence_of(element)}."
+    standing: Standing = "shared" if is_shared and element.a and element.b else "different"
+    if filtered := next((one for one in filtration.elements if one.element == element.id), None):
+        earlier = filtered.closest[0].name if filtered.closest else "the prior art"
+        standing = "stock" if filtered.status == "struck" else standing
+        basis += _EARLIER[filtered.status].format(earlier)
+    name = title_of(element, rejected)
+    return Proposal(origin_of(element), "", name, standing, basis, element.a, element.b)
+
+
+def _holds(outer: Proposal, inner: Proposal) -> bool:
+    spans = [(p and p.span, q and q.span) for p, q in ((outer.a, inner.a), (outer.b, inner.b))]
+    return all(p and q and p.start <= (q.start + q.end) // 2 < p.end for p, q in spans)
 
 
 def _parts(found: Containment, filtration: Filtration) -> Iterator[Proposal]:

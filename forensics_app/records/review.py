@@ -66,6 +66,9 @@ class Check:
     flags: tuple[Flag, ...] = ()
     verdict: Verdict | None = None  # None until it has been reviewed
     reason: str = ""  # a rejection always has one
+    elements: tuple[str, ...] = ()  # the ids of those that it describes
+    parts: tuple[str, ...] = ()  # for a list, the ids of the claims whose verdicts decide it
+    overruled: str = ""  # why the analyst does not accept that the prior art shows it
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,8 @@ class Element:
     reason: str = ""  # a final report needs one
     a: Place | None = None  # None where no place is marked
     b: Place | None = None
-    origin: str = ""  # the `key` of the proposal that it began as
+    origin: str = ""  # the `key` of the proposal that it began as; see `origins.found_for`
+    overruled: bool = False  # the prior art struck it, and `reason` says why it is shared even so
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from forensics_app.analysis.texts.citations import Citations
 from forensics_app.cli.marks import typed_marks
 from forensics_app.records.errors import ForensicsError
-from forensics_app.records.regions import Box, WorkMarks
+from forensics_app.records.regions import Box, Span, WorkMarks
 from forensics_app.records.work import text_work
 from tests.builders import lighthouse
 
@@ -44,6 +44,14 @@ def test_picture_marks_go_to_their_own_side():
 def test_a_passage_is_named_by_lines_or_pages(typed, letters):
     span = excluded(typed)
     assert PAGED.text[span.start : span.end].split() == list(letters)
+
+
+def test_an_element_is_a_box_of_a_picture_or_a_passage_of_a_text():
+    a, b = typed_marks(element_a=["0,0,.4,.6=the tower"], element_b=["2-3=the storm"])
+    assert a.on(lighthouse()) == WorkMarks(elements=(Box(0, 0, 0.4, 0.6, "the tower"),))
+    assert b.on(PAGED) == WorkMarks(passages=(Span(2, 6, "the storm"),))
+    with pytest.raises(typer.BadParameter, match="not a box"):
+        b.on(lighthouse())
 
 
 def test_places_are_those_that_citations_give():

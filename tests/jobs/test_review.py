@@ -55,18 +55,18 @@ def test_a_rejection_needs_a_reason_and_a_description(filled):
 
 
 @pytest.mark.parametrize(
-    ("text", "flags"),
+    ("text", "aspect", "flags"),
     [
-        ("a fox with a lantern", ()),
-        ("a wave by Hokusai", ("name",)),
-        ("a Japanese woodblock print", ("style",)),
-        ("a print in the manner of a master", ("name", "style")),
-        ("a fox and the night watch", ("name",)),
-        ("a night watchman", ()),
+        ("a fox with a lantern", "content", ()),
+        ("a wave by Hokusai", "content", ("name",)),
+        ("a woodblock print", "style", ("style",)),
+        ("a print in the manner of a master", "style", ("name", "style")),
+        ("a fox and the night watch", "content", ("name",)),
+        ("a night watchman", "content", ()),
     ],
 )
-def test_names_and_claims_about_style_are_flagged(text, flags):
-    ladder = (Level(10, 0, 0, builders.description("C1", text, 9)),)
+def test_names_and_claims_about_style_are_flagged(text, aspect, flags):
+    ladder = (Level(10, 0, 0, builders.description("C1", text, 9, (aspect,))),)
     (check,) = cited_descriptions(builders.comparison(ladder=ladder), ["Night Watch", ""]).values()
     assert check.flags == flags
 
