@@ -30,7 +30,14 @@ class Menus(QObject):
         self._window, self._bench = window, window.bench
         self._conditions: dict[QAction, Callable[[], bool]] = {}
         self._histories: dict[QWidget | None, History] = {
-            page: page.history for page in (window.mark, window.review, window.report)
+            page: page.history
+            for page in (
+                window.mark,
+                window.portfolio,
+                window.schedule,
+                window.review,
+                window.report,
+            )
         }
         bar = window.menuBar()
         self._fill_file(bar.addMenu("&File"))
@@ -107,6 +114,8 @@ class Menus(QObject):
             self._add(menu, text, partial(self._press, context, button), when=button.isEnabled)
         search = partial(self._press, window.portfolio, window.portfolio.start)
         self._add(menu, "Search a p&ortfolio…", search, "Ctrl+Shift+F", lambda: bench.writable)
+        cross = partial(self._press, window.schedule, window.schedule.start)
+        self._add(menu, "Make a sc&hedule of uses…", cross, when=lambda: bench.writable)
         self._add(menu, "&Settings…", partial(edit_settings, window, bench), "Ctrl+,")
         menu.addSeparator()
         verify = partial(self._press, custody, custody.verify)

@@ -30,6 +30,7 @@ from PySide6.QtWidgets import (
 from forensics_app.gui.ask.view import AskView
 from forensics_app.gui.compare.view import CompareView
 from forensics_app.gui.context.view import ContextView
+from forensics_app.gui.cross.view import CrossView
 from forensics_app.gui.custody.view import CustodyView
 from forensics_app.gui.mark.view import MarkView
 from forensics_app.gui.portfolio.view import PortfolioView
@@ -63,7 +64,7 @@ class MainWindow(QMainWindow):
         self.mark, self.custody = MarkView(self.pairing), CustodyView(self.pairing)
         self.context, self.ask = ContextView(self.pairing), AskView(self.pairing)
         self.review, self.report = ReviewView(self.pairing), ReportView(self.pairing)
-        self.portfolio = PortfolioView(self.pairing)
+        self.portfolio, self.schedule = PortfolioView(self.pairing), CrossView(self.pairing)
         self.fault, self.notice = Banner("fault"), Banner("notice")
         self.pages = QStackedWidget()
         self.page_actions: dict[QWidget, QAction] = {}
@@ -82,6 +83,7 @@ class MainWindow(QMainWindow):
         self.pages.currentChanged.connect(lambda: self.notice.hide())
         self.pairing.revealed.connect(lambda: self.go_to(self.compare))
         self.portfolio.searches.revealed.connect(lambda: self.go_to(self.portfolio))
+        self.schedule.schedules.revealed.connect(lambda: self.go_to(self.schedule))
         bench.report_wanted.connect(lambda: self.go_to(self.report))
         self.report.compare_wanted.connect(lambda: self.go_to(self.compare))
         self.report.review_wanted.connect(lambda: self.go_to(self.review))
@@ -142,14 +144,17 @@ class MainWindow(QMainWindow):
             "Ask": self.ask,
             "Prior art": self.context,
             "Portfolio": self.portfolio,
+            "Schedule": self.schedule,
             "Review": self.review,
             "Report": self.report,
             "Custody": self.custody,
         }
-        for number, (name, page) in enumerate(named.items()):
+        digits = iter(range(10))
+        for name, page in named.items():
+            keys = "Ctrl+U" if page is self.schedule else f"Ctrl+{next(digits)}"
             action = self.page_actions[page] = QAction(name, group, checkable=True)
-            action.setShortcut(f"Ctrl+{number}")
-            action.setToolTip(f"{name} (Ctrl+{number})")
+            action.setShortcut(keys)
+            action.setToolTip(f"{name} ({keys})")
             action.triggered.connect(partial(lambda page, *_: self.go_to(page), page))
             page.setAccessibleName(name)
             self.pages.addWidget(page)

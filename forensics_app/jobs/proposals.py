@@ -21,7 +21,12 @@ from forensics_app.records.review import Proposal, Standing
 from forensics_app.reporting.element_names import CLOSEST, is_unmatched, presence_of, title_of
 from forensics_app.reporting.wording import CHANGE_MEANINGS, MATCH_NAMES, is_named, series
 
-_MOST_PASSAGES: dict[Likeness, int] = {"wording": 12, "paraphrase": 6, "events": 20}
+_MOST_PASSAGES: dict[Likeness, int] = {
+    "wording": 12,
+    "paraphrase": 6,
+    "translation": 12,
+    "events": 20,
+}
 _MOST_CHANGES = 5  # of one part
 _MOST_FILTERED = 6  # of each outcome, beyond the ladder's own phrases
 _NO_PRIOR_ART = Filtration(())

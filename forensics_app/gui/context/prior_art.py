@@ -78,9 +78,7 @@ class Phrases(QWidget):
             self.list.setCurrentItem(first)
         self._show_works()
         ladder = filtration.ladder if filtration else None
-        self.chart.show_chart(
-            figures.given(figures.draw_ladder, descriptions=False), ladder or None, ""
-        )
+        self.chart.show_chart(figures.draw_ladder, ladder or None, "")
         self._ladder.setVisible(bool(ladder))
 
     def _add_group(self, heading: str, rows: list[_Outcome]) -> None:

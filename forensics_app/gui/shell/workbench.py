@@ -101,6 +101,8 @@ class Workbench(QObject):
         self.worker = ModelWorker()
         self.catalogue = Catalogue(self)
         self.runs: list[Run] = []
+        self.others_counts: dict[int, int] = {}  # of each run's prior art and controls
+        self.has_searches = False
         self.unread: dict[Path, Added] = {}  # files that could not be added since the case opened
         self.request = Request(preferences.settings())  # for the next comparison, less its marks
         self.others = Others()  # the works that it is set against
@@ -132,7 +134,7 @@ class Workbench(QObject):
     @property
     def can_export(self) -> bool:
         """An export is logged, so a case that is open read-only allows none."""
-        return self.writable and bool(self.finished_runs)
+        return self.writable and (bool(self.finished_runs) or self.has_searches)
 
     def tell(self, text: str, verb: str = "", act: Callable[[], object] | None = None) -> None:
         self.noticed.emit(text, verb, act)
@@ -180,7 +182,7 @@ class Workbench(QObject):
         self.catalogue.empty()
         self.unread.clear()
         self.unread_changed.emit()
-        self._list_runs([])
+        self._list_runs(([], {}, False))
         self.others = Others()
         self.set_request(Request(self.preferences.settings()))
         self.case_changed.emit()
@@ -220,11 +222,11 @@ class Workbench(QObject):
 
     def _recount_runs(self) -> None:
         if self._case is not None:
-            self.jobs.fetch("runs", self._case.runs.select, self._list_runs)
+            self.jobs.fetch("runs", partial(_read_runs, self._case), self._list_runs)
 
-    def _list_runs(self, runs: list[Run]) -> None:
-        if runs != self.runs:
-            self.runs = runs
+    def _list_runs(self, read: tuple[list[Run], dict[int, int], bool]) -> None:
+        if read != (self.runs, self.others_counts, self.has_searches):
+            self.runs, self.others_counts, self.has_searches = read
             self.runs_changed.emit()
 
     def _list_arrivals(self, case: Case, files: list[Added]) -> None:
@@ -237,6 +239,12 @@ class Workbench(QObject):
             else:
                 self.unread.pop(file.path, None)
         self.unread_changed.emit()
+
+
+def _read_runs(case: Case) -> tuple[list[Run], dict[int, int], bool]:
+    runs = case.runs.select()
+    others = {run.id: len(case.runs.others(run.id)) for run in runs}
+    return runs, others, bool(case.searches.select())
 
 
 @dataclass(frozen=True)

@@ -187,7 +187,7 @@ class Curves(QTabWidget):
         if directed and not directed.capacity:
             directed = None
         for chart, draw, data in (
-            (self.ladder, given(figures.draw_ladder, descriptions=False), pairing.ladder),
+            (self.ladder, figures.draw_ladder, pairing.ladder),
             (self.distance, given(figures.draw_capacity, sensitivity=bands), measurement),
             (self.directed, given(figures.draw_directed, sensitivity=bands), directed),
             (self.match_map, figures.draw_match_map, pairing.alignment),

@@ -168,8 +168,11 @@ def _look(tone: Tone) -> QTextCharFormat:
     elif tone == "echoed":
         look.setBackground(QColor(240, 228, 66, 60))
     else:
-        wash = QColor({"events": colours().a, "paraphrase": colours().b}.get(tone, colours().ink))
-        wash.setAlpha(60 if tone == "paraphrase" else 26)
+        is_reworded = tone in ("paraphrase", "translation")
+        wash = QColor(
+            colours().b if is_reworded else colours().a if tone == "events" else colours().ink
+        )
+        wash.setAlpha(60 if is_reworded else 26)
         look.setBackground(wash)
     return look
 
