@@ -50,7 +50,8 @@ class CitedComparison:
     checks: tuple[Check, ...] = ()  # a description that has none has not been reviewed
     elements: tuple[Element, ...] = ()  # the pair's chart, as the analyst decided it
     proposals: tuple[Proposal, ...] = ()  # still undecided; only a draft prints them
-    earlier: tuple[Exhibit, ...] = ()  # prior art that is shown beside the two: the precedents
+    earlier: tuple[Exhibit, ...] = ()  # prior art that is shown beside the two
+    declined: tuple[str, ...] = ()  # keys of the proposals that the analyst turned down
 
 
 @dataclass(frozen=True)

@@ -169,6 +169,30 @@ def detail(
     return plate(assets, picture.crop(_pixels(outline, picture)), width, height)
 
 
+def crop(picture: Image.Image, outline: Outline, upright: bool = True) -> Image.Image:
+    """Cuts out an element, turned and mirrored as its four corners say; else the box around it."""
+    if not (upright and is_turned(outline)):
+        return picture.crop(_pixels(outline, picture))
+    corners = [(x * picture.width, y * picture.height) for x, y in outline]
+    width, height = (max(round(math.dist(corners[0], corners[end])), 1) for end in (1, 3))
+    anticlockwise = [value for corner in (0, 3, 2, 1) for value in corners[corner]]
+    return picture.transform(
+        (width, height),
+        Image.Transform.QUAD,
+        anticlockwise,
+        Image.Resampling.BICUBIC,
+        fillcolor="white",
+    )
+
+
+def is_turned(outline: Outline) -> bool:
+    """Whether four corners are other than a box's, from its top left and clockwise."""
+    if len(outline) != 4:
+        return False
+    box = _boxed("", "", bounds(outline)).outline
+    return max(map(math.dist, outline, box)) > 0.05 * math.dist(box[0], box[2])
+
+
 def column_widths(a: Work, b: Work, width: float) -> tuple[float, float]:
     """Shares a row so that two pictures come out equally high, unless one would be squeezed."""
     shape_a, shape_b = (
