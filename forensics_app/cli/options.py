@@ -120,7 +120,7 @@ def read_options(
         Literal["picture", "text"] | None, option("Reading", "How to read a PDF or a scan.", "--as")
     ] = None,
     page: Annotated[
-        int | None, option("Reading", "The page or frame to read.", min=1, metavar="N")
+        int | None, option("Reading", "Look at this page or frame alone.", min=1, metavar="N")
     ] = None,
     encoding: Encoding = None,
 ) -> ReadOptions:

@@ -80,7 +80,8 @@ class Recogniser:
 def read_as_scan(reading: Reading) -> None:
     """Replaces the reading's picture with the words in it."""
     assert reading.picture is not None
-    recogniser = Recogniser.required()
+    if (recogniser := Recogniser.find()) is None:
+        raise Refusal(f"is a picture, and was not read for any words in it; {INSTALL_TESSERACT}")
     reading.text, reading.picture, reading.paged = recogniser.read(reading.picture), None, True
     if not reading.text:
         raise NothingToRead("shows no legible text; read it as a picture")

@@ -98,14 +98,18 @@ class Candidates:
     def _listed(self) -> Contents:
         if (origin := self._origin) is None:
             return Contents(())
-        if origin.fault:
-            has_more = self.work.in_part or self.work.format in _WITH_PICTURES
-            return Contents((), (origin.fault,) * has_more)
+        fault, work = origin.fault, self.work
         try:
-            name = self.work.name
-            return list_parts(origin.data, name, origin.options, self._progress, origin.folder)
-        except ForensicsError as fault:
-            return Contents((), (str(fault),))
+            if not fault:
+                return list_parts(
+                    origin.data, work.name, origin.options, self._progress, origin.folder
+                )
+        except ForensicsError as error:
+            fault = str(error)
+        if work.inside:
+            return Contents((), unread=(fault,))
+        has_more = work.in_part or (work.kind == "text" and work.format in _WITH_PICTURES)
+        return Contents((), unseen=(fault,) * has_more)
 
     def _natural(self) -> list[Part]:
         return [p for p in self._parts if p.kind == self.work.kind and not p.recognised]

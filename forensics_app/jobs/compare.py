@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from forensics_app.intake.parts import Part
-from forensics_app.intake.read import load_bytes
+from forensics_app.intake.read import PasswordNeeded, load_bytes
 from forensics_app.jobs.add import AddOptions, new_arrival, read_arrival
 from forensics_app.jobs.load import cite, exhibit, load_work, origin_of, shown_beside
 from forensics_app.jobs.read import read_with_origin
@@ -21,7 +22,7 @@ from forensics_app.records.report import CitedComparison, Exhibit
 from forensics_app.records.request import Request
 from forensics_app.records.result import Comparison
 from forensics_app.records.survey import Survey
-from forensics_app.records.work import Origin, ReadOptions, Work
+from forensics_app.records.work import OPENED_BY_PASSWORD, Origin, ReadOptions, Work
 from forensics_app.reporting.deferred import deferred
 from forensics_app.store.arrivals import Arrival, Reading
 from forensics_app.store.case import Case
@@ -59,6 +60,13 @@ def choose_side(
             "check the name, or list the labels with `forensics works`."
         )
     side = case_side(case, entry.id, progress)
+    if side.origin and side.origin.data and OPENED_BY_PASSWORD in side.work.notes:
+        data, choices = side.origin.data, side.origin.options
+        with suppress(PasswordNeeded):  # the finding then says that the rest was not searched
+            _, origin = read_with_origin(
+                data, Path(entry.name), choices, options.ask_password, silent
+            )
+            side = replace(side, origin=origin)
     if options.reading != ReadOptions():
         kept = "It keeps the reading that it was added with; name its file to read it another way."
         return replace(side, notes=(kept,))

@@ -14,6 +14,7 @@ Kind = Literal["image", "text"]
 
 # In the note on a text that was read without Tesseract. Released cases record it in no other way.
 UNREAD_SCANS = "with pictures or scans in place of text"
+OPENED_BY_PASSWORD = "The file is encrypted, and was opened with a password."
 _OPENING_CHARACTERS = 400
 
 

@@ -28,7 +28,7 @@ from forensics_app.intake.reading import (
 from forensics_app.intake.scans import INSTALL_TESSERACT, Recogniser
 from forensics_app.records.progress import Step
 from forensics_app.records.regions import Box
-from forensics_app.records.work import UNREAD_SCANS, ReadOptions
+from forensics_app.records.work import OPENED_BY_PASSWORD, UNREAD_SCANS, ReadOptions
 
 _SURVEYED_PAGES = 7
 _LEAST_AGREEMENT = 0.4  # share of words that two recognitions of one page have in common
@@ -112,7 +112,7 @@ def _open(source: Source, notes: list[str]) -> pdfium.PdfDocument:
         else:
             document.init_forms()
             if password:
-                notes.append("The file is encrypted, and was opened with a password.")
+                notes.append(OPENED_BY_PASSWORD)
             return document
     if source.options.password:
         raise Locked("is encrypted, and that password does not open it; check it and try again")
