@@ -34,13 +34,14 @@ from forensics_app.records.references import References
 from forensics_app.records.regions import Marks
 from forensics_app.records.report import CitedComparison, ReportOptions
 from forensics_app.records.request import Only, Request, Settings
+from forensics_app.records.survey import Survey
 from forensics_app.records.work import ReadOptions
 
 if TYPE_CHECKING:
     from forensics_app.jobs.compare import Side
     from forensics_app.store.case import Case
 
-_Task = tuple["Side", "Side", Request, References]
+_Task = tuple["Side", "Side", Request, References, Survey | None]
 
 
 @expand(
@@ -96,7 +97,14 @@ def compare(
 
     from forensics_app.jobs.add import AddOptions
     from forensics_app.jobs.analyse import analyse
-    from forensics_app.jobs.compare import Side, choose_side, keep, usual_references
+    from forensics_app.jobs.compare import (
+        Side,
+        best_parts,
+        choose_side,
+        keep,
+        stored_survey,
+        usual_references,
+    )
     from forensics_app.jobs.output import DRAFT, check_target, made_from
     from forensics_app.jobs.planning import plan_for
     from forensics_app.jobs.references import rerun_of
@@ -123,7 +131,8 @@ def compare(
             # After the first pair is read, so that a mistyped name adds no folder to the case.
             choose = choose or read_references(case, references, reading, typed_pairs, progress)
             request = Request(settings, only, marks=marked, sensitivity=sensitivity)
-            yield a, b, request, choose(usual_references(case, a, b))
+            a, b, survey = best_parts(a, b, request, progress)
+            yield a, b, request, choose(usual_references(case, a, b)), survey
         if choose is None:
             raise ForensicsError(f"No pair of {pairs} could be read; fix those named above.")
 
@@ -133,7 +142,7 @@ def compare(
         moved = replace(request.settings, device=settings.device)
         request = replace(request, settings=moved, sensitivity=sensitivity)
         chosen = read_references(case, references, reading, (), progress)(usual)
-        return Side(a, run.a), Side(b, run.b), request, chosen
+        return Side(a, run.a), Side(b, run.b), request, chosen, stored_survey(case, number)
 
     typed_pairs = [] if a is None or b is None else [Pair(1, Path(a), Path(b), a, b)]
     if pairs is not None:
@@ -148,8 +157,8 @@ def compare(
             check_outside(pdf, references.paths)
         tasks = [rerun_task(case, number)] if case and number is not None else typed_tasks()
         stored, unstored = [], []
-        for done, (side_a, side_b, request, chosen) in enumerate(tasks):
-            result = analyse(side_a.work, side_b.work, request, progress, chosen)
+        for done, (side_a, side_b, request, chosen, survey) in enumerate(tasks):
+            result = analyse(side_a.work, side_b.work, request, progress, chosen, survey)
             cited = keep(case, side_a, side_b, result, chosen)
             _show_notes(cited, (side_a, side_b), references)
             if done and not as_json:
@@ -174,6 +183,6 @@ def _show_notes(cited: CitedComparison, sides: Iterable["Side"], typed: TypedRef
     if typed.prior_art is not None and cited.result.filtration is None:
         warn("Prior art has no bearing on a distance, and was not used.", "Note")
     for side in sides:
-        warn_each((*side.work.notes, *side.notes), "Note", side.work.name)
+        warn_each((*side.work.notes, *side.notes), "Note", side.work.citation)
     if cited.a.role == "accused" and cited.b.role == "claimant":
         warn("A is the accused work here and B the claimant’s; the usual order is the reverse.")

@@ -40,13 +40,6 @@ def picture_containment(
     location = locate_marked(a, b, marks, toolkit)
     names = ("A’s region" if marks.a.region else "A"), ("B’s region" if marks.b.region else "B")
     clause = location_clause(location, *names)
-    # Any page but the first was the analyst's choice, and the finding is of that page.
-    unread = [
-        n for n, work in zip("AB", (a, b), strict=True) if work.in_part and work.first_page == 1
-    ]
-    if unread and location.finding == "none":
-        rest = f"but only the first page or frame of {' and of '.join(unread)} was searched"
-        return Containment("indeterminate", f"{clause}, {rest}.")
     if not location.parts:
         return Containment(location.finding, f"{clause}.")
     [curves] = measure_directed([directed_pairs(location)], toolkit, settings, progress)

@@ -140,14 +140,6 @@ def test_a_focus_or_a_protocol_does_not_move_the_curves_from_their_thresholds():
     assert curve_settings(asked).seed == 3
 
 
-@pytest.mark.model
-@pytest.mark.parametrize(("page", "finding"), [(1, "indeterminate"), (2, "none")])
-def test_nothing_on_a_first_page_says_nothing_of_the_others(toolkit, page, finding):
-    paged = replace(picture_work(scene(4, shapes=40)), in_part=True, first_page=page)
-    found = picture_containment(picture_work(SOURCE), paged, Marks(), toolkit, Settings())
-    assert found.finding == finding
-
-
 def test_descriptions_that_differ_withhold_a_reproduction_and_not_contours(contain, monkeypatch):
     far = DirectedCurves((0, 1), (2, 2), (2, 2))
     monkeypatch.setattr(containment, "measure_directed", lambda *_: [far])
