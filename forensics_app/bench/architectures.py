@@ -66,6 +66,8 @@ ARCHITECTURES: dict[str, dict[str, Any]] = {
         _sizes(1024, 4096, 24, 16, image_size=336, patch_size=14),
     ),
     "tiny-smolvlm": _smolvlm(_TINY, _TINY_EYE),
+    "tiny-smolvlm2": _smolvlm(_TINY, _TINY_EYE | {"image_size": 52})
+    | {"model_type": "smolvlm", "scale_factor": 3},
     "tiny-llava": _llava(_TINY, _TINY_EYE),
     "tiny-llama": _TINY,
     "tiny-qwen3": _TINY | {"model_type": "qwen3", "head_dim": 16},

@@ -6,7 +6,7 @@ Both sides count the vision tower, and the scores with the work withheld.
 import itertools
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -28,6 +28,7 @@ from forensics_app.models.device import describe_device, device_faults_explained
 from forensics_app.models.hub import model_folder
 from forensics_app.models.llama import is_plain_llama
 from forensics_app.models.loading import ModelFiles, build_engine
+from forensics_app.models.products import weights_dtype
 from forensics_app.models.prompt import Prompt, Tokens
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.errors import ForensicsError
@@ -35,7 +36,7 @@ from forensics_app.records.measurement import Measurement
 from forensics_app.records.progress import Progress, Step
 from forensics_app.records.request import Settings
 from forensics_app.records.suite import Figure, SuiteResult
-from forensics_app.records.work import Work, picture_work
+from forensics_app.records.work import Picture, Work, picture_work
 
 
 class PlainLoop:
@@ -103,7 +104,6 @@ class Rig:
         self.toolkit = Toolkit(settings.model, settings.device)
         self.toolkit.cache = cache = ResultCache()
         self.device = device = self.toolkit.device
-        dtype = self.toolkit.placement.dtype
         self._random = settings.model in ARCHITECTURES
         with tempfile.TemporaryDirectory() as scratch, device_faults_explained(device):
             if self._random:
@@ -114,25 +114,23 @@ class Rig:
                 raise ForensicsError(
                     f"The plain loop cannot run {settings.model}; choose a SmolVLM or LLaVA model."
                 )
-            traits = files.traits(device, dtype)
+            number_format = self.toolkit.placement.number_format(files.takes_integers)
+            traits = files.traits(device, number_format)
+            # On a CPU the plain loop is transformers' default. On a GPU nobody would run that.
+            self._plain_format = "float32" if device == "cpu" else number_format
             self._model = (
-                random_model(files.config, device, dtype)
+                random_model(files.config, device, weights_dtype(self._plain_format))
                 if self._random
-                else files.load(device, dtype)
+                else files.load(device, self._plain_format)
             )
             self.engine = build_engine(self._model, files.vision, traits, cache)
         self.toolkit.describer = Describer(traits, files.chat, lambda _: self.engine, cache)
         self.plain = PlainLoop(self._model, files, traits.stops)
         self._seeds = itertools.count()
 
-    def pictures(self, count: int) -> list[Work]:
-        """Patches of colour that no earlier call gave, so that no cache holds them."""
-        works: list[Work] = []
-        for seed in itertools.islice(self._seeds, count):
-            cells = np.random.default_rng(seed).integers(0, 255, (6, 8, 3), dtype=np.uint8)
-            works.append(picture_work(Image.fromarray(cells).resize((640, 480)), f"picture {seed}"))
-            _ = works[-1].digest  # part of reading a file, which neither side is timed on
-        return works
+    def pictures(self, count: int) -> list[Picture]:
+        """No earlier call gave them, so no cache holds them."""
+        return new_pictures(itertools.islice(self._seeds, count))
 
     def seconds(self, job: Callable[[], object], repeats: int = 1) -> float:
         """The median. One CPU thread is timed by the processor time that it uses, which other
@@ -145,21 +143,6 @@ class Rig:
             times.append(clock() - start)
         return float(np.median(times))
 
-    def floor(self, pictures: int, descriptions: int) -> float:
-        """Seconds that the weights' products alone would take at the device's best rate, to read
-        so many pictures and to run so many descriptions of full length, sharing nothing."""
-        model, (work,) = self._model, self.pictures(1)
-        prefix = self.toolkit.describer.chat.prefix(distance_prompts(work, work, self.settings).a)
-        language, output = _weights(model.get_decoder()), _weights(model.lm_head)
-        eye = model.config.vision_config
-        vision = (_weights(model) - language - output) * (eye.image_size // eye.patch_size) ** 2
-        reading = vision + language * (len(prefix.shared) + len(prefix.rest))
-        writing = (language + output) * self.settings.max_tokens
-        side = 1024 if self.device == "cpu" else 8192
-        square = torch.ones(side, side, dtype=model.dtype, device=self.device)
-        each = self.seconds(lambda: [square @ square for _ in range(8)][-1][0, 0].item(), 3) / 8
-        return (pictures * reading + descriptions * writing) / side**3 * each
-
     def conditions(self) -> dict[str, Any]:
         threads = {"threads": torch.get_num_threads()} if self.device == "cpu" else {}
         return {
@@ -167,42 +150,55 @@ class Rig:
             "device": describe_device(self.device),
             **threads,
             "dtype": self.toolkit.describer.info.dtype,
+            "plain_loop_dtype": self._plain_format,
             "descriptions": f"{self.settings.samples} a work, of {self.settings.max_tokens} tokens",
             "torch": torch.__version__,
             "transformers": transformers.__version__,
         }
 
 
-def _weights(module: Any) -> int:
-    return sum(
-        part.weight.numel() for part in module.modules() if isinstance(part, torch.nn.Linear)
-    )
+def new_pictures(seeds: Iterable[int]) -> list[Picture]:
+    """Patches of colour."""
+    works = []
+    for seed in seeds:
+        cells = np.random.default_rng(seed).integers(0, 255, (6, 8, 3), dtype=np.uint8)
+        works.append(picture_work(Image.fromarray(cells).resize((640, 480)), f"picture {seed}"))
+        _ = works[-1].digest  # part of reading a file, which neither side is timed on
+    return works
 
 
 def run_pair(options: BenchOptions, progress: Progress) -> SuiteResult:
-    rig = _rig(options, progress)
-    plain = _plain_seconds(rig, progress)
-    progress(Step("Timing the product"))
-    pairs = [rig.pictures(2) for _ in range(_repeats(rig))]
-    a, b = pairs[0]
-    ours = rig.seconds(lambda: _measure(rig, pairs.pop()), len(pairs))
-    figures = (
-        Figure("Plain loop, one pair", plain, unit="s"),
-        Figure("Product, one pair", ours, unit="s"),
-        Figure("Matrix floor, one pair", rig.floor(2, 6 * rig.settings.samples), unit="s"),
-        Figure("Speed against the plain loop", plain / ours, unit="×"),
-        Figure("Largest gap from the plain loop's fits", _gap(rig, a, b), unit="nats a token"),
-    )
+    rig = warm_rig(options, progress)
+    plain = plain_seconds(rig, progress)
+    figures = (Figure("Plain loop, one pair", plain, unit="s"), *pair_figures(rig, plain, progress))
     return SuiteResult("pair", figures, rig.conditions())
 
 
 def run_portfolio(options: BenchOptions, progress: Progress) -> SuiteResult:
-    """Cold, every work is new. Cached, an earlier query has left each work's samples behind."""
-    rig = _rig(options, progress)
-    plain = _plain_seconds(rig, progress)
-    size = 4 if options.quick or rig.device == "cpu" else 256
+    rig = warm_rig(options, progress)
+    plain = plain_seconds(rig, progress)
+    each = portfolio_figures(rig, plain, options.quick, progress)
+    figures = (Figure("Plain loop, one pair", plain, unit="s"), *each)
+    return SuiteResult("portfolio", figures, rig.conditions())
 
-    def per_work(portfolio: list[Work]) -> float:
+
+def pair_figures(rig: Rig, plain: float, progress: Progress) -> list[Figure]:
+    progress(Step("Timing the product"))
+    pairs = [rig.pictures(2) for _ in range(_repeats(rig))]
+    a, b = pairs[0]
+    ours = rig.seconds(lambda: _measure(rig, pairs.pop()), len(pairs))
+    return [
+        Figure("Product, one pair", ours, unit="s"),
+        Figure("Speed against the plain loop", plain / ours, unit="×"),
+        Figure("Largest gap from the plain loop's fits", _gap(rig, a, b), unit="nats a token"),
+    ]
+
+
+def portfolio_figures(rig: Rig, plain: float, quick: bool, progress: Progress) -> list[Figure]:
+    """Cold, every work is new. Cached, an earlier query has left each work's samples behind."""
+    size = 4 if quick or rig.device == "cpu" else 256
+
+    def per_work(portfolio: list[Picture]) -> float:
         (query,) = rig.pictures(1)
         pairs = [(query, work) for work in portfolio]
         rig.engine.forget()  # attention caches are never stored, so each work is read again
@@ -211,19 +207,17 @@ def run_portfolio(options: BenchOptions, progress: Progress) -> SuiteResult:
     progress(Step("Timing the portfolio"))
     if rig.device != "cpu":
         per_work(rig.pictures(size))
-    portfolio, samples = rig.pictures(size), rig.settings.samples
-    timed = {"cold": (per_work(portfolio), 4), "cached": (per_work(portfolio), 2)}
-    figures = [Figure("Plain loop, one pair", plain, unit="s")]
-    for state, (seconds, passes) in timed.items():
+    portfolio, figures = rig.pictures(size), []
+    for state in ("cold", "cached"):
+        seconds = per_work(portfolio)
         figures += [
             Figure(f"Product, per work, {state}", seconds, size, unit="s"),
-            Figure(f"Matrix floor, per work, {state}", rig.floor(1, passes * samples), unit="s"),
             Figure(f"Speed against the plain loop, {state}", plain / seconds, unit="×"),
         ]
-    return SuiteResult("portfolio", tuple(figures), rig.conditions())
+    return figures
 
 
-def _rig(options: BenchOptions, progress: Progress) -> Rig:
+def warm_rig(options: BenchOptions, progress: Progress) -> Rig:
     progress(Step("Loading the model"))
     settings = replace(options.settings, protocol="standard")
     rig = Rig(replace(settings, samples=4, max_tokens=4) if options.quick else settings)
@@ -238,11 +232,11 @@ def _repeats(rig: Rig) -> int:
     return 1 if rig.device == "cpu" else 5
 
 
-def _measure(rig: Rig, pair: list[Work]) -> Measurement:
+def _measure(rig: Rig, pair: list[Picture]) -> Measurement:
     return measure(pair[0], pair[1], rig.toolkit, rig.settings)
 
 
-def _plain_seconds(rig: Rig, progress: Progress) -> float:
+def plain_seconds(rig: Rig, progress: Progress) -> float:
     progress(Step("Timing the plain loop"))
     a, b = rig.pictures(2)
     return rig.seconds(lambda: rig.plain.distance(a, b, rig.settings), _repeats(rig))

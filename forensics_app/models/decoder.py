@@ -35,8 +35,9 @@ class Decoder(Protocol):
     def read(self, prefixes: Sequence[Prefix]) -> list[CachedPrefix]:
         """Run the model over the shared tokens of each prefix."""
 
-    def begin(self, prefixes: Sequence[CachedPrefix], room: int) -> None:
-        """Start a batch."""
+    def begin(self, prefixes: Sequence[CachedPrefix], room: int, steady: bool = False) -> None:
+        """Start a batch. With `steady`, rows whose `aligned` lengths are equal should not sway
+        each other's rounding: the least change can make a sample take another turn."""
 
     def step(
         self,
@@ -78,6 +79,10 @@ def additive(mask: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
     """A mask of rows × tokens × slots, as the bias that attention adds."""
     bias = torch.zeros(mask.shape, dtype=dtype, device=mask.device)
     return bias.masked_fill_(~mask, torch.finfo(dtype).min)[:, None]
+
+
+def aligned(length: int) -> int:
+    return length + -length % 32
 
 
 def padded(rows: Sequence[Sequence[int]], device: torch.device, fill: int = 0) -> torch.Tensor:

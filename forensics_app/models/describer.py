@@ -33,6 +33,7 @@ class Traits:
     stops: Tokens  # tokens that end an answer
     context: int  # the most tokens that it can read
     sees_pictures: bool
+    takes_integers: bool = False  # whether it can run in the number format int8
 
     @property
     def identity(self) -> str:
@@ -60,7 +61,7 @@ class Describer:
     def traits(self) -> Traits:
         """They change if the GPU fails and the placement moves to the CPU."""
         if (fallback := self._placement.fallback) != self._traits.info.fallback:
-            dtype = self._placement.number_format
+            dtype = self._placement.number_format(self._traits.takes_integers)
             info = replace(self._traits.info, device="CPU", dtype=dtype, fallback=fallback)
             self._traits, self._engine = replace(self._traits, info=info, device="cpu"), None
         return self._traits

@@ -56,14 +56,12 @@ class Placement:
         if no_driver and self._is_auto and self.device == "cpu" and not self.fallback:
             self._move_to_cpu(f"The GPU cannot be used ({first_clause(no_driver[0])})")
 
-    @property
-    def number_format(self) -> str:
-        """The description model's. The encoders always compute in float32."""
-        return self._asked_format or best_format(self.device)
-
-    @property
-    def dtype(self) -> torch.dtype:
-        return getattr(torch, self.number_format)
+    def number_format(self, takes_integers: bool) -> str:
+        """The description model's; the encoders always compute in float32. So does a model that
+        is asked for a format which it, or the device, lacks."""
+        usable = [name for name in native_formats(self.device) if takes_integers or name != "int8"]
+        wanted = self._asked_format or usable[0]
+        return wanted if wanted in usable else "float32"
 
     def run(self, action: Callable[[], Result]) -> Result:
         """Calls `action`, which reads `device` itself, and calls it again if the device changes."""
@@ -87,6 +85,9 @@ class Placement:
                 (square @ square).sum().item()
             except Exception as fault:  # starting CUDA raises several classes
                 raise _unusable(self.device, fault) from fault
+            from forensics_app.models import trial  # it builds on this module
+
+            trial.check_once(self.device, self.number_format(takes_integers=False))
 
 
 def _pick_device(asked: str) -> str:
@@ -113,23 +114,21 @@ def describe_device(device: str) -> str:
         return "CUDA device"
 
 
-def best_format(device: str) -> str:
-    """bfloat16 where the hardware computes in it, and otherwise float32."""
-    if device.startswith("cuda"):
-        native = torch.cuda.get_device_capability(device)[0] >= 8
-    else:
-        native = device == "cpu" and _has_bfloat16_instructions()
-    return "bfloat16" if native else "float32"
+def native_formats(device: str) -> tuple[str, ...]:
+    """The number formats that the device has instructions for, the best first."""
+    if device.startswith("cuda") and torch.cuda.get_device_capability(device)[0] >= 8:
+        return ("bfloat16", "float32")
+    if device != "cpu" or not has_onednn() or not torch.cpu._is_avx2_supported():
+        return ("float32",)
+    # oneDNN is asked too, since its settings can forbid what the processor has.
+    if torch.cpu._is_avx512_bf16_supported() and torch.ops.mkldnn._is_mkldnn_bf16_supported():
+        return ("bfloat16", "int8", "float32")
+    return ("int8", "float32")
 
 
-def _has_bfloat16_instructions() -> bool:
-    """oneDNN is asked too, since its settings can forbid what the processor has."""
-    listed = torch.cpu._is_avx512_bf16_supported()
-    return bool(listed and torch.ops.mkldnn._is_mkldnn_bf16_supported())
-
-
-def is_x86() -> bool:
-    return platform.machine().lower() in ("x86_64", "amd64")
+def has_onednn() -> bool:
+    is_x86 = platform.machine().lower() in ("x86_64", "amd64")
+    return is_x86 and bool(torch.backends.mkldnn.is_available())
 
 
 def free_bytes(device: str) -> int:

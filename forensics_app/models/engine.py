@@ -1,5 +1,6 @@
 """Sampling and scoring on tokens: what to read, what to keep, and how much to run at once."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
@@ -8,7 +9,7 @@ import numpy as np
 import torch
 
 from forensics_app.models.chat import Prefix
-from forensics_app.models.decoder import CachedPrefix, Decoder, padded
+from forensics_app.models.decoder import CachedPrefix, Decoder, aligned, padded
 from forensics_app.models.device import free_bytes, is_out_of_memory
 from forensics_app.models.packing import Line, Pack, packs
 from forensics_app.models.prompt import Tick, Tokens, no_tick
@@ -56,8 +57,15 @@ class Engine:
             drawn = sample_rows(self.decoder, rows, stops, temperature)
             return [drawn[first] for first in firsts]
 
-        batches = self._in_batches(draws, slots, _GPU_ROWS, run, tick)
-        return [drawn for batch in batches for drawn in batch]
+        def layout(draw: tuple[Sequence[Prefix], np.ndarray]) -> tuple[int, ...]:
+            lengths = [(len(prefix.shared), len(prefix.rest)) for prefix in draw[0]]
+            return (len(lengths), *(aligned(max(part)) for part in zip(*lengths, strict=True)))
+
+        order = sorted(range(len(draws)), key=lambda number: layout(draws[number]))
+        kind = layout if self._on_cpu else None
+        batches = self._in_batches([draws[n] for n in order], slots, _GPU_ROWS, run, tick, kind)
+        results = dict(zip(order, itertools.chain.from_iterable(batches), strict=True))
+        return [results[number] for number in range(len(draws))]
 
     @torch.inference_mode()
     def score(self, asked: Sequence[tuple[Prefix, Tokens]], tick: Tick = no_tick) -> np.ndarray:
@@ -103,13 +111,17 @@ class Engine:
         most: int,
         run: Callable[[Sequence[Item]], Result],
         tick: Tick,
+        kind: Callable[[Item], object] | None = None,
     ) -> Iterator[Result]:
-        """Where memory runs out, the batch is halved, for the rest of the process's life."""
+        """A batch holds items of one `kind`. Where memory runs out, it is halved, for the rest of
+        the process's life."""
         done = 0
         while done < len(items):
             tick(done, len(items))
             size, widest = 1, slots(items[done])
             while size < most and done + size < len(items):
+                if kind and kind(items[done + size]) != kind(items[done]):
+                    break
                 wider = max(widest, slots(items[done + size]))
                 if (size + 1) * wider * self.decoder.bytes_per_slot > self._batch_bytes:
                     break

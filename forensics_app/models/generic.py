@@ -31,7 +31,7 @@ class GenericDecoder:
     def read(self, prefixes: Sequence[Prefix]) -> list[CachedPrefix]:
         return [self._read(prefix) for prefix in prefixes]
 
-    def begin(self, prefixes: Sequence[CachedPrefix], room: int) -> None:
+    def begin(self, prefixes: Sequence[CachedPrefix], room: int, steady: bool = False) -> None:
         width = max(prefix.length for prefix in prefixes)
         self._layout = PrefixLayout(prefixes, width, self.device)
         caches = [torch.nn.functional.pad(h.cache, (0, 0, 0, width - h.length)) for h in prefixes]

@@ -9,8 +9,8 @@ import torch
 from torch.nn import functional
 
 from forensics_app.models.chat import Prefix
-from forensics_app.models.decoder import CachedPrefix, PrefixLayout, additive, padded
-from forensics_app.models.products import Linear
+from forensics_app.models.decoder import CachedPrefix, PrefixLayout, additive, aligned, padded
+from forensics_app.models.products import Linear, float_dtype, linear
 from forensics_app.models.vision import PictureFeatures
 
 _GRAPHS_KEPT = 16
@@ -21,24 +21,27 @@ class LlamaDecoder:
     """See `Decoder`. The CPU skips the tokens that are not live. A GPU is bound by kernel
     launches instead, so it keeps every shape fixed and replays each step as a CUDA graph."""
 
-    def __init__(self, model: Any, features: PictureFeatures | None, consume: bool) -> None:
-        self.device, self.dtype = model.device, model.dtype
+    def __init__(
+        self, model: Any, features: PictureFeatures | None, number_format: str, consume: bool
+    ) -> None:
+        self.device, self.dtype = model.device, float_dtype(number_format)
         self.vocabulary: int = model.lm_head.out_features
         self._features = features
         self._embeddings = model.get_input_embeddings().weight.data
-        self._output = Linear(model.lm_head)
-        rounded = self.dtype != torch.float32
-        self._output_rows = model.lm_head.weight.data if rounded else None
+        self._output = linear(number_format, model.lm_head, tolerant=True)
+        self._output_rows = None if number_format == "float32" else model.lm_head.weight.data
         if consume:
             model.lm_head = torch.nn.Identity()
-        self._layers = LlamaLayers(model.get_decoder(), consume)
+        self._layers = LlamaLayers(model.get_decoder(), number_format, consume)
         self.bytes_per_slot = math.prod(self._shape(1, 1)) * self.dtype.itemsize
-        self._arena = self._embeddings.new_zeros(0)
+        self._arena = torch.zeros(0, dtype=self.dtype, device=self.device)
+        self._is_steady = False
         self._graphs: dict[tuple[int, ...], Callable[..., torch.Tensor]] = {}
 
     def read(self, prefixes: Sequence[Prefix]) -> list[CachedPrefix]:
+        if self.device.type == "cpu" and len(prefixes) > 1:  # so that none sways another's rounding
+            return [self.read([prefix])[0] for prefix in prefixes]
         tokens = padded([prefix.shared for prefix in prefixes], self.device, fill=-1)
-        live = tokens >= 0
         hidden = self._embeddings[tokens.clamp(min=0)].float()
         pictures = [prefix.picture for prefix in prefixes if prefix.picture]
         if pictures and self._features:
@@ -47,16 +50,16 @@ class LlamaDecoder:
         slots = torch.arange(width, device=self.device)
         causal = (slots <= slots[:, None]).expand(rows, -1, -1)
         cache = self._cache(rows, width)
-        self._layers.run(hidden, slots.expand(rows, -1), causal, cache, slots, self._only(live))
+        self._layers.run(hidden, slots.expand(rows, -1), causal, cache, slots)
         lengths = [len(prefix.shared) for prefix in prefixes]
         return [CachedPrefix(cache[:, :, row, :, :n].clone(), n) for row, n in enumerate(lengths)]
 
-    def begin(self, prefixes: Sequence[CachedPrefix], room: int) -> None:
-        longest = max(prefix.length for prefix in prefixes)
-        # Few distinct sizes mean few graphs, and attention kernels want aligned rows.
-        size = (
-            32 * math.ceil((longest + room) / 32) if self.device.type == "cuda" else longest + room
-        )
+    def begin(self, prefixes: Sequence[CachedPrefix], room: int, steady: bool = False) -> None:
+        self._is_steady = steady
+        width = max(prefix.length for prefix in prefixes)
+        size = (aligned(width) if steady else width) + room
+        if self.device.type == "cuda":  # few sizes mean few graphs, and its kernels want whole rows
+            size = aligned(size)
         self._layout = PrefixLayout(prefixes, size - room, self.device)
         self._batch = self._cache(len(prefixes), size)
         for row, prefix in enumerate(prefixes):
@@ -77,7 +80,8 @@ class LlamaDecoder:
         mask, cache = self._layout.mask(sees), self._batch
         if not (repeated and self.device.type == "cuda"):
             filled = mask[:, :, : first + count]
-            return self._layers.run(hidden, positions, filled, cache, slots, self._only(live))
+            only = live if self.device.type == "cpu" else None
+            return self._layers.run(hidden, positions, filled, cache, slots, only, self._is_steady)
         shape = tuple(mask.shape)
         if shape not in self._graphs:
             if len(self._graphs) == _GRAPHS_KEPT:
@@ -89,16 +93,13 @@ class LlamaDecoder:
         return self._graphs[shape](hidden, positions, mask, slots)
 
     def logits(self, hidden: torch.Tensor) -> torch.Tensor:
-        logits = self._output(hidden).float()
+        logits = self._output(hidden, self._is_steady).float()
         if self._output_rows is None:
             return logits
         # Rounding grows with a logit, so it is worst for the few tokens that matter.
         likeliest = logits.topk(_EXACT_LOGITS, sorted=False).indices
         exact = (self._output_rows[likeliest] * hidden[..., None, :]).sum(-1)
         return logits.scatter_(-1, likeliest, exact)
-
-    def _only(self, live: torch.Tensor) -> torch.Tensor | None:
-        return live if self.device.type == "cpu" else None
 
     def _shape(self, rows: int, slots: int) -> tuple[int, ...]:
         layers = self._layers
@@ -163,7 +164,7 @@ def is_plain_llama(config: Any) -> bool:
 class LlamaLayers:
     """What the layers add up stays in float32, whatever the format of the products."""
 
-    def __init__(self, text_model: Any, consume: bool) -> None:
+    def __init__(self, text_model: Any, number_format: str, consume: bool) -> None:
         """With `consume`, each layer of `text_model` is freed as soon as it has been copied."""
         config = text_model.config
         self.depth: int = config.num_hidden_layers
@@ -174,7 +175,7 @@ class LlamaLayers:
         self._final_norm = text_model.norm.weight.float()
         self._layers = []
         for number in range(self.depth):
-            self._layers.append(_fused(text_model.layers[number]))
+            self._layers.append(_fused(text_model.layers[number], number_format))
             if consume:
                 text_model.layers[number] = torch.nn.Identity()
         positions = torch.arange(config.max_position_embeddings, device=self._final_norm.device)
@@ -190,6 +191,7 @@ class LlamaLayers:
         cache: torch.Tensor,
         slots: torch.Tensor,
         live: torch.Tensor | None = None,
+        steady: bool = False,
     ) -> torch.Tensor:
         """`hidden` is rows × n × width. Keys and values go to `slots` of `cache`.
 
@@ -211,15 +213,15 @@ class LlamaLayers:
         group = self._query_heads // self.key_heads
         bias = additive(mask.repeat_interleave(group, dim=1), cache.dtype)
         for layer, layer_cache in zip(self._layers, cache, strict=True):
-            heads = layer.query_key_value(self._norm(hidden, layer.attention_norm))
+            heads = layer.query_key_value(self._norm(hidden, layer.attention_norm), steady)
             heads = heads.unflatten(1, (-1, self.head_size))
             turned = heads[:, : self._query_heads + self.key_heads]
             rolled = turned.roll(self.head_size // 2, dims=2)
             turned.copy_((turned * cosines).addcmul_(rolled, sines))
             attended = self._attend(scatter(heads), bias, layer_cache, slots)
-            hidden = hidden + layer.attention_out(gather(attended))
-            gate, up = layer.gate_up(self._norm(hidden, layer.feed_norm)).chunk(2, dim=1)
-            hidden = hidden + layer.down(functional.silu(gate).mul_(up))
+            hidden = hidden + layer.attention_out(gather(attended), steady)
+            gate, up = layer.gate_up(self._norm(hidden, layer.feed_norm), steady).chunk(2, dim=1)
+            hidden = hidden + layer.down(functional.silu(gate).mul_(up), steady)
         return scatter(self._norm(hidden, self._final_norm))
 
     def _attend(
@@ -240,13 +242,15 @@ class LlamaLayers:
         return functional.rms_norm(hidden, weight.shape, weight, self._epsilon)
 
 
-def _fused(layer: Any) -> _Layer:
+def _fused(layer: Any, number_format: str) -> _Layer:
+    """In integers each of the four products moves a yes/no margin by 0.15 or more, and all four by
+    0.4. `gate_up` is half of the work."""
     attention, feed = layer.self_attn, layer.mlp
     return _Layer(
         layer.input_layernorm.weight.float(),
-        Linear(attention.q_proj, attention.k_proj, attention.v_proj),
-        Linear(attention.o_proj),
+        linear(number_format, attention.q_proj, attention.k_proj, attention.v_proj),
+        linear(number_format, attention.o_proj),
         layer.post_attention_layernorm.weight.float(),
-        Linear(feed.gate_proj, feed.up_proj),
-        Linear(feed.down_proj),
+        linear(number_format, feed.gate_proj, feed.up_proj, tolerant=True),
+        linear(number_format, feed.down_proj),
     )

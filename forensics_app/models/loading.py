@@ -27,6 +27,9 @@ from forensics_app.models.engine import Engine
 from forensics_app.models.generic import GenericDecoder
 from forensics_app.models.hub import Fingerprint, weights_files
 from forensics_app.models.llama import LlamaDecoder, is_plain_llama
+from forensics_app.models.products import float_dtype, weights_dtype
+from forensics_app.models.siglip import SiglipTower, is_plain_siglip
+from forensics_app.models.tiers import ROOM_FOR_WEIGHTS
 from forensics_app.models.vision import FAMILIES, PictureFeatures, Vision
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.result import ModelInfo
@@ -48,10 +51,9 @@ class ModelFiles:
             template = read_template(self.folder, self.tokenizer)
             self.chat = ChatFormat(self.tokenizer, template, self.vision)
 
-    def traits(self, device: str, dtype: torch.dtype, known: Fingerprint | None = None) -> Traits:
+    def traits(self, device: str, number_format: str, known: Fingerprint | None = None) -> Traits:
         """Without a fingerprint, they suit only a cache that no other model shares."""
         known = known or Fingerprint(self.folder, "not computed", "", "")
-        dtype_name = str(dtype).removeprefix("torch.")
         text = self.config.get_text_config()
         context = getattr(text, "max_position_embeddings", 2048)
         added = self.tokenizer.get_added_vocab()
@@ -59,7 +61,7 @@ class ModelFiles:
         stops = {self.tokenizer.eos_token_id, *map(added.get, _END_OF_TURN), *np.ravel([ends])}
         return Traits(
             ModelInfo(
-                self.name, known.weights, describe_device(device), dtype_name, known.revision
+                self.name, known.weights, describe_device(device), number_format, known.revision
             ),
             device,
             known.identity,
@@ -67,7 +69,14 @@ class ModelFiles:
             # A packed mask cannot slide, so a window is a limit too.
             min(context, getattr(text, "sliding_window", None) or context),
             self.vision is not None,
+            self.takes_integers,
         )
+
+    @property
+    def takes_integers(self) -> bool:
+        """Whether all of the model runs in this package's own layers."""
+        has_fast_tower = self.vision is None or is_plain_siglip(self.config)
+        return has_fast_tower and is_plain_llama(self.config.get_text_config())
 
     @property
     def model_class(self) -> Any:
@@ -75,13 +84,13 @@ class ModelFiles:
             return transformers.AutoModelForImageTextToText
         return transformers.AutoModelForCausalLM
 
-    def load(self, device: str, dtype: torch.dtype) -> Any:
-        self.check_room(device, dtype)
+    def load(self, device: str, number_format: str) -> Any:
+        self.check_room(device, number_format)
         with reading_model(self.folder):
-            model = load_weights(self.model_class, self.folder, dtype)
+            model = load_weights(self.model_class, self.folder, weights_dtype(number_format))
         return model.to(device)
 
-    def check_room(self, device: str, dtype: torch.dtype) -> None:
+    def check_room(self, device: str, number_format: str) -> None:
         from safetensors import safe_open
 
         count = 0
@@ -89,7 +98,7 @@ class ModelFiles:
             with reading_model(self.folder), safe_open(path, "pt") as file:
                 names = file.keys()
                 count += sum(int(np.prod(file.get_slice(name).get_shape())) for name in names)
-        needed, free = 1.15 * count * dtype.itemsize, free_bytes(device)
+        needed, free = ROOM_FOR_WEIGHTS * count * float_dtype(number_format).itemsize, free_bytes(device)
         if needed > free:
             cause = (
                 f"The model {self.name} needs about {needed / 1e9:.1f} GB of memory, and the "
@@ -149,13 +158,13 @@ def load_describer(
     files = ModelFiles(name, known.folder)
 
     def placed() -> Traits:
-        device, dtype = placement.device, placement.dtype
+        device, number_format = placement.device, placement.number_format(files.takes_integers)
         if device != "cpu":  # a small card is left now, before any result is keyed by it
-            files.check_room(device, dtype)
-        return files.traits(device, dtype, known)
+            files.check_room(device, number_format)
+        return files.traits(device, number_format, known)
 
     def load(traits: Traits) -> Engine:
-        model = files.load(traits.device, getattr(torch, traits.info.dtype))
+        model = files.load(traits.device, traits.info.dtype)
         return build_engine(model, files.vision, traits, cache, consume=True)
 
     return Describer(placement.run(placed), files.chat, load, cache, placement)
@@ -167,10 +176,12 @@ def build_engine(
 ) -> Engine:
     """With `consume`, memory is saved and `model` cannot be run afterwards."""
     if is_plain_llama(model.config.get_text_config()):
-        features = (
-            PictureFeatures(model, vision, cache, traits.identity, consume) if vision else None
-        )
-        return Engine(LlamaDecoder(model, features, consume))
+        number_format, features = traits.info.dtype, None
+        if vision:
+            is_fast = is_plain_siglip(model.config)
+            tower = SiglipTower(model, number_format, consume) if is_fast else None
+            features = PictureFeatures(model, vision, tower, cache, traits.identity)
+        return Engine(LlamaDecoder(model, features, number_format, consume))
     unsupported = ForensicsError(
         f"The architecture of {traits.info.name} cannot score many descriptions in one pass; "
         "choose a plain transformer such as LLaMA or Qwen."

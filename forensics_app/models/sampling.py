@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from forensics_app.models.decoder import CachedPrefix, Decoder, padded
+from forensics_app.models.decoder import CachedPrefix, Decoder, aligned, padded
 from forensics_app.models.prompt import Tokens
 
 
@@ -81,9 +81,10 @@ def _read_rests(
     device = decoder.device
     rests = padded([row.rest for row in rows], device)
     lengths = torch.tensor([len(row.rest) for row in rows], device=device)[:, None]
-    width = rests.shape[1]
+    width = aligned(rests.shape[1])
+    rests = torch.nn.functional.pad(rests, (0, width - rests.shape[1]))
     slots = torch.arange(width + count * (steps - 1), device=device)
-    decoder.begin([row.prefix for row in rows], len(slots))
+    decoder.begin([row.prefix for row in rows], len(slots), steady=True)
     causal = (slots <= slots[:width, None]).expand(len(rows), -1, -1)
     places = slots[:width].expand(len(rows), -1)
     hidden = decoder.step(rests, places * (places < lengths), causal, 0, places < lengths)

@@ -1,12 +1,13 @@
 """The fast vision tower, for SmolVLM."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import torch
 from torch.nn import functional
 
-from forensics_app.models.products import Linear
+from forensics_app.models.products import Linear, linear
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class SiglipTower:
     """From pixels to the embeddings of a picture's tokens. What the layers add up stays in float32,
     whatever the format of the products."""
 
-    def __init__(self, model: Any, consume: bool) -> None:
+    def __init__(self, model: Any, number_format: str, consume: bool) -> None:
         """With `consume`, each layer of `model` is freed as soon as it has been copied."""
         eye, connector = model.model.vision_model, model.model.connector
         patches = eye.embeddings.patch_embedding
@@ -38,15 +39,20 @@ class SiglipTower:
         self._positions = eye.embeddings.position_embedding.weight.float() + patches.bias
         self._final_norm = eye.post_layernorm
         self._shuffle = lambda hidden: connector.pixel_shuffle(hidden, connector.scale_factor)
-        self._projection = Linear(connector.modality_projection.proj)
+        self._projection = linear(number_format, connector.modality_projection.proj)
         self._layers = []
         for number in range(len(eye.encoder.layers)):
-            self._layers.append(_fused(eye.encoder.layers[number]))
+            self._layers.append(_fused(eye.encoder.layers[number], number_format))
             if consume:
                 eye.encoder.layers[number] = torch.nn.Identity()
 
     def __call__(self, pixels: torch.Tensor) -> torch.Tensor:
-        cut = pixels.unflatten(3, (-1, self._side)).unflatten(2, (-1, self._side))
+        whole = pixels.shape[3] // self._side * self._side  # SmolVLM2 leaves a margin over
+        cut = (
+            pixels[..., :whole, :whole]
+            .unflatten(3, (-1, self._side))
+            .unflatten(2, (-1, self._side))
+        )
         patches = cut.permute(0, 2, 4, 1, 3, 5).flatten(3).flatten(1, 2)
         hidden = functional.linear(patches.float(), self._patches).add_(self._positions)
         for layer in self._layers:
@@ -63,13 +69,14 @@ def _norm(hidden: torch.Tensor, norm: Any) -> torch.Tensor:
     return functional.layer_norm(hidden, weight.shape, weight, bias, norm.eps)
 
 
-def _fused(layer: Any) -> _Layer:
+def _fused(layer: Any, number_format: str) -> _Layer:
     attention = layer.self_attn
+    product = partial(linear, number_format, tolerant=True)
     return _Layer(
         layer.layer_norm1,
-        Linear(attention.q_proj, attention.k_proj, attention.v_proj),
-        Linear(attention.out_proj),
+        product(attention.q_proj, attention.k_proj, attention.v_proj),
+        product(attention.out_proj),
         layer.layer_norm2,
-        Linear(layer.mlp.fc1, gelu=True),
-        Linear(layer.mlp.fc2),
+        product(layer.mlp.fc1, gelu=True),
+        product(layer.mlp.fc2),
     )

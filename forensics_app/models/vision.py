@@ -12,7 +12,7 @@ import torch
 from PIL import Image, ImageOps
 
 from forensics_app.models.cache import ResultCache, cache_key
-from forensics_app.models.siglip import SiglipTower, is_plain_siglip
+from forensics_app.models.siglip import SiglipTower
 from forensics_app.records.work import Picture
 
 
@@ -134,32 +134,35 @@ class PictureFeatures:
     """The vision tower's output for each picture, computed once."""
 
     def __init__(
-        self, model: Any, vision: Vision, cache: ResultCache, identity: str, consume: bool
+        self,
+        model: Any,
+        vision: Vision,
+        tower: SiglipTower | None,
+        cache: ResultCache,
+        identity: str,
     ) -> None:
-        self._tower = SiglipTower(model, consume) if is_plain_siglip(model.config) else None
+        """Without a `tower`, the model's own runs."""
         self.token_id = vision.token_id
         self._model = model
         self._vision = vision
+        self._tower = tower
         self._cache = cache
         self._identity = identity
 
     def of(self, works: Sequence[Picture]) -> torch.Tensor:
-        """Works × tokens × width."""
-        if self._model.device.type == "cpu":
-            return torch.stack([self._stored(work) for work in works])
-        # A GPU computes them faster than a disk could store them.
-        return self._computed(works)
+        """Works × tokens × width, in float32. Those that are new are computed in one batch."""
+        keys = [cache_key("features", self._identity, work.digest) for work in works]
+        found = {key: kept["features"] for key in keys if (kept := self._cache.get(key))}
+        new = {key: work.picture for key, work in zip(keys, works, strict=True) if key not in found}
+        if new:
+            for key, features in zip(new, self._computed(list(new.values())), strict=True):
+                found[key] = features
+                self._cache.put(key, {"features": features})
+        return torch.from_numpy(np.stack([found[key] for key in keys])).to(self._model.device)
 
-    def _stored(self, work: Picture) -> torch.Tensor:
-        key = cache_key("features", self._identity, work.digest)
-        if (stored := self._cache.get(key)) is not None:
-            return torch.from_numpy(stored["features"])
-        features = self._computed([work])[0]
-        self._cache.put(key, {"features": features.numpy()})
-        return features
-
-    def _computed(self, works: Sequence[Picture]) -> torch.Tensor:
-        pictures = [work.picture for work in works]
+    def _computed(self, pictures: Sequence[Image.Image]) -> np.ndarray:
         if self._tower is None:
-            return self._vision.features(self._model, pictures).float()
-        return self._tower(self._vision.pixels(self._model, pictures)).float()
+            features = self._vision.features(self._model, pictures)
+        else:
+            features = self._tower(self._vision.pixels(self._model, pictures))
+        return np.asarray(features.float().cpu())

@@ -5,13 +5,19 @@ from dataclasses import dataclass, field
 METHOD_VERSION = 2
 """Raise it in any release that changes a result, a prompt, a bar or a stored field."""
 
-NUMBER_FORMATS = ("float32", "bfloat16")
-"""What a description model can compute its products in."""
+NUMBER_FORMATS = {
+    "float32": "Everything in 32 bits",
+    "bfloat16": "Weights, products and attention in 16 bits",
+    "int8": "The vision tower, the gate and up projections and the output layer in 8-bit integers",
+}
+"""What a description model can compute in. `ModelInfo.dtype` names the one that a run used."""
 
 TOLERANCE = 0.1
-"""How far a score may move when it is computed again, in nats a token."""
+"""How far a score may move when it is computed again in float32, in nats a token.
+
+A yes/no margin is the difference of two scores, and may move twice as far."""
 BFLOAT16_TOLERANCE = 0.25
-"""Its rounding alone can exceed `TOLERANCE` on a description of the ladder."""
+INT8_TOLERANCE = 0.5
 
 
 @dataclass(frozen=True)
@@ -50,4 +56,6 @@ class Method:
 
 
 def tolerance_for(*number_formats: str) -> float:
-    return BFLOAT16_TOLERANCE if "bfloat16" in number_formats else TOLERANCE
+    """That of the coarsest."""
+    wider = {"bfloat16": BFLOAT16_TOLERANCE, "int8": INT8_TOLERANCE}
+    return max(wider.get(name, TOLERANCE) for name in number_formats)

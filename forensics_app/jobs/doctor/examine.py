@@ -28,6 +28,7 @@ from forensics_app.models.hub import (
     weights_digest,
     weights_files,
 )
+from forensics_app.models.tiers import fitting_tiers
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.paths import cache_folder
 from forensics_app.records.progress import Progress, Step, silent
@@ -39,10 +40,11 @@ _NEEDED_GB = 6
 _WORKING_BYTES = 2e9
 _TORCH = """
 import torch
-from forensics_app.models.device import Placement, describe_device
+from forensics_app.models.device import Placement, describe_device, free_bytes
 placed = Placement()
 found = {"version": str(torch.__version__), "cuda": torch.version.cuda, "device": placed.device}
 found |= {"name": describe_device(placed.device), "fallback": placed.fallback}
+found |= {"format": placed.number_format(True), "free": free_bytes(placed.device)}
 """
 
 
@@ -79,7 +81,9 @@ def check_device() -> Diagnosis:
         )
     version, name, seen = torch["version"], torch["name"], _nvidia_card()
     if torch["device"] != "cpu" or not (seen or torch["fallback"]):
-        return Diagnosis("device", "ok", f"Models run on the {name}, with torch {version}.")
+        found = f"Models run on the {name} in {torch['format']}, with torch {version}."
+        advice = "" if torch["device"] == "cpu" else _advice(torch["free"], torch["format"])
+        return Diagnosis("device", "ok", found + advice)
     card, build = seen or ("a GPU", None)
     if torch["fallback"]:
         found = torch["fallback"].replace("models ran", "models run")
@@ -97,6 +101,17 @@ def check_device() -> Diagnosis:
     return Diagnosis("device", "warning", found, fix)
 
 
+def _advice(free: int, number_format: str) -> str:
+    fitting, room = fitting_tiers(free, number_format), f" With {free / 1e9:.0f} GB free,"
+    if len(fitting) < 2:
+        return f"{room} no recommended model larger than the default fits."
+    model = fitting[-1].model
+    return (
+        f"{room} the largest recommended model that fits is {model}. "
+        f"Before it can make findings, run `forensics calibrate --model {model}`."
+    )
+
+
 def check_memory() -> Diagnosis:
     total = psutil.virtual_memory().total / 1e9
     if total >= _NEEDED_GB:
@@ -105,7 +120,8 @@ def check_memory() -> Diagnosis:
         "memory",
         "warning",
         f"{total:.1f} GB, and a comparison on the CPU needs about {_NEEDED_GB}.",
-        "Close other programs, and choose --model HuggingFaceTB/SmolVLM-256M-Instruct.",
+        "Close other programs, or choose --model HuggingFaceTB/SmolVLM-256M-Instruct, after "
+        "`forensics calibrate` with the same option.",
     )
 
 
