@@ -11,6 +11,9 @@ from forensics_app.records.suite import SuiteResult
 SUITES = {
     "pair": "model_speed:run_pair",
     "portfolio": "model_speed:run_portfolio",
+    "comparison": "comparison:run",
+    "formats": "formats:run",
+    "device": "device_check:run",
     "index": "index:run",
     "report": "report:run",
     "store": "store:run",

@@ -35,7 +35,7 @@ class LlamaDecoder:
         self._layers = LlamaLayers(model.get_decoder(), number_format, consume)
         self.bytes_per_slot = math.prod(self._shape(1, 1)) * self.dtype.itemsize
         self._arena = torch.zeros(0, dtype=self.dtype, device=self.device)
-        self._is_steady = False
+        self._is_steady, self._has_graphs = False, self.device.type == "cuda"
         self._graphs: dict[tuple[int, ...], Callable[..., torch.Tensor]] = {}
 
     def read(self, prefixes: Sequence[Prefix]) -> list[CachedPrefix]:
@@ -58,7 +58,7 @@ class LlamaDecoder:
         self._is_steady = steady
         width = max(prefix.length for prefix in prefixes)
         size = (aligned(width) if steady else width) + room
-        if self.device.type == "cuda":  # few sizes mean few graphs, and its kernels want whole rows
+        if self._has_graphs:  # few sizes mean few graphs, and its kernels want whole rows
             size = aligned(size)
         self._layout = PrefixLayout(prefixes, size - room, self.device)
         self._batch = self._cache(len(prefixes), size)
@@ -78,7 +78,7 @@ class LlamaDecoder:
         slots = torch.arange(first, first + count, device=self.device)
         hidden, positions = self._embeddings[tokens].float(), self._layout.positions(depths)
         mask, cache = self._layout.mask(sees), self._batch
-        if not (repeated and self.device.type == "cuda"):
+        if not (repeated and self._has_graphs):
             filled = mask[:, :, : first + count]
             only = live if self.device.type == "cpu" else None
             return self._layers.run(hidden, positions, filled, cache, slots, only, self._is_steady)

@@ -98,7 +98,10 @@ class ModelFiles:
             with reading_model(self.folder), safe_open(path, "pt") as file:
                 names = file.keys()
                 count += sum(int(np.prod(file.get_slice(name).get_shape())) for name in names)
-        needed, free = ROOM_FOR_WEIGHTS * count * float_dtype(number_format).itemsize, free_bytes(device)
+        needed, free = (
+            ROOM_FOR_WEIGHTS * count * float_dtype(number_format).itemsize,
+            free_bytes(device),
+        )
         if needed > free:
             cause = (
                 f"The model {self.name} needs about {needed / 1e9:.1f} GB of memory, and the "

@@ -68,13 +68,11 @@ def disagreement(
         (prefix, one)
         for prefix, some in zip(prefixes, engine.sample(draws, ()), strict=True)
         for one in some
-        # A plain pass would take a special token for the place of another picture.
+        # A plain pass would take this token for the place of another picture.
         if not vision or vision.token_id not in one.tokens
     ]
     asked = [(prefix, one.tokens) for prefix, one in drawn]
-    expected = np.concatenate(
-        [_plain_scores(model, vision, p, [t for of, t in asked if of is p]) for p in prefixes]
-    )
+    expected = np.array([_plain_score(model, vision, *one) for one in asked])
     found = np.array([[one.log_probability for _, one in drawn], engine.score(asked)])
     return float(np.sqrt(np.square(found - expected).mean(axis=1)).max() / expected.std())
 
@@ -88,21 +86,12 @@ def _engine(model: Any, vision: Vision | None, device: str, number_format: str) 
     return build_engine(placed.to(device), vision, traits, ResultCache(), consume=True)
 
 
-def _plain_scores(
-    model: Any, vision: Vision | None, prefix: Prefix, lines: list[Tokens]
-) -> np.ndarray:
-    """Each line has a whole pass of its own. SmolVLM's tower is slow, and runs once."""
-    scores, given = [], dict[str, Any]()
-    for line in lines:
-        tokens = torch.tensor([prefix.shared + prefix.rest + line[:-1]])
-        if vision and prefix.picture and "image_hidden_states" not in given:
-            given = vision.inputs(model, prefix.picture.picture, tokens)
-        output = model(input_ids=tokens, use_cache=False, **given)
-        if isinstance(vision, SmolVision):
-            given = {"image_hidden_states": output.image_hidden_states}
-        log_p = output.logits[0, -len(line) :].log_softmax(-1)
-        scores.append(log_p[range(len(line)), line].sum().item())
-    return np.array(scores)
+def _plain_score(model: Any, vision: Vision | None, prefix: Prefix, line: Tokens) -> float:
+    tokens, given = torch.tensor([prefix.shared + prefix.rest + line[:-1]]), {}
+    if vision and prefix.picture:
+        given = vision.inputs(model, prefix.picture.picture, tokens)
+    logits = model(input_ids=tokens, use_cache=False, **given).logits[0, -len(line) :]
+    return float(logits.log_softmax(-1)[range(len(line)), line].sum())
 
 
 def _small_model() -> tuple[Any, Vision, list[Prefix]]:

@@ -23,7 +23,14 @@ CHECKS = [
     "scans",
     "doc",
 ]
-CPU_ONLY = {"version": "2.13.0+cpu", "cuda": None, "device": "cpu", "name": "CPU", "fallback": ""}
+CPU_ONLY = {
+    "format": "int8",
+    "version": "2.13.0+cpu",
+    "cuda": None,
+    "device": "cpu",
+    "name": "CPU",
+    "fallback": "",
+}
 
 
 @pytest.fixture
@@ -107,6 +114,22 @@ def test_a_card_that_torch_lists_but_cannot_use_does_not_stop_set_up(
     found = examine.check_device()
     assert (found.status, "models run on the CPU" in found.found) == ("warning", True)
     assert "torch==2.13.0+cu126" in found.fix
+
+
+@pytest.mark.parametrize(
+    ("gigabytes", "number_format", "advice"),
+    [
+        (4, "bfloat16", "no recommended model larger"),
+        (8, "bfloat16", "calibrate --model Qwen/Qwen3-VL-2B-Instruct"),
+        (8, "float32", "no recommended model larger"),
+        (12, "bfloat16", "calibrate --model Qwen/Qwen3-VL-4B-Instruct"),
+        (24, "bfloat16", "calibrate --model Qwen/Qwen3-VL-8B-Instruct"),
+    ],
+)
+def test_the_model_that_fits_a_card(no_card, monkeypatch, gigabytes, number_format, advice):
+    card = {"device": "cuda", "format": number_format, "free": gigabytes * 1e9}
+    monkeypatch.setattr(examine, "probe", lambda _: CPU_ONLY | card)
+    assert advice in examine.check_device().found
 
 
 def test_changed_and_damaged_weights(tmp_path, monkeypatch):

@@ -5,16 +5,17 @@ import pytest
 import torch
 from PIL import Image
 
-from forensics_app.models import engine
+from forensics_app.models import engine, llama
 from forensics_app.models.cache import ResultCache
 from forensics_app.models.describer import Describer, _chances
+from forensics_app.models.device import native_formats
 from forensics_app.models.loading import ModelFiles, build_engine
 from forensics_app.models.prompt import Prompt, Recipe
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.method import BFLOAT16_TOLERANCE
 from forensics_app.records.work import picture_work, text_work
 
-SEEING = ["tiny-smolvlm", "tiny-llava", "tiny-qwen3-vl"]
+SEEING = ["tiny-smolvlm", "tiny-smolvlm2", "tiny-llava", "tiny-qwen3-vl"]
 READING = ["tiny-llama", "tiny-qwen3", "tiny-gpt2"]
 DEVICES = ["cpu", *["cuda"] * torch.cuda.is_available()]
 
@@ -22,11 +23,11 @@ DEVICES = ["cpu", *["cuda"] * torch.cuda.is_available()]
 class Subject:
     """A describer, beside the same weights in transformers' own model on the CPU."""
 
-    def __init__(self, folder, device="cpu", dtype=torch.float32):
+    def __init__(self, folder, device="cpu", number_format="float32"):
         self.files = files = ModelFiles(folder.name, folder)
-        self.plain = files.load("cpu", torch.float32)
-        traits, cache = files.traits(device, dtype), ResultCache()
-        built = build_engine(files.load(device, dtype), files.vision, traits, cache, True)
+        self.plain = files.load("cpu", "float32")
+        traits, cache = files.traits(device, number_format), ResultCache()
+        built = build_engine(files.load(device, number_format), files.vision, traits, cache, True)
         self.describer = Describer(traits, files.chat, lambda _: built, cache)
 
     def log_probabilities(self, prompt, tokens):
@@ -99,7 +100,7 @@ def test_each_sampled_token_is_the_one_its_chance_picks(random_model, architectu
 @pytest.mark.parametrize("device", DEVICES)
 @pytest.mark.parametrize("architecture", SEEING + READING)
 def test_bfloat16_scores_stay_within_replays_tolerance(random_model, architecture, device):
-    subject = Subject(random_model(architecture), device, torch.bfloat16)
+    subject = Subject(random_model(architecture), device, "bfloat16")
     prompt = prompts(architecture)[-1]
     drawn = ordinary(subject.describer.describe([(prompt,)], Recipe(8, 8))[0])
     (scores,) = subject.describer.score([(prompt, drawn)])
@@ -123,12 +124,39 @@ def test_scores_kept_from_sampling_equal_fresh_scores(tiny_model):
     assert all(not stops & set(t[:-1]) and (len(t) == 20 or t[-1] in stops) for t in drawn)
 
 
-def test_a_works_samples_depend_on_the_seed_and_not_on_its_batch(tiny_model):
-    one, other = (Prompt(noise(seed), "Describe this.") for seed in (1, 2))
-    alone = Subject(tiny_model).describer.describe([(one,)], Recipe(4, 6))[0]
+@pytest.mark.parametrize("number_format", native_formats("cpu"))
+def test_a_works_samples_depend_on_the_seed_and_not_on_its_batch(tiny_model, number_format):
+    asked = [*prompts("tiny-smolvlm"), Prompt(text_work("the sea " * 30), "What? " * 9)]
+    sources, recipe = [(prompt,) for prompt in asked], Recipe(20, 10)
+    apart, together = (Subject(tiny_model, "cpu", number_format).describer for _ in range(2))
+    alone = [apart.describe([source], recipe)[0] for source in sources]
+    assert together.describe(sources, recipe) == alone
+    assert together.describe(sources[:1], Recipe(20, 10, seed=1))[0] != alone[0]
+
+
+def test_steps_of_a_fixed_shape_draw_the_same_samples(tiny_model, monkeypatch):
+    """The steps that a GPU replays as graphs, run on the CPU."""
+    sources, captures = [(prompt,) for prompt in prompts("tiny-smolvlm")[3:5]], []
+    expected = Subject(tiny_model).describer.describe(sources, Recipe(4, 6))
+    monkeypatch.setattr(llama, "_captured", lambda step, _: captures.append(step) or step)
     describer = Subject(tiny_model).describer
-    assert describer.describe([(other,), (one,)], Recipe(4, 6))[1] == alone
-    assert describer.describe([(one,)], Recipe(4, 6, seed=1))[0] != alone
+    describer.engine.decoder._has_graphs = True
+    assert [describer.describe([source], Recipe(4, 6))[0] for source in sources] == expected
+    assert len(captures) == 1
+
+
+def test_a_picture_goes_through_the_tower_once(tiny_model, monkeypatch):
+    describer, seen = Subject(tiny_model).describer, []
+    features = describer.engine.decoder._features
+    tower = features._tower
+    monkeypatch.setattr(
+        features, "_tower", lambda pixels: seen.append(len(pixels)) or tower(pixels)
+    )
+    with torch.inference_mode():
+        batch = features.of([noise(1), noise(2), noise(1)])
+    describer.score([(Prompt(noise(seed), "What?"), [(11,)]) for seed in (1, 2, 3)])
+    assert seen == [2, 1]
+    assert batch[0].equal(batch[2]) and not batch[0].equal(batch[1])
 
 
 def test_cached_results_need_no_weights(tiny_model):

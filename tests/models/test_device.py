@@ -10,7 +10,7 @@ import torch
 import transformers
 
 from forensics_app.analysis.compare import compare
-from forensics_app.models import loading
+from forensics_app.models import llama, loading, trial
 from forensics_app.models.cache import ResultCache
 from forensics_app.models.device import Placement
 from forensics_app.models.encoders import PatchEncoder, SentenceEncoder
@@ -33,6 +33,7 @@ NO_MEMORY = [
     OSError(errno.ENOMEM, "Cannot allocate memory"),
     MemoryError(),
 ]
+CHECK_ONCE = trial.check_once
 PIXELS = np.zeros((28, 28, 3), np.uint8)
 
 
@@ -54,6 +55,7 @@ def card(monkeypatch):
     monkeypatch.setattr(torch, "ones", lambda *a, **k: ones(*a, **k | {"device": "cpu"}))
     monkeypatch.setattr(torch.nn.Module, "to", lambda m, d: to(m, "cpu" if d == "cuda" else d))
     monkeypatch.setattr(loading, "free_bytes", lambda _: 10**10)
+    monkeypatch.setattr(trial, "check_once", lambda *_: None)
 
 
 @pytest.fixture(scope="module")
@@ -103,6 +105,18 @@ def fail_when_loading(monkeypatch):
     monkeypatch.setattr(torch.nn.Module, "to", send)
 
 
+def compute_wrongly(monkeypatch):
+    """Attention that forgets its mask, in the card's number format alone."""
+    attend = llama.LlamaLayers._attend
+
+    def unmasked(layers, heads, bias, *rest):
+        return attend(layers, heads, bias * (bias.dtype == torch.float32), *rest)
+
+    monkeypatch.setattr(llama.LlamaLayers, "_attend", unmasked)
+    monkeypatch.setattr(trial, "check_once", CHECK_ONCE)
+    monkeypatch.setattr(trial, "shared_cache", ResultCache)
+
+
 def fail_half_way(monkeypatch):
     score = Engine.score
 
@@ -120,11 +134,12 @@ def fail_half_way(monkeypatch):
         (fail_when_trying, "(GTX 1080) cannot run the models (CUDA error: no kernel image"),
         (have_no_room, "the CUDA (GTX 1080) has 0.0 GB free"),
         (fail_when_loading, "ran out of memory on the CUDA (GTX 1080)"),
+        (compute_wrongly, "The CUDA (GTX 1080) gives wrong results in bfloat16"),
         (fail_half_way, "ran out of memory on the CUDA (GTX 1080)"),
     ],
 )
 def test_auto_moves_to_the_cpu_and_cuda_is_refused(tiny_model, card, monkeypatch, harm, cause):
-    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
+    monkeypatch.setattr(torch.cpu, "_is_avx2_supported", lambda: False)  # so float32 on the CPU
     expected = distance(tiny_model, "cpu")
     harm(monkeypatch)
     result = distance(tiny_model, "auto")
@@ -136,6 +151,16 @@ def test_auto_moves_to_the_cpu_and_cuda_is_refused(tiny_model, card, monkeypatch
         distance(tiny_model, "cuda")
     said = str(caught.value)
     assert cause in said and "--device cpu" in said and "\n" not in said
+
+
+def test_a_card_that_has_passed_is_not_checked_again(card, monkeypatch, tmp_path):
+    monkeypatch.setenv("FORENSICS_CACHE", str(tmp_path))
+    monkeypatch.setattr(trial, "check_once", CHECK_ONCE)
+    assert Placement().device == "cuda"
+    monkeypatch.setattr(trial, "disagreement", lambda *_: float("nan"))
+    assert Placement().device == "cuda"
+    monkeypatch.setattr(torch.cuda, "get_device_name", lambda _: "another card")
+    assert Placement().device == "cpu"
 
 
 def test_a_driver_that_is_too_old_is_named(monkeypatch):

@@ -2,6 +2,7 @@
 
 import http.server
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -14,9 +15,9 @@ import transformers
 from forensics_app.bench.architectures import ARCHITECTURES, write_random_model
 from forensics_app.models import loading
 from forensics_app.models.cache import ResultCache
+from forensics_app.models.device import native_formats
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.errors import ForensicsError
-from forensics_app.records.method import NUMBER_FORMATS
 
 
 @pytest.fixture
@@ -69,10 +70,22 @@ def test_a_device_that_is_not_there(tiny_model):
 
 
 def test_the_number_format_can_be_chosen_and_keys_the_cache(tiny_model):
-    traits = [Toolkit(str(tiny_model), f"cpu/{name}").describer.traits for name in NUMBER_FORMATS]
-    assert tuple(one.info.dtype for one in traits) == NUMBER_FORMATS
-    assert len({one.identity for one in traits}) == len(NUMBER_FORMATS)
+    formats = native_formats("cpu")
+    traits = [Toolkit(str(tiny_model), f"cpu/{name}").describer.traits for name in formats]
+    assert tuple(one.info.dtype for one in traits) == formats
+    assert len({one.identity for one in traits}) == len(formats)
+    assert Toolkit(str(tiny_model), "cpu").describer.info.dtype == formats[0]
     assert "no number format named int4; choose float32 or" in refusal(tiny_model, "cpu/int4")
+
+
+def test_a_format_that_the_processor_or_the_model_lacks_gives_float32(random_model, monkeypatch):
+    def format_of(architecture, device):
+        return Toolkit(str(random_model(architecture)), device).describer.info.dtype
+
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
+    assert format_of("tiny-smolvlm", "cpu/bfloat16") == format_of("tiny-qwen3", "cpu") == "float32"
+    monkeypatch.setattr(platform, "machine", lambda: "arm64")
+    assert format_of("tiny-smolvlm", "cpu") == "float32"
 
 
 def test_changed_weights_get_another_digest(copy):
