@@ -75,7 +75,7 @@ class IntegerLinear:
     def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None, gelu: bool) -> None:
         self._bias, self._gelu = None if bias is None else bias.float(), gelu
         chunks = weight.split(_QUANTISED_ROWS)
-        squares = torch.stack([chunk.float().square_().sum(0) for chunk in chunks]).sum(0)
+        squares = torch.stack([chunk.float().square().sum(0) for chunk in chunks]).sum(0)
         self._balance = (squares / squares.mean()).clamp_(min=1e-4) ** 0.25
         rounded, steps = torch.empty_like(weight, dtype=torch.int8), []
         for chunk, target in zip(chunks, rounded.split(_QUANTISED_ROWS), strict=True):

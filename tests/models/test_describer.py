@@ -175,10 +175,10 @@ def test_the_batch_shrinks_when_memory_runs_out(tiny_model, monkeypatch):
     describer = Subject(tiny_model).describer
     begin, room_for = describer.engine.decoder.begin, [2]
 
-    def begin_if_small(heads, room):
+    def begin_if_small(heads, room, steady):
         if len(heads) > room_for[0]:
             raise torch.OutOfMemoryError
-        begin(heads, room)
+        begin(heads, room, steady)
 
     monkeypatch.setattr(describer.engine.decoder, "begin", begin_if_small)
     assert describer.describe(sources, Recipe(3, 4)) == expected

@@ -1,11 +1,11 @@
 """GPUs that fail, simulated on the CPU: no test here touches a real one."""
 
 import errno
-import shutil
 import warnings
 
 import numpy as np
 import pytest
+import tokenizers
 import torch
 import transformers
 
@@ -65,12 +65,12 @@ def encoders(tmp_path_factory, tiny_model):
     patches, sentences = map(tmp_path_factory.mktemp, ("patches", "sentences"))
     transformers.Dinov2Model(transformers.Dinov2Config(**small)).save_pretrained(patches)
     transformers.BertModel(transformers.BertConfig(**small)).save_pretrained(sentences)
-    shutil.copy(tiny_model / "tokenizer.json", sentences)
+    tokenizer = tokenizers.Tokenizer.from_file(str(tiny_model / "tokenizer.json"))
+    tokenizer.post_processor = tokenizers.processors.BertProcessing(("end", 1), ("start", 0))
+    tokenizer.save(str(sentences / "tokenizer.json"))
 
     def read_sentences(placement):
-        encoder = SentenceEncoder(sentences, placement)
-        encoder._open = encoder._close = 0
-        return encoder.encode(["One.", "Another one."])
+        return SentenceEncoder(sentences, placement).encode(["One.", "Another one."])
 
     return {
         transformers.Dinov2Model: lambda placed: PatchEncoder(patches, placed).encode(PIXELS)[1],

@@ -10,6 +10,7 @@ import threading
 
 import pytest
 import safetensors.torch
+import torch
 import transformers
 
 from forensics_app.bench.architectures import ARCHITECTURES, write_random_model

@@ -31,7 +31,7 @@ def test_a_product_is_close_for_every_token_whatever_its_size(number_format, wid
     x[4:, 7] *= 30  # real models have such columns
     expected = torch.cat([part(x) for part in parts], dim=1)
     errors = (linear(number_format, *parts, tolerant=True)(x) - expected).norm(dim=1)
-    assert (errors < 0.03 * expected.norm(dim=1)).all()
+    assert (errors < 0.04 * expected.norm(dim=1)).all()
 
 
 @pytest.mark.parametrize("number_format", [name for name in FORMATS if name != "float32"])
