@@ -25,7 +25,7 @@ from forensics_app.records.search import Baseline, Search
 Record = TypeVar("Record")
 Result = TypeVar("Result", Comparison, Search, Schedule, Answer)
 
-_FIRST_METHOD = {"version": 1, "prompts": {}, "bars": {}, "models": {}}
+_FIRST_METHOD = {"version": 1, "prompts": {}, "bars": {}, "models": {}, "number_formats": {}}
 
 ADDED: dict[int, dict[type, dict[str, Any]]] = {
     2: {

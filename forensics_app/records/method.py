@@ -39,6 +39,7 @@ class Method:
     prompts: dict[str, str] = field(default_factory=dict)  # by purpose
     bars: dict[str, dict[str, float]] = field(default_factory=dict)  # by weights digest, then name
     models: dict[str, PinnedModel] = field(default_factory=dict)  # by name
+    number_formats: dict[str, str] = field(default_factory=dict)  # what each name means
 
     @property
     def is_earlier(self) -> bool:
