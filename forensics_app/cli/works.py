@@ -128,14 +128,16 @@ def works(
         elif work:
             _show_work(listed[0], case.works.facts(listed[0].id))
         elif listed:
-            table(("Label", "Name", "Role", "Kind", "SHA-256"), map(_row, listed))
+            places = case.works.places()
+            rows = (_row(entry, places.get(entry.id, "")) for entry in listed)
+            table(("Label", "Name", "Role", "Kind", "SHA-256"), rows)
         else:
             say("No work matches." if case.works.count() else "The case has no works yet.")
 
 
-def _row(entry: WorkEntry) -> tuple[str, ...]:
+def _row(entry: WorkEntry, place: str) -> tuple[str, ...]:
     kind = _KINDS[entry.kind] + (", linked" if entry.link else "")
-    return entry.label, entry.name, entry.role, kind, entry.sha256[:12]
+    return entry.label, entry.name + place, entry.role, kind, entry.sha256[:12]
 
 
 def _show_work(entry: WorkEntry, facts: WorkFacts) -> None:

@@ -89,7 +89,8 @@ def _on_page(parts: list[Part], page: int) -> Iterator[Part]:
 
 class _Listing:
     def __init__(self, data: bytes, name: str, options: ReadOptions, progress: Progress) -> None:
-        self.unpacker, self._options, self._progress = Unpacker(data, name), options, progress
+        self.unpacker = Unpacker(data, name, options.password)
+        self._options, self._progress = options, progress
         self.parts: list[Part] = []
         self.unread: list[str] = []
         self.unseen: list[str] = []
@@ -106,8 +107,10 @@ class _Listing:
             self._add_pictures(packed, [Spot()])
         elif source.format == "PDF":
             self._add_part(packed, "text", Spot())
-            spots = isolated("pdf.document", source, "spots")
+            spots, has_attachments = isolated("pdf.document", source, "spots")
             self._add_pictures(packed, spots, has_text=True)
+            if has_attachments:
+                self._add_members(packed, source)
         elif is_picture:
             raise Refusal("is not a picture in any supported format; print the document to PDF")
         else:

@@ -1,7 +1,8 @@
 """A file's bytes to a work, or to the works that are its parts."""
 
 import hashlib
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -20,7 +21,7 @@ from forensics_app.intake.faults import (
 from forensics_app.intake.isolation import isolated, isolated_each
 from forensics_app.intake.parts import Part, list_parts
 from forensics_app.intake.reading import Reading, Source, finish_text
-from forensics_app.records.errors import Cancelled, ForensicsError
+from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, silent
 from forensics_app.records.work import Picture, ReadOptions, Text, Work, citation
 
@@ -72,7 +73,7 @@ def read_bytes(
     """
     sha256 = hashlib.sha256(data).hexdigest()
     with naming(name):
-        packed = Unpacker(data, name).reach(options.member)
+        packed = Unpacker(data, name, options.password).reach(options.member)
     try:
         with naming(citation(name, packed.inside, "")):
             (reading,) = _readings(packed, [options], progress)
@@ -111,26 +112,32 @@ def load_parts(
     """
     for _, of_file in groupby(parts, lambda part: part.sha256):
         unpacker = None
-        for member, group in groupby(of_file, lambda part: part.options.member):
-            pending = list(group)
+        for _, group in groupby(of_file, lambda part: part.options.member):
+            pending = deque(group)
             while pending:  # a part that fails ends its reader, and the rest get another
                 try:
-                    unpacker = unpacker or Unpacker(_bytes_of(file, pending[0]), pending[0].name)
-                    with naming(pending[0].citation):
-                        packed = unpacker.reach(member)
-                    wanted = [part.options for part in pending]
-                    with closing(_readings(packed, wanted, progress, side)) as readings:
-                        while pending:
-                            with naming((part := pending[0]).citation):
-                                made = next(readings)
-                                work = _work(made, part.name, part.sha256, packed, part.options)
-                            yield pending.pop(0), work
-                except Cancelled:
-                    raise
+                    first = pending[0]
+                    unpacker = unpacker or Unpacker(
+                        _bytes_of(file, first), first.name, first.options.password
+                    )
+                    yield from _taken(pending, unpacker, progress, side)
                 except ForensicsError as fault:
-                    part = pending.pop(0)
+                    part = pending.popleft()
                     if not isinstance(fault.__cause__, NothingToRead):
                         failed(part, str(fault))
+
+
+def _taken(
+    pending: deque[Part], unpacker: Unpacker, progress: Progress, side: int | None
+) -> Iterator[tuple[Part, Work]]:
+    """Takes each part of one packed file from the queue, once it has been read."""
+    with naming(pending[0].citation):
+        packed = unpacker.reach(pending[0].options.member)
+    with closing(_readings(packed, [part.options for part in pending], progress, side)) as readings:
+        while pending:
+            with naming((part := pending[0]).citation):
+                work = _work(next(readings), part.name, part.sha256, packed, part.options)
+            yield pending.popleft(), work
 
 
 def _bytes_of(file: bytes | Path, part: Part) -> bytes:
@@ -155,8 +162,8 @@ def _work(reading: Reading, name: str, sha256: str, packed: Packed, options: Rea
     if page not in (None, 1) and not reading.page_chosen:
         reading.notes.append(f"Page {page} was asked for, but the file has no pages.")
     if packed.inside:
-        held = f"It is read from {citation(name, packed.inside, '')}, whose own SHA-256 is "
-        reading.notes[:0] = filter(None, (f"{held}{packed.sha256}.", packed.note))
+        held = f"The packed file has SHA-256 {packed.sha256}."
+        reading.notes[:0] = filter(None, (held, packed.note))
     return make(
         name=name,
         sha256=sha256,

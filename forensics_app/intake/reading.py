@@ -118,7 +118,7 @@ def check_page(page: int, count: int, noun: str = "page") -> None:
 
 
 def choice_note(page: int, count: int, noun: str = "page") -> str:
-    return f"The file has {counted(count, noun)}; only {noun} {page} is analysed."
+    return f"The file has {counted(count, noun)}, and this is {noun} {page}."
 
 
 def page_list(indices: list[int]) -> str:

@@ -2,6 +2,7 @@
 
 import io
 import os
+from collections.abc import Iterator
 from itertools import groupby
 
 from PIL import Image
@@ -12,6 +13,7 @@ from forensics_app.intake.reading import Reading
 
 INSTALL_TESSERACT = "install Tesseract (on Debian, tesseract-ocr)"
 _LEGIBLE_CONFIDENCE = 60  # of 100; what it makes of a painting scores lower
+_MOST_ROWS = 30_000  # Tesseract counts pixels in 16 bits
 _AUTOMATIC, _FIND_ORIENTATION = "3", "1"
 
 
@@ -42,8 +44,11 @@ class Recogniser:
 
     def read(self, picture: Image.Image) -> str:
         """A line for each printed line; nothing if the page is not legible."""
+        return "\n".join(filter(None, map(self._read_piece, _pieces(picture.convert("L")))))
+
+    def _read_piece(self, grey: Image.Image) -> str:
         page = io.BytesIO()
-        picture.convert("L").save(page, "PPM")  # never the user's own bytes
+        grey.save(page, "PPM")  # never the user's own bytes
         for layout in (_AUTOMATIC, _FIND_ORIENTATION):
             words = self._words(page.getvalue(), layout)
             if not words:
@@ -75,6 +80,17 @@ class Recogniser:
                 f"Scanned text was recognised by {version} (language {self._language}, mean "
                 f"confidence {mean:.0f} of 100); check quotations against the original."
             )
+
+
+def _pieces(grey: Image.Image) -> Iterator[Image.Image]:
+    """A screenshot that is too tall for Tesseract is cut between lines, at the plainest row."""
+    top = 0
+    while grey.height - top > _MOST_ROWS:
+        rows = range(top + _MOST_ROWS, top + _MOST_ROWS * 9 // 10, -1)
+        cut = min(rows, key=lambda row: grey.crop((0, row, grey.width, row + 1)).entropy())
+        yield grey.crop((0, top, grey.width, cut))
+        top = cut
+    yield grey.crop((0, top, *grey.size))
 
 
 def read_as_scan(reading: Reading) -> None:

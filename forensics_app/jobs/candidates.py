@@ -7,7 +7,7 @@ from forensics_app.intake.parts import Contents, Part, list_parts
 from forensics_app.intake.read import load_parts
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step, holding
-from forensics_app.records.regions import WorkMarks
+from forensics_app.records.regions import WHOLE, WorkMarks
 from forensics_app.records.work import Kind, Origin, Work
 
 Candidate = Part | None
@@ -15,6 +15,7 @@ Candidate = Part | None
 
 _SCREENED_SIDE = 1280
 _KEPT_PICTURES = 3
+_CAPTION_WORDS = 40
 _WITH_PICTURES = ("PDF", "DOCX", "PPTX", "ODT", "EPUB", "HTML", "MHTML", "Mail")
 
 
@@ -36,6 +37,8 @@ class Candidates:
                     f"Only {work.citation} was searched, since the marks are on it."
                 )
             self._parts = []
+        pictures = (part for part in self._parts if part.kind == "image")
+        self._sheets = {part.sheet: part for part in pictures if not part.options.detail}
 
     def of_kind(self, kind: Kind, recognising: bool = False) -> list[Candidate]:
         """A file that was read as a picture has few words, if any, short of recognising them."""
@@ -45,6 +48,22 @@ class Candidates:
             if part.kind == kind and not part.is_print and (recognising or not is_slow):
                 found.append(part)
         return found
+
+    def is_worded_page(self, one: Candidate) -> bool:
+        """Whether it is a page of the work's own text, with more on it than a caption."""
+        work = self.work
+        if one is None or one.page is None or one.options.member or one.options.detail:
+            return False
+        index = one.page - work.first_page
+        bounds = (*work.page_starts, len(work.own_words))[index : index + 2]
+        return len(bounds) == 2 and len(work.own_words[slice(*bounds)].split()) > _CAPTION_WORDS
+
+    def is_one_place(self, one: Candidate, other: Candidate) -> bool:
+        """Whether they are one part, or overlap on one sheet."""
+        a, b = (part.box if part else WHOLE for part in (one, other))
+        across = max(a.left, b.left) < min(a.right, b.right)
+        down = max(a.top, b.top) < min(a.bottom, b.bottom)
+        return across and down and self.sheet_of(one) == self.sheet_of(other)
 
     def count(self, kind: Kind) -> int:
         """A placed picture counts with its page, and a strip with its picture."""
@@ -60,8 +79,7 @@ class Candidates:
             return one
         if self._lies_on_work(one):
             return None
-        sheets = (part for part in self._parts if part.kind == "image" and part.sheet == one.sheet)
-        return next(sheets)
+        return self._sheets.get(one.sheet, one)  # the analyst may have chosen the detail itself
 
     def load(self, one: Candidate) -> Work | None:
         """None for a part that has no words, or that cannot be read."""

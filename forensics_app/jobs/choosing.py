@@ -23,6 +23,7 @@ from forensics_app.records.work import Kind, Origin, Work
 _UNSCREENED = 3  # so few pairs are all examined
 _CLOSEST = 5  # pairs that are examined though the screen finds nothing telling in them
 _MOST_EXAMINED = 16
+_EXACT, _LOOSER = ("reproduction", "wording"), 0.8  # a looser match counts for this much
 _LEAST_WORDS = 25  # a picture that shows fewer is not a text
 _LARGE_PICTURE = 500_000  # pixels; more of them do not make a match a larger one
 _AS_GOOD = 0.9  # of the best match's size; of such matches the first is compared
@@ -82,7 +83,11 @@ class _Chooser:
         if not (examined := leading if is_found else firm or leading or further):
             return self._choice(None, None, [], {own, other})
         best = _best(examined)
-        others = [one for one in firm if self._sheets(one) != self._sheets(best)]
+        places = [best]
+        for one in firm:
+            if not any(self._overlap(other, one.a, one.b) for other in places):
+                places.append(one)
+        others = places[1:]
         kinds = {kind for kind, some in ((own, leading), (other, further)) if some} | {own}
         return self._choice(*self._in_context(best), others, kinds)
 
@@ -90,10 +95,10 @@ class _Chooser:
         """Pictures are read for their words only where the other side has a text."""
         sides = self._a, self._b
         has_text = [bool(side.of_kind("text")) for side in sides]
-        return (
-            self._a.of_kind(kind, recognising and has_text[1]),
-            self._b.of_kind(kind, recognising and has_text[0]),
-        )
+        of_a = self._a.of_kind(kind, recognising and has_text[1])
+        if self._b.work.kind == "text":  # as pictures, any two pages of print are much alike
+            of_a = [one for one in of_a if not self._a.is_worded_page(one)]
+        return of_a, self._b.of_kind(kind, recognising and has_text[0])
 
     def _examine(self, kind: Kind, of_a: list[Candidate], of_b: list[Candidate]) -> list[_Examined]:
         if not (of_a and of_b):
@@ -102,12 +107,16 @@ class _Chooser:
             pairs = [(i, j, False) for i, j in product(range(len(of_a)), range(len(of_b)))]
         else:
             pairs = self._ranked(kind, of_a, of_b)
+        # A page that matches spares its details.
+        pairs.sort(key=lambda pair: not pair[2] or _is_detail(of_a[pair[0]], of_b[pair[1]]))
         examined: list[_Examined] = []
         for done, (i, j, is_telling) in enumerate(pairs):
-            matched = {self._sheets(one) for one in examined if one.is_firm}
+            matched = [one for one in examined if one.is_firm]
             is_close = len(examined) < (_UNSCREENED if matched else _CLOSEST)
-            sheets = self._a.sheet_of(of_a[i]), self._b.sheet_of(of_b[j])
-            if not (is_telling or is_close) or (sheets in matched and sheets != (of_a[i], of_b[j])):
+            exact = (one for one in matched if one.found.match in _EXACT)
+            if not (is_telling or is_close) or any(
+                self._overlap(one, of_a[i], of_b[j]) for one in exact
+            ):
                 continue
             if len(examined) >= _MOST_EXAMINED:
                 self._passed_over += 1
@@ -163,15 +172,17 @@ class _Chooser:
             return []
         size = found.share_of_a * (words[0] or min(a.pixel_count, _LARGE_PICTURE))
         size *= 1 + max((part.agreement for part in found.parts), default=0)
+        size *= 1 if found.match in _EXACT else _LOOSER
         row = OtherMatch(a.citation, b.citation, *matched_pages(found, (a, b)), found.match or "")
         return [_Examined(place, of_a, of_b, found, size, row, is_telling)]
 
-    def _sheets(self, one: _Examined) -> tuple[Candidate, Candidate]:
-        return self._a.sheet_of(one.a), self._b.sheet_of(one.b)
+    def _overlap(self, one: _Examined, of_a: Candidate, of_b: Candidate) -> bool:
+        return self._a.is_one_place(one.a, of_a) and self._b.is_one_place(one.b, of_b)
 
     def _in_context(self, best: _Examined) -> tuple[Candidate, Candidate]:
         """A picture is shown on its page, if it can be matched there as well."""
-        if best.is_firm and (sheets := self._sheets(best)) != (best.a, best.b):
+        sheets = self._a.sheet_of(best.a), self._b.sheet_of(best.b)
+        if best.is_firm and sheets != (best.a, best.b):
             for wider in self._located(best.place, *sheets):
                 shares = (
                     (wider.found.share_of_a, best.found.share_of_a, sheets[0] == best.a),
@@ -194,11 +205,15 @@ class _Chooser:
                 f"The screen finds a likeness in {self._passed_over:,} more pairs of parts, which "
                 "were not examined; `forensics cross` gives every use."
             )
-        rows = {self._sheets(one): one.row for one in sorted(others, key=lambda one: one.place)}
+        rows = tuple(one.row for one in sorted(others, key=lambda one: one.place))
         parts_a, parts_b = self._a.count(a.kind), self._b.count(b.kind)
-        survey = Survey(parts_a, parts_b, tuple(rows.values()), tuple(dict.fromkeys(faults)))
+        survey = Survey(parts_a, parts_b, rows, tuple(dict.fromkeys(faults)))
         is_plain = survey == Survey() and not (a.in_part or b.in_part or a.inside or b.inside)
         return Choice((a, b), (of_a, of_b), None if is_plain else survey)
+
+
+def _is_detail(*parts: Candidate) -> bool:
+    return any(part and part.options.detail for part in parts)
 
 
 def _best(examined: list[_Examined]) -> _Examined:

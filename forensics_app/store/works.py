@@ -21,6 +21,7 @@ _LISTED = ("id", "name", "sha256", "size", "kind", "format", "link", "added", *_
 
 PART_OF = func.json_extract(works.c.reading, "$.part_of")
 """The work from whose file this one was taken, as a page or a packed file. Otherwise null."""
+_WHERE = func.json_extract(works.c.reading, "$.where")
 
 
 def part_details(file: WorkEntry, where: str) -> dict[str, Any]:
@@ -108,6 +109,11 @@ class Works(Repository):
     def parts_of(self, work_id: int) -> list[WorkEntry]:
         return self._entries(select_entries().where(work_id == PART_OF))
 
+    def places(self) -> dict[int, str]:
+        """What follows its file's name in the citation of each part, such as ", page 4"."""
+        rows = self._database.rows(select(works.c.id, _WHERE).where(PART_OF.is_not(None)))
+        return {part_id: where for part_id, where in rows}  # noqa: C416 (rows are not typed pairs)
+
     def facts(self, work_id: int) -> WorkFacts:
         arrivals = select(paths.c.path).where(paths.c.work_id == work_id).order_by(paths.c.id)
         with self._database.reading() as connection:
@@ -146,7 +152,7 @@ class Works(Repository):
             return self.get(work_id)
 
     def _pass_on(self, before: WorkEntry, after: WorkEntry) -> None:
-        query = select(works.c.id, func.json_extract(works.c.reading, "$.where"))
+        query = select(works.c.id, _WHERE)
         for part_id, where in self._database.rows(query.where(after.id == PART_OF)):
             old, new = part_details(before, where), part_details(after, where)
             self.edit(part_id, **{name: new[name] for name in new if new[name] != old[name]})

@@ -11,6 +11,7 @@ from dataclasses import astuple
 from email.message import EmailMessage
 
 import docx
+import pypdfium2 as pdfium
 import pytest
 from PIL import Image
 
@@ -89,6 +90,21 @@ def test_a_pdf_in_an_archive_gives_each_page_and_the_pictures_on_it():
     assert shows_flag(work) and samples.noted(work, hashlib.sha256(spring).hexdigest())
     drafts = [work for _, work in load_parts(data, [page, placed], side=400)]
     assert drafts[0].picture.size == (300, 400) and drafts[1].digest == work.digest
+
+
+def test_a_file_attached_to_a_pdf_is_a_part_of_it():
+    document, file = pdfium.PdfDocument(samples.pdf(samples.typed(LINES * 2))), io.BytesIO()
+    document.new_attachment("art.png").set_data(FLAG)
+    document.save(file)
+    part = list_parts(file.getvalue(), "a.pdf").of_kind("image")[-1]
+    assert part.citation == "a.pdf › art.png" and shows_flag(load_part(file.getvalue(), part))
+
+
+@samples.needs_tesseract
+def test_a_screenshot_too_tall_to_recognise_is_cut_between_its_lines(monkeypatch):
+    monkeypatch.setattr("forensics_app.intake.scans._MOST_ROWS", 250)  # within a line
+    page = samples.scanned_page([""] * 5 + [LINES[0]] * 3)
+    assert read(saved(page, "PNG"), kind="text").text.count(LINES[0]) == 3
 
 
 def test_a_picture_that_a_pdf_covers_stays_covered():

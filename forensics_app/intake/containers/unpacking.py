@@ -23,7 +23,7 @@ from forensics_app.records.progress import Progress, silent
 from forensics_app.records.work import ReadOptions
 
 _CONTAINERS = {
-    **{"ZIP": "zipped", "HTML": "web", "Mail": "mail", "MHTML": "mail"},
+    **{"ZIP": "zipped", "PDF": "pdf", "HTML": "web", "Mail": "mail", "MHTML": "mail"},
     **dict.fromkeys(("DOCX", "PPTX", "ODT", "EPUB"), "office"),
 }
 _LONGEST_LABEL = 200
@@ -68,8 +68,8 @@ class Packed:
 class Unpacker:
     """For one file. It keeps open only the containers on the way to the last member."""
 
-    def __init__(self, data: bytes, name: str) -> None:
-        self.top = Packed(data, name)
+    def __init__(self, data: bytes, name: str, password: str | None = None) -> None:
+        self.top, self._options = Packed(data, name), ReadOptions(password=password)
         self._open: list[tuple[Packed, dict[str, Member]]] = []
         self._counted: set[tuple[str, ...]] = set()
         self._files = self._bytes = 0
@@ -93,7 +93,7 @@ class Unpacker:
         depth = len(member) - 1
         if len(self._open) <= depth or self._open[depth][0].member != member[:-1]:
             holder = self.reach(member[:-1])
-            packing = self.packing(holder, opened_as(holder.source(ReadOptions())))
+            packing = self.packing(holder, opened_as(holder.source(self._options)))
             self._open[depth:] = [(holder, {one.key: one for one in packing.members})]
         holder, members = self._open[depth]
         if member[-1] not in members:

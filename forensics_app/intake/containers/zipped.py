@@ -20,7 +20,7 @@ def unpack(source: Source) -> Packing:
     members, seen = [], Counter[str]()
     for entry in archive.infolist():
         name = _name_of(entry)
-        if name.endswith("/") or any(map(is_litter, name.split("/"))):
+        if not entry.file_size or any(map(is_litter, name.split("/"))):
             continue
         seen[name] += 1
         key = f"{seen[name]}:{name}"  # two members may have one name

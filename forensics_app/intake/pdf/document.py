@@ -43,8 +43,8 @@ def read_each(source: Source) -> Generator[Reading]:
             yield _read(document, source, options, deepcopy(opened))
 
 
-def spots(source: Source) -> list[Spot]:
-    """Each page, and after it the pictures that are placed on it."""
+def spots(source: Source) -> tuple[list[Spot], bool]:
+    """Each page, and after it the pictures that are placed on it. Also whether it packs files."""
     found = []
     with closing(_open(source, [])) as document:
         check_page_count(count := len(document))
@@ -56,7 +56,20 @@ def spots(source: Source) -> list[Spot]:
                 for detail, (top, left, bottom, right, _) in enumerate(placed_pictures(page), 1):
                     box = Box(left / width, top / height, right / width, bottom / height)
                     found.append(Spot(number, detail, _place(number, detail), box=box))
-    return found
+        return found, document.count_attachments() > 0
+
+
+def attachments(source: Source) -> list[tuple[str, bytes]]:
+    with closing(_open(source, [])) as document:
+        files = map(document.get_attachment, range(document.count_attachments()))
+        return [(file.get_name(), _bytes_of(file)) for file in files]
+
+
+def _bytes_of(file: pdfium.PdfAttachment) -> bytes:
+    try:
+        return bytes(file.get_data())
+    except pdfium.PdfiumError:  # it only names a file elsewhere
+        return b""
 
 
 def _place(page: int, detail: int | None) -> str:
