@@ -53,7 +53,14 @@ Runs = Annotated[
     list[str] | None,
     typer.Option("--run", metavar="RUN", help="This run alone, such as R2. May be repeated."),
 ]
-Device = Annotated[str, option("Model", "auto, cpu, cuda, cuda:N or mps.")]
+Device = Annotated[
+    str,
+    option(
+        "Model",
+        "auto, cpu, cuda, cuda:N or mps. "
+        "Add /float32, /bfloat16 or /int8 to choose the number format.",
+    ),
+]
 RunsModel = Annotated[
     str | None, option("Model", "Where the runs' model is, if not under its stored name.")
 ]
