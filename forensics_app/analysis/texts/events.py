@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from forensics_app.analysis.method import BARS
-from forensics_app.analysis.texts.language import COMMON_RANKS
+from forensics_app.analysis.texts.language import stem
 from forensics_app.analysis.texts.links import Matches, Stretch, cover, loose_link
 from forensics_app.analysis.texts.prepared import PreparedText
 from forensics_app.analysis.texts.sentences import PARAGRAPH, SECTION
@@ -97,7 +97,7 @@ def _word_similarity(
     """TF-IDF cosines, over words cut to their stems. Names that were kept count here."""
     stems: dict[str, int] = {"": 0}
     columns = [
-        np.array([stems.setdefault(_stem(key), len(stems)) for key in text.vocabulary])[
+        np.array([stems.setdefault(stem(key), len(stems)) for key in text.vocabulary])[
             text.word_ids
         ]
         * ~text.in_heading  # or "Act II" would follow "Act I" in any two plays
@@ -116,7 +116,3 @@ def _word_similarity(
         table.data *= rarity[table.indices] * (table.indices > 0)
         tables.append(table / (np.sqrt((table * table).sum(axis=1))[:, None] + 1e-9))
     return np.asarray((tables[0] @ tables[1].T).toarray(), np.float32)
-
-
-def _stem(key: str) -> str:
-    return "" if key in COMMON_RANKS else key.removesuffix("s")[:5]

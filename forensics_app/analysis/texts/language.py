@@ -65,6 +65,11 @@ def language_of(text: str, words: Words) -> Language:
     return Language(latin, "en" if latin and english * _ENGLISH_ODDS >= odds[other] else other)
 
 
+def stem(key: str) -> str:
+    """Enough of a word for its forms to meet. Empty for a common English word."""
+    return "" if key in COMMON_RANKS else key.removesuffix("s")[:5]
+
+
 def _sample(text: str) -> str:
     text = " ".join(text.split())
     step = max(len(text) // _SAMPLES, _SAMPLE_CHARACTERS)

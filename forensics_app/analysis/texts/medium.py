@@ -10,10 +10,13 @@ import numpy as np
 
 from forensics_app.analysis.medium import NO_CLOSE_UPS, CloseUps, MatchSearch
 from forensics_app.analysis.method import BARS, MediumBars
+from forensics_app.analysis.parts import DraftElement, Part, PartPair
 from forensics_app.analysis.texts.align import align, prepare
 from forensics_app.analysis.texts.containment import text_containment
+from forensics_app.analysis.texts.elements import text_elements
 from forensics_app.analysis.texts.links import cover, share
 from forensics_app.analysis.texts.locate import locate
+from forensics_app.analysis.texts.matched import closest_passage, matched_passages
 from forensics_app.analysis.texts.precedents import text_precedents
 from forensics_app.analysis.texts.prepared import PreparedText
 from forensics_app.analysis.texts.prompts import PROMPTS
@@ -24,6 +27,7 @@ from forensics_app.analysis.texts.screen import (
     phrases_of,
 )
 from forensics_app.analysis.texts.selection import MOST_WORDS, selected_text
+from forensics_app.analysis.texts.views import view_of
 from forensics_app.analysis.texts.wording import find_wording
 from forensics_app.analysis.texts.words import split_words
 from forensics_app.models.toolkit import Toolkit
@@ -32,7 +36,7 @@ from forensics_app.records.containment import Containment, Match
 from forensics_app.records.filtration import Precedent
 from forensics_app.records.progress import Progress
 from forensics_app.records.references import Reference
-from forensics_app.records.regions import Marks, WorkMarks
+from forensics_app.records.regions import Marks, Place, WorkMarks
 from forensics_app.records.request import Request
 from forensics_app.records.work import Text, text_work
 
@@ -142,6 +146,33 @@ class Texts:
         own = np.unique(phrases_of(prepare(query)))
         every = (EarlierPhrases(reference, own) for reference in earlier)
         return [one for one in every if np.isin(own, one.phrases).any()]
+
+    def elements(
+        self,
+        works: tuple[Text, Text],
+        request: Request,
+        found: Containment,
+        toolkit: Toolkit,
+        progress: Progress,
+    ) -> list[DraftElement]:
+        return text_elements(works, request, found, toolkit, progress)
+
+    def matched_parts(
+        self,
+        works: tuple[Text, Text],
+        marks: Marks,
+        earlier: Sequence[Text],
+        toolkit: Toolkit,
+        progress: Progress,
+    ) -> list[PartPair]:
+        return matched_passages(works, marks, earlier, toolkit, progress)
+
+    def cut(self, work: Text, marks: WorkMarks, place: Place) -> Text:
+        assert place.span is not None
+        return view_of(prepare(work, marks), place.span)
+
+    def closest(self, view: Text, other: Text, toolkit: Toolkit) -> tuple[float, Part]:
+        return closest_passage(view, other, toolkit)
 
 
 @dataclass

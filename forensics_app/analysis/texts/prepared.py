@@ -118,6 +118,21 @@ class PreparedText:
         )
         return undisguised(rest, self.language.latin)
 
+    def neutral_reading(self, first: int, end: int) -> str:
+        """With "someone" for each name of however many words, and no cue of a speaker."""
+        span, names = self._span(first, end), self.names
+        pieces, done = list[str](), span.start
+        for word in (first + np.flatnonzero(names[first:end])).tolist():
+            start, stop = int(self.words.starts[word]), int(self.words.ends[word])
+            if pieces and self._kept[done:start].isspace() and "\n\n" not in self._kept[done:start]:
+                pieces.pop()
+            else:
+                pieces.append(self._kept[done:start])
+            owns = "'s" * self._kept.endswith(("'s", "’s"), start, stop)
+            pieces.append("" if _alone_on_line(self._kept, start, stop) else f"someone{owns}")
+            done = stop
+        return undisguised("".join([*pieces, self._kept[done : span.end]]), self.language.latin)
+
     def passage(self, first: int, end: int, shared: Iterable[int] = ()) -> Passage:
         """The words with their citation. Those in `shared`, which must rise, are marked."""
         span = self._span(first, end)

@@ -8,6 +8,12 @@ _GENRE = Question("What kind of text is this?", "It is")
 _BEGINS = Question("How does this text begin?", "It begins with", "at the beginning")
 _ENDS = Question("How does this text end?", "It ends with", "at the end")
 
+# Each answer is a whole noun phrase, up to its first comma or full stop.
+ELEMENT_QUESTIONS = (
+    ("Name one object that the text mentions.", "The text mentions"),
+    ("Who does what in this text? Answer in a few words.", "It is about a"),
+)
+
 _FIT = ("In your own words, what is {it} about?", "It is about")
 _SUBJECT = (
     ("Briefly, what is the subject of {it}?", "The subject is"),
