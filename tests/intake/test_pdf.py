@@ -82,7 +82,7 @@ def test_pictures_of_pages_are_recognised_when_text_is_asked_for():
 
 def test_without_tesseract_a_scan_is_called_a_scan(no_programs):
     assert "is a scan" in refusal(pdf(SCAN, image=scanned_page()))
-    assert "is a scan" in refusal(saved(Image.new("L", (9, 9)), "PNG"), kind="text")
+    assert "Tesseract" in refusal(saved(Image.new("L", (9, 9)), "PNG"), kind="text")
     mixed = read(pdf(typed(LINES), SCAN, image=scanned_page()), kind="text")
     assert noted(mixed, "Not read: 1 page") and noted(mixed, "(page 2)")
 
