@@ -34,7 +34,7 @@ def yarn(seed, sentences=8):
 
 
 def text_portfolio(folder, count):
-    return [text_file(folder / f"tale-{seed:02}.txt", tale(seed)) for seed in range(count)]
+    return [text_file(folder / f"tale-{seed:02}.txt", yarn(seed)) for seed in range(count)]
 
 
 def quick_settings(model):

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     import numpy as np
 
     from forensics_app.analysis.method import MediumBars
-    from forensics_app.analysis.search.screen import Discount, Screen
+    from forensics_app.analysis.search.screen import Screen
     from forensics_app.models.toolkit import Toolkit
 
 W = TypeVar("W", bound=Work)
@@ -64,6 +64,14 @@ class Prompts:
     fit: tuple[str, str]  # under which the ladder's descriptions are scored
     gathering: Mapping[Focus | None, Sequence[Question]]  # whose answers give the ladder's atoms
     checks: Sequence[str]  # {} is the description
+
+
+@dataclass(frozen=True)
+class Uses:
+    """What the locator alone finds in two works."""
+
+    whole: Containment
+    each: tuple[Containment, ...]  # one for each use of A in B; none without a match
 
 
 class CopyProbe(Protocol):
@@ -139,10 +147,17 @@ class Medium(Pairing[W], Protocol[W]):
 
     def copy_probe(self, work: W) -> CopyProbe: ...
 
-    def screen(self, query: W, toolkit: Toolkit, progress: Progress) -> Screen[W]: ...
+    def screen(self, toolkit: Toolkit) -> Screen[W]: ...
 
-    def discounts(self, query: W, earlier: Sequence[Reference]) -> Sequence[Discount]:
-        """What the screen may take out of each index, as lying in prior art."""
+    def locate(
+        self,
+        works: tuple[W, W],
+        marks: Marks,
+        earlier: Sequence[W],
+        toolkit: Toolkit,
+        progress: Progress,
+    ) -> Uses:
+        """What `containment` finds before the description model is asked."""
 
     def match_size(self, found: Containment) -> float:
         """How much matched, in a unit that ranks the hits of one search."""

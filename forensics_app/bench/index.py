@@ -8,8 +8,10 @@ import numpy as np
 import psutil
 from PIL import Image, ImageDraw
 
-from forensics_app.analysis.search.index import Screening
-from forensics_app.analysis.search.portfolio import Files
+from forensics_app.analysis.search.portfolio import Files, Held
+from forensics_app.analysis.search.shortlist import PATIENCE
+from forensics_app.analysis.search.sides import Sides
+from forensics_app.analysis.search.workers import ThisProcess
 from forensics_app.bench.suites import BenchOptions
 from forensics_app.models.cache import ResultCache
 from forensics_app.models.toolkit import Toolkit
@@ -28,20 +30,22 @@ def run(options: BenchOptions, progress: Progress) -> SuiteResult:
     # Other programs disturb processor time less than the clock, but it misses a GPU's work.
     clock = time.process_time if toolkit.device == "cpu" else time.perf_counter
     query, process = picture_work(_generated(rng)), psutil.Process()
+    ThisProcess(toolkit).index(query, False, False)(progress)  # it loads the model
 
     def screen(paths: list[Path], cache: str) -> tuple[float, float]:
         """The seconds that the works take, and the most memory in use after any of them."""
-        started, peak = 0.0, 0
+        started, peak = clock(), 0
 
         def watch(step: Step) -> None:
-            nonlocal started, peak
-            if step.total:  # the query and the model's loading come before
-                started = started or clock()
-                peak = max(peak, process.memory_info().rss)
+            nonlocal peak
+            peak = max(peak, process.memory_info().rss)
             progress(step)
 
         toolkit.cache = ResultCache(folder / cache)
-        Screening(query, Files("generated", paths), toolkit, watch)
+        sides = Sides(
+            (Files("generated", paths), Held(query)), toolkit, ThisProcess(toolkit), watch
+        )
+        sides.screened("image", PATIENCE)
         return clock() - started, peak
 
     # Windows cannot delete a cache that is still open.

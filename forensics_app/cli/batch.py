@@ -40,7 +40,7 @@ from forensics_app.records.errors import ForensicsError
 from forensics_app.records.references import NO_REFERENCES, References
 from forensics_app.records.report import ReportOptions
 from forensics_app.records.request import Settings
-from forensics_app.records.search import Form, QueryRole, Search, SearchRequest
+from forensics_app.records.search import Form, Hit, QueryRole, Search, SearchRequest
 from forensics_app.records.work import ReadOptions
 from forensics_app.reporting.wording import percent
 
@@ -51,11 +51,20 @@ if TYPE_CHECKING:
 _USUAL = SearchRequest()
 _Targets = dict[Form, Path]
 _target = partial(path_option, panel="Export")
+RayAddress = Annotated[
+    str,
+    typer.Option(
+        "--ray",
+        metavar="ADDRESS",
+        help="Send the works to this Ray cluster of your own.",
+        show_default=False,
+    ),
+]
 
 
 def exports(
-    pdf: Annotated[Path | None, _target("Write the ranking with thumbnails.")] = None,
-    csv: Annotated[Path | None, _target("Write the ranking as CSV.")] = None,
+    pdf: Annotated[Path | None, _target("Write a PDF, with pictures.")] = None,
+    csv: Annotated[Path | None, _target("Write CSV.")] = None,
     xlsx: Annotated[Path | None, _target("Write a workbook that lists every file.")] = None,
 ) -> _Targets:
     asked: dict[Form, Path | None] = {"csv": csv, "xlsx": xlsx, "pdf": pdf}
@@ -88,7 +97,8 @@ def batch(
         typer.Option(help="Whose work WORK is. By default, its role in the case, or else accused."),
     ] = None,
     top: Annotated[
-        int, typer.Option(min=1, metavar="K", help="Analyse this many of the screen's best.")
+        int,
+        typer.Option(min=1, metavar="K", help="Describe this many works. Every match is listed."),
     ] = _USUAL.top,
     exhaustive: Annotated[
         bool, typer.Option("--exhaustive", help="Analyse every work, however long that takes.")
@@ -99,6 +109,7 @@ def batch(
             min=0, metavar="N", help="Measure N unmatched works, 19 or more, to judge distances by."
         ),
     ] = _USUAL.baseline,
+    cluster: RayAddress = "",
     as_json: AsJson = False,
     force: Force = False,
 ) -> None:
@@ -123,7 +134,8 @@ def batch(
             _name_failures(search)
         return job.require_hits(search)
 
-    request = SearchRequest(settings, query_role or _USUAL.query_role, top, exhaustive, baseline)
+    role = query_role or _USUAL.query_role
+    request = SearchRequest(settings, role, top, exhaustive, baseline, cluster)
     options = AddOptions(request.query_role, reading=reading, ask_password=ask_password)
     folder, is_folder = Path(portfolio), os.path.isdir(portfolio)  # noqa: PTH112 (any name may come)
     inputs = [Path(work), folder, *references.paths]
@@ -137,7 +149,7 @@ def batch(
         if case is None:
             chosen = prior_art(NO_REFERENCES)
             found = job.search_folder(
-                query.work, folder, request, reading, ask_password, progress, chosen
+                query.work, folder, request, reading, ask_password, progress, chosen, Path(work)
             )
             found = with_hits(replace(found, query=replace(found.query, path=work)))
             _show(found, "", as_json)
@@ -159,6 +171,7 @@ def batch(
         else:
             selection = job.select_works(case, portfolio, works, query_id)
         selection = replace(selection, references=prior_art(job.search_references(case, query_id)))
+        job.record_sending(case, query_id, selection, request)
         found = job.search_case(case.path, query.work, query_id, selection, request, progress)
         _present(case, case.searches.add(with_hits(found)).id, targets, layout, as_json, force)
 
@@ -177,19 +190,29 @@ def searches(
         raise typer.BadParameter("name the search to export, such as S1.")
     number = None if search is None else search_id(search)
 
-    from forensics_app.jobs.search_export import entry_json
+    from forensics_app.cli import cross
+    from forensics_app.jobs.search_export import entry_json, reruns
 
     with open_case(path, write=bool(targets)) as case:
         if number is not None:
-            _present(case, number, targets, layout, as_json, force)
+            present = cross.present if case.searches.is_schedule(number) else _present
+            present(case, number, targets, layout, as_json, force)
         elif as_json:
             print_json([entry_json(one) for one in case.searches.select()])
         elif listed := case.searches.select():
+            again = reruns(case)
             rows = (
-                (s.label, f"{s.at:%Y-%m-%d %H:%M}", s.query, s.portfolio, f"{s.found:,}")
+                (
+                    s.label,
+                    f"{s.at:%Y-%m-%d %H:%M}",
+                    s.query,
+                    s.portfolio,
+                    f"{s.found:,}",
+                    again.get(s.id, ""),
+                )
                 for s in listed
             )
-            table(("Search", "Time (UTC)", "Query", "Portfolio", "Files"), rows)
+            table(("Search", "Time (UTC)", "Query", "Portfolio", "Files", "Rerun"), rows)
         else:
             say("The case has no searches yet.")
 
@@ -234,6 +257,11 @@ def _name_failures(search: Search) -> None:
             warn(one.reason if named else f"{one.work.name}: {one.reason}", "Skipped")
 
 
+def _pages(hit: Hit, search: Search) -> str:
+    places = (use.b if search.request.query_role == "claimant" else use.a for use in hit.uses)
+    return ", ".join(dict.fromkeys(str(place.page) for place in places if place.page)) or "-"
+
+
 def _print_ranking(search: Search, label: str) -> None:
     from forensics_app.reporting import search_wording as words
     from forensics_app.validation.published import published_results
@@ -242,14 +270,15 @@ def _print_ranking(search: Search, label: str) -> None:
         (
             str(rank),
             words.title(hit.work),
-            f"{hit.distance:.3f}",
+            _pages(hit, search),
+            "-" if hit.distance is None else f"{hit.distance:.3f}",
             words.finding(hit),
             *(percent(s) for s in (hit.containment.share_of_a, hit.containment.share_of_b)),
             "-" if hit.screen_score is None else f"{hit.screen_score:,}",
         )
         for rank, hit in enumerate(search.hits, 1)
     )
-    table(("Rank", "Work", "Distance", "Finding", "Of A", "Of B", "Screen score"), rows)
+    table(("Rank", "Work", "Pages", "Distance", "Finding", "Of A", "Of B", "Screen score"), rows)
     say()
     paragraph(f"{words.counts_sentence(search)} {words.sides_sentence(search)}")
     if search.prior_art:

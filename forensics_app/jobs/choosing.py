@@ -6,7 +6,7 @@ The screen ranks all pairs of parts, and the locator or the alignment examines t
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from forensics_app.analysis.medium import medium_of, view
 from forensics_app.analysis.search.screen import screening_order
@@ -133,21 +133,21 @@ class _Chooser:
         few, many = (self._a, of_a), (self._b, of_b)
         if swapped:
             few, many = many, few
-        screens = {
-            place: medium.screen(work, self._toolkit, waiting)
+        screen, pairs, scores = medium.screen(self._toolkit), [], []
+        queries = {
+            place: screen.query(screen.prepare(work, close=True)(waiting))
             for place, work, waiting in self._screened(*few)
         }
-        if not screens:
+        if not queries:
             return []
-        any_screen, pairs, scores = next(iter(screens.values())), [], []
         for place, work, waiting in self._screened(*many):
-            index = any_screen.prepare(work)(waiting)
-            for query, screen in screens.items():
-                pairs.append((place, query) if swapped else (query, place))
-                scores.append(screen.score(index))
+            index = screen.prepare(work)(waiting)
+            for own, query in queries.items():
+                pairs.append((place, own) if swapped else (own, place))
+                scores.append(query.score(index))
         return [
-            (*pairs[n], scores[n].exact >= any_screen.strong or scores[n].lines > 0)
-            for n in screening_order(scores, any_screen.strong)
+            (*pairs[n], scores[n].is_strong(screen.strong))
+            for n in screening_order(scores, screen.strong)
         ]
 
     def _screened(
@@ -165,7 +165,8 @@ class _Chooser:
         """Nothing where a part cannot be read, or is a picture with only a few stray words."""
         if (a := self._a.load(of_a)) is None or (b := self._b.load(of_b)) is None:
             return []
-        found = _locate(a, b, self._request, self._toolkit, self._progress)
+        marks, medium = self._request.marks, medium_of(a.kind)
+        found = medium.locate((a, b), marks, (), self._toolkit, self._progress).whole
         words = [len(work.own_words.split()) for work in (a, b)]
         is_stray = any(one and n < _LEAST_WORDS for one, n in zip((of_a, of_b), words, strict=True))
         if a.kind == "text" and is_stray and not found.match:
@@ -224,23 +225,4 @@ def _best(examined: list[_Examined]) -> _Examined:
     return min(
         examined,
         key=lambda one: (not one.found.match, one.found.finding != "none" and not one.is_telling),
-    )
-
-
-def _locate(a: Any, b: Any, request: Request, toolkit: Any, progress: Progress) -> Containment:
-    if a.kind == "image":
-        from forensics_app.analysis.pictures.containment import matched_part
-        from forensics_app.analysis.pictures.corrections import locate_marked
-        from forensics_app.records.containment import DirectedCurves
-
-        at = locate_marked(a, b, request.marks, toolkit)
-        parts = tuple(matched_part(part, at) for part in at.parts)
-        return Containment(at.finding, "", at.match, *at.shares, DirectedCurves(), parts)
-    from forensics_app.analysis.texts.align import align, prepare
-    from forensics_app.analysis.texts.locate import locate
-
-    aligned = align(prepare(a, request.marks.a), prepare(b, request.marks.b), toolkit, progress)
-    at = locate(aligned)
-    return Containment(
-        at.finding, "", at.match, at.share_of_a, at.share_of_b, alignment=aligned.record()
     )

@@ -3,17 +3,20 @@
 import os
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from forensics_app.intake.folders import walk
+from forensics_app.intake.parts import Contents, Part, list_parts
+from forensics_app.intake.read import PasswordNeeded, load_bytes, load_parts
 from forensics_app.jobs.add import AddOptions, add_works
 from forensics_app.jobs.analyse import toolkit_for
 from forensics_app.jobs.load import load_work
-from forensics_app.jobs.read import AskPassword, read_unlocking
+from forensics_app.jobs.read import AskPassword
 from forensics_app.jobs.references import claimant_date, near_copies, references_for
 from forensics_app.records.case import Added, Role, WorkEntry
 from forensics_app.records.errors import ForensicsError
@@ -26,7 +29,7 @@ from forensics_app.store.changes import storable
 from forensics_app.store.originals import Unreachable
 
 if TYPE_CHECKING:
-    from forensics_app.analysis.search.portfolio import Identity, Portfolio
+    from forensics_app.analysis.search.portfolio import Failed, Identity, Portfolio
 
 
 @dataclass(frozen=True)
@@ -47,9 +50,11 @@ def search_folder(
     ask_password: AskPassword | None = None,
     progress: Progress = silent,
     references: References = NO_REFERENCES,
+    source: Path | None = None,
 ) -> Search:
-    """Without a case."""
+    """Without a case. `source` is the query's file, of which every part is then looked for."""
     from forensics_app.analysis.search.funnel import search
+    from forensics_app.analysis.search.portfolio import Files
 
     if not os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir raises without access)
         raise ForensicsError(
@@ -57,7 +62,9 @@ def search_folder(
             "or a portfolio’s name with --case."
         )
     portfolio = files_at(folder, reading, ask_password, progress)
-    return search(query, portfolio, request, toolkit_for(request.settings), progress, references)
+    own = source and Files(query.name, [source], (), reading, _in_turn(ask_password))
+    toolkit = toolkit_for(request.settings)
+    return search(query, portfolio, request, toolkit, progress, references, own)
 
 
 def files_at(
@@ -72,7 +79,8 @@ def files_at(
     unread: list[LeftOut] = []
     paths = list(walk([path], progress, lambda file, why: unread.append(_unread(file, why))))
     _require_some(path, len(paths) + len(unread))
-    return Files(str(path), paths, unread, reading, _Passwords(reading, ask_password).read)
+    paths += _saved_with(path) if paths == [path] else []
+    return Files(str(path), paths, unread, reading, _in_turn(ask_password))
 
 
 def select_folder(
@@ -127,6 +135,13 @@ def select_works(case: Case, name: str, works: Sequence[WorkEntry], query_id: in
     return Selection(name, tuple(members), tuple(unread))
 
 
+def record_sending(case: Case, query_id: int, selection: Selection, request: SearchRequest) -> None:
+    """Logs that works are about to leave for a cluster, if they are."""
+    if request.cluster:
+        sent = (*selection.members, *selection.references.works())
+        case.searches.record_cluster(request.cluster, {query_id, *(w.work_id or 0 for w in sent)})
+
+
 def search_case(
     path: Path,
     query: Work,
@@ -141,8 +156,10 @@ def search_case(
     with Case.open(path, write=False) as case:
         portfolio = CaseWorks(case, selection)
         toolkit = toolkit_for(request.settings)
-        found = search(query, portfolio, request, toolkit, progress, selection.references)
-        entered = replace(_member_of(case.works.get(query_id)), notes=query.notes)
+        own = _member_of(case.works.get(query_id))
+        source = CaseWorks(case, Selection(query.name, (own,)))
+        found = search(query, portfolio, request, toolkit, progress, selection.references, source)
+        entered = replace(own, kind=found.query.kind, notes=query.notes)
         earlier = (_member_of(case.works.get(work.work_id or 0)) for work in found.prior_art)
         return replace(found, query=entered, prior_art=tuple(earlier))
 
@@ -181,46 +198,61 @@ class CaseWorks:
         self.name = selection.name
         self.members: Sequence[Member] = selection.members
         self.unread: Sequence[LeftOut] = selection.unread
+        self._formed: set[int | None] = set()
+        # A long file is read in stretches.
+        self._bytes = lru_cache(2)(lambda one: b"".join(case.originals.parts(one.work_id or 0)))
 
     def identify(self, member: Member) -> "Identity":
         from forensics_app.analysis.search.portfolio import Identity
 
         originals, work_id = self._case.originals, member.work_id or 0
-        if not self._case.runs.has_form(originals.digest(work_id) or ""):
+        try:
             return Identity.of(originals.parts(work_id), originals.choices(work_id))
-        # The case's own form is searched, which may have taken a password or another reader.
-        if self._case.works.get(work_id).link:
-            with suppress(Unreachable):
-                originals.check(work_id)
-        return Identity(member.sha256)
+        except Unreachable:
+            return Identity(member.sha256)
 
-    def load(self, member: Member) -> Work:
-        return load_work(self._case, member.work_id or 0)
+    def contents(self, member: Member) -> tuple[Contents, bool]:
+        """Of a file that is away or locked, the case may have the form that it was added in."""
+        choices = self._case.originals.choices(member.work_id or 0)
+        folder = Path(member.path).parent if member.path else None
+        try:
+            return list_parts(self._bytes(member), member.name, choices, folder=folder), True
+        except (Unreachable, PasswordNeeded):
+            from forensics_app.analysis.search.portfolio import Held
 
-    def was_locked(self, member: Member) -> bool:
-        return False  # a case keeps the form of every work that was
+            self._formed.add(member.work_id)
+            return Held(load_work(self._case, member.work_id or 0)).contents(member)
+
+    def load(
+        self, member: Member, parts: Sequence[Part], failed: "Failed", side: int | None = None
+    ) -> Iterator[tuple[Part, Work]]:
+        if member.work_id in self._formed:
+            return ((part, load_work(self._case, member.work_id or 0)) for part in parts)
+        return load_parts(self._bytes(member), parts, failed=failed, side=side)
 
     def date(self, member: Member) -> str:
         return claimant_date(self._case.works.get(member.work_id or 0))
 
 
-class _Passwords:
-    """Several threads read, and a hit is read twice. The user is asked one question at a time,
-    and for each file once."""
+def _in_turn(ask: AskPassword | None) -> AskPassword:
+    """Several threads read, and the user is asked one question at a time."""
+    lock = threading.Lock()
 
-    def __init__(self, reading: ReadOptions, ask: AskPassword | None) -> None:
-        self._reading, self._ask = reading, ask
-        self._given: dict[Path, str | None] = {}
-        self._one_at_a_time = threading.Lock()
+    def asked(path: Path) -> str | None:
+        with lock:
+            return ask(path) if ask else None
 
-    def read(self, data: bytes, path: Path) -> tuple[Work, bool]:
-        options = replace(self._reading, password=self._given.get(path, self._reading.password))
-        return read_unlocking(data, path, options, self._ask_in_turn, silent)
+    return asked
 
-    def _ask_in_turn(self, path: Path) -> str | None:
-        with self._one_at_a_time:
-            self._given[path] = self._ask(path) if self._ask else None
-            return self._given[path]
+
+def _saved_with(path: Path) -> list[Path]:
+    """The pictures that a browser saved beside a web page."""
+    if path.suffix.lower() not in (".html", ".htm", ".xhtml"):
+        return []
+    with suppress(ForensicsError):  # the search names the fault
+        parts = list_parts(load_bytes(path), path.name, folder=path.parent).parts
+        return list(dict.fromkeys(part.beside for part in parts if part.beside))
+    return []
 
 
 def _unread(path: Path, reason: str) -> LeftOut:

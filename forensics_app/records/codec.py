@@ -20,7 +20,7 @@ from forensics_app.records.references import Excluded
 from forensics_app.records.regions import WorkMarks
 from forensics_app.records.result import Comparison, ModelInfo, Provenance
 from forensics_app.records.schedule import Schedule
-from forensics_app.records.search import Baseline, Search
+from forensics_app.records.search import Baseline, Hit, Search, SearchRequest
 
 Record = TypeVar("Record")
 Result = TypeVar("Result", Comparison, Search, Schedule, Answer)
@@ -39,10 +39,12 @@ ADDED: dict[int, dict[type, dict[str, Any]]] = {
         EarlierWork: {"near_copy": False, "admitted": False},
         Excluded: {"near_copy": False},
         Filtration: {"elements": []},
+        Hit: {"uses": [], "part": "", "query_part": ""},
         MatchedPart: {"drift": None, "repeats_a": [], "repeats_b": []},
         ModelInfo: {"revision": "", "fallback": ""},
         Provenance: {"encoder_revisions": {}, "method": _FIRST_METHOD, "views": []},
         Search: {"prior_art": [], "method": _FIRST_METHOD},
+        SearchRequest: {"cluster": ""},
         Sighting: {"place": None},
         WorkMarks: {"elements": [], "passages": []},
     },

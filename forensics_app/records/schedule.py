@@ -1,17 +1,18 @@
 """Many works against many: what is asked, and the schedule of every use that is found."""
 
 import hashlib
+import json
 from collections import Counter
 from dataclasses import dataclass, field
 
 from forensics_app.records.alignment import PassagePair
 from forensics_app.records.containment import LEADS, Finding, Match
+from forensics_app.records.members import LeftOut, Member
 from forensics_app.records.method import Method
 from forensics_app.records.progress import Step
 from forensics_app.records.regions import Outline
 from forensics_app.records.request import Settings
-from forensics_app.records.search import LeftOut, Member
-from forensics_app.records.work import Kind
+from forensics_app.records.work import Kind, ReadOptions
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,22 @@ class Place:
     citation: str = ""  # such as "page 4, picture 2"; empty for the whole of a plain file
     share: float = 0.0  # of its area or words
     outlines: tuple[Outline, ...] = ()  # of a picture; several for a repeating pattern
+
+    @property
+    def options(self) -> ReadOptions:
+        """Which read the part from its file."""
+        return options_at(self.part)
+
+
+def address_of(options: ReadOptions) -> str:
+    """Names a part within its file. It never holds a password."""
+    chosen = {name: one for name, one in vars(options).items() if one and name != "password"}
+    return json.dumps(chosen, sort_keys=True)
+
+
+def options_at(address: str) -> ReadOptions:
+    chosen = json.loads(address or "{}")
+    return ReadOptions(**chosen | {"member": tuple(chosen.get("member", ()))})
 
 
 @dataclass(frozen=True)

@@ -10,15 +10,15 @@ from PIL import Image
 
 from forensics_app.records.case import Cover
 from forensics_app.records.containment import Containment
+from forensics_app.records.members import LeftOut, Member
 from forensics_app.records.method import Method
 from forensics_app.records.progress import Step
 from forensics_app.records.request import Settings
 from forensics_app.records.result import Comparison
+from forensics_app.records.schedule import Use
 from forensics_app.records.suite import SuiteResult
-from forensics_app.records.work import Kind
 
 QueryRole = Literal["accused", "claimant"]
-Outcome = Literal["duplicate", "failed", "screened_out"]
 Form = Literal["pdf", "csv", "xlsx"]
 Preview = Image.Image | str  # a thumbnail, or a text's first words
 
@@ -29,38 +29,29 @@ LEAST_UNMATCHED = 19  # fewer works say nothing of what one in twenty would scor
 class SearchRequest:
     settings: Settings = field(default_factory=Settings)
     query_role: QueryRole = "accused"  # the claimant's work is always A
-    top: int = 10  # works that the screen passes on
+    top: int = 10  # works that get descriptions; every located match is a hit in any case
     exhaustive: bool = False  # analyse every work
     baseline: int = 0  # screened-out works, drawn by the seed, that get a distance for comparison
-
-
-@dataclass(frozen=True)
-class Member:
-    """A file of a portfolio, or the query."""
-
-    name: str
-    path: str = ""
-    sha256: str = ""  # empty, with no kind, where the file could not be read
-    kind: Kind | None = None
-    label: str = ""  # these two only for a work of a case
-    work_id: int | None = None
-    notes: tuple[str, ...] = ()  # each conversion and guess that reading it took
+    cluster: str = ""  # the address of the Ray cluster that is sent the works; empty for none
 
 
 @dataclass(frozen=True)
 class Hit:
-    """An analysed work. Its comparison has a distance and a finding, and no ladder."""
+    """An analysed file. Its comparison, of its best part, has a finding and no ladder."""
 
     work: Member
     result: Comparison
     screen_score: int | None = None  # agreeing points or shared phrases; None across kinds
     near_identical: tuple[Member, ...] = ()  # the rest of its group
     best_of_group: bool = True
+    uses: tuple[Use, ...] = ()  # on every page
+    part: str = ""  # these two are addresses, as in a `Place`, of the parts that were compared
+    query_part: str = ""
 
     @property
-    def distance(self) -> float:
-        assert self.result.measurement is not None
-        return self.result.measurement.distance
+    def distance(self) -> float | None:
+        """None for a match beyond those that got descriptions."""
+        return self.result.measurement.distance if self.result.measurement else None
 
     @property
     def containment(self) -> Containment:
@@ -72,13 +63,6 @@ class Hit:
         """The names of the prior art that has its match too."""
         precedents = self.result.filtration.precedents if self.result.filtration else ()
         return [precedent.name for precedent in precedents if precedent.explains]
-
-
-@dataclass(frozen=True)
-class LeftOut:
-    work: Member
-    outcome: Outcome
-    reason: str = ""  # a sentence; empty for a work that simply scored too low
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,10 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from forensics_app.analysis.search.funnel import search
-from forensics_app.analysis.search.index import Screening
-from forensics_app.analysis.search.portfolio import Files
+from forensics_app.analysis.search.portfolio import Files, Held
+from forensics_app.analysis.search.shortlist import PATIENCE
+from forensics_app.analysis.search.sides import Sides
+from forensics_app.analysis.search.workers import ThisProcess
 from forensics_app.intake.folders import walk
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step
@@ -97,15 +99,16 @@ def run_screen(data: Path, options: SuiteOptions, progress: Progress) -> SuiteRe
 def screen_places(
     queries: Iterator[Query], options: SuiteOptions, progress: Progress
 ) -> list[dict[str, Any]]:
-    """Where the screen puts each wanted work. Hidden behind a near-identical one, it is lost."""
-    items = []
+    """Where the screen puts each wanted work. One that it does not score comes last."""
+    items, toolkit = [], options.toolkit
     for query, tick in _counted(queries, progress):
-        screening = Screening(query.work, Files("", query.portfolio), options.toolkit, tick)
-        leaders = [group[0] for group in screening.groups(TOP)]
-        order = [Path(work.member.path) for work in (*leaders, *screening.ordered)]
-        place = order.index(query.wanted) + 1 if query.wanted in order else len(order) + 1
-        place = place if place <= len(leaders) else max(place - len(leaders), TOP + 1)
-        scores = {Path(w.member.path): w.scores.exact for w in screening.ordered if w.scores}
+        portfolios = Files("", query.portfolio), Held(query.work)
+        sides = Sides(portfolios, toolkit, ThisProcess(toolkit), tick, query=portfolios[1])
+        screened = sides.screened(query.work.kind, PATIENCE).scores
+        scores = {Path(pair.a.file.member.path): one.exact for pair, one in screened.items()}
+        place = (
+            [*scores].index(query.wanted) + 1 if query.wanted in scores else len(query.portfolio)
+        )
         items.append(
             {"group": query.group, "source": query.wanted.name, "place": place}
             | {"score": scores.pop(query.wanted, 0), "best_other": max(scores.values(), default=0)}

@@ -18,6 +18,8 @@ SUITES = {
     "search": "search:run",
     "screen": "search:run_screen",
     "text-screen": "search:run_text_screen",
+    "schedule": "production:run",
+    "scale": "scale:run",
     "stsb": "ratings.sentences:run_stsb",
     "sts12": "ratings.sentences:run_sts12",
     "sts13-16": "ratings.sentences:run_sts13_16",

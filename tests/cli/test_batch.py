@@ -9,7 +9,7 @@ from forensics_app.jobs.bundle import export_bundle
 from forensics_app.jobs.purge import purge
 from forensics_app.store.case import Case
 from tests.cases import filled_case, forensics, tamper, text_file, verified
-from tests.portfolios import stored_search, tale, text_portfolio, yarn
+from tests.portfolios import stored_search, text_portfolio, yarn
 
 
 @pytest.fixture
@@ -22,14 +22,14 @@ def batch(tiny_model):
 @pytest.fixture
 def folder(tmp_path):
     text_portfolio(tmp_path / "tales", 4)
-    text_file(tmp_path / "tales" / "z-again.txt", tale(0))
+    text_file(tmp_path / "tales" / "z-again.txt", yarn(0))
     (tmp_path / "tales" / "empty.jpg").touch()
     return tmp_path / "tales"
 
 
 @pytest.fixture
 def query(tmp_path):
-    return text_file(tmp_path / "query.txt", f"{tale(90, 3)} {tale(2, 4)}")
+    return text_file(tmp_path / "query.txt", f"{yarn(90, 3)} {yarn(2, 4)}")
 
 
 @pytest.fixture
@@ -140,12 +140,12 @@ def test_a_search_uses_the_prior_art_that_each_work_allows(batch, tmp_path):
         found = batch(query, tmp_path / "works", "--case", case, "--json", *more).json
         return sorted(hit["name"] for hit in found["ranking"] if hit["match"] == "wording")
 
-    assert matched() == ["form-5.txt", "form-6.txt"]
+    assert matched() == (every := ["form-5.txt", "form-6.txt", "source.txt"])
     forensics("add", case, tmp_path / "old", "--role", "prior-art")
     assert matched() == ["source.txt"]
     said = " ".join(forensics("searches", case, "S2").out.split())
     assert "Left out of it, for one hit or more: repost.txt." in said
-    assert matched("--no-prior-art") == ["form-5.txt", "form-6.txt"]
+    assert matched("--no-prior-art") == every
     assert matched("--admit", "repost.txt") == []
     forensics("edit", case, "source.txt", "--created", "2010")
     forensics("edit", case, "repost.txt", "--published", "2024")

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from PIL import Image
 
-from forensics_app.analysis.medium import CloseUps, MatchSearch
+from forensics_app.analysis.medium import CloseUps, MatchSearch, Uses
 from forensics_app.analysis.method import BARS, MediumBars
 from forensics_app.analysis.pictures.canvas import canvas_of
 from forensics_app.analysis.pictures.containment import picture_containment
@@ -17,6 +17,7 @@ from forensics_app.analysis.pictures.precedents import picture_precedents
 from forensics_app.analysis.pictures.prompts import PROMPTS
 from forensics_app.analysis.pictures.screen import PictureScreen, close_points
 from forensics_app.analysis.pictures.screen_points import Points, agreeing_points
+from forensics_app.analysis.pictures.uses import picture_uses
 from forensics_app.models.hub import PATCH_MODEL
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.containment import LEADS, Containment, Match
@@ -129,11 +130,18 @@ class Pictures:
     def copy_probe(self, work: Picture) -> "_CopyProbe":
         return _CopyProbe(work)
 
-    def screen(self, query: Picture, toolkit: Toolkit, progress: Progress) -> PictureScreen:
-        return PictureScreen(query, toolkit)
+    def screen(self, toolkit: Toolkit) -> PictureScreen:
+        return PictureScreen(toolkit)
 
-    def discounts(self, query: Picture, earlier: Sequence[Reference]) -> tuple[()]:
-        return ()
+    def locate(
+        self,
+        works: tuple[Picture, Picture],
+        marks: Marks,
+        earlier: Sequence[Picture],
+        toolkit: Toolkit,
+        progress: Progress,
+    ) -> Uses:
+        return picture_uses(*works, marks, toolkit)
 
 
 @dataclass

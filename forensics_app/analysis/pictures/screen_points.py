@@ -31,7 +31,9 @@ def find_points(pixels: np.ndarray, most: int) -> dict[str, np.ndarray]:
     turn = np.arange(len(cell)) - np.searchsorted(cell[by_cell], cell[by_cell])
     kept = by_cell[np.argsort(turn, kind="stable")[:most]]
     described = sift.compute(grey, [found[n] for n in kept])[1] if found else np.zeros((0, 128))
-    return {"points": np.c_[x, y, size, angle][kept], "descriptors": described.astype(np.uint8)}
+    # RootSIFT takes the root in any case, and four bits hold that.
+    roots = np.rint(np.sqrt(described)).clip(0, 15).astype(np.uint8)
+    return {"points": np.c_[x, y, size, angle][kept], "roots": roots[:, :64] << 4 | roots[:, 64:]}
 
 
 class Points:
@@ -40,8 +42,8 @@ class Points:
     def __init__(self, found: Mapping[str, np.ndarray]) -> None:
         x, y, size, angle = found["points"].astype(float).T
         self.places, self.poses = x + 1j * y, size * np.exp(1j * angle)
-        counts = found["descriptors"].astype(np.float32)
-        root = np.sqrt(counts / np.maximum(2 * counts.sum(axis=1, keepdims=True), 1))  # RootSIFT
+        root = np.c_[found["roots"] >> 4, found["roots"] & 15].astype(np.float32)
+        root /= np.sqrt(np.maximum(2 * (root * root).sum(axis=1, keepdims=True), 1))
         first, second = root[:, _FIRST], root[:, _MIRROR[_FIRST]]
         self.even, self.odd = first + second, first - second
 
@@ -49,8 +51,8 @@ class Points:
         return len(self.places)
 
 
-def nearest(a: Points, b: Points) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each point of `a`: its nearest in `b`, whether that is mirrored, and Lowe's ratio.
+def likeness_of(a: Points, b: Points) -> np.ndarray:
+    """Of each point of `a` to each of `b`, plain or mirrored, whichever is greater.
 
     A mirror keeps the even half of a descriptor and negates the odd half, so one product of full
     width compares both ways round.
@@ -58,18 +60,26 @@ def nearest(a: Points, b: Points) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     likeness = a.odd @ b.odd.T
     np.abs(likeness, out=likeness)
     likeness += a.even @ b.even.T
+    return np.asarray(likeness)
+
+
+def agreeing_points(a: Points, b: Points) -> int:
+    """The most places that follow one map between `a` and `b`, plain or mirrored.
+
+    A point that the other picture has twice fails Lowe's test, so both pictures take a turn.
+    """
+    if min(len(a), len(b)) < _LEAST_GROUP:
+        return 0
+    likeness = likeness_of(a, b)
+    return max(_agreeing(b, a, cv2.transpose(likeness)), _agreeing(a, b, likeness))
+
+
+def _agreeing(a: Points, b: Points, likeness: np.ndarray) -> int:
     rows, best = np.arange(len(a)), likeness.argmax(axis=1)
     first = likeness[rows, best]
     likeness[rows, best] = -1
     ratio = np.sqrt((1 - first).clip(1e-6) / (1 - likeness.max(axis=1)).clip(1e-6))
-    return best, (a.odd * b.odd[best]).sum(axis=1) < 0, ratio
-
-
-def agreeing_points(a: Points, b: Points) -> int:
-    """The most places that follow one map from `a` to `b`, plain or mirrored."""
-    if min(len(a), len(b)) < _LEAST_GROUP:
-        return 0
-    best, mirrored, ratio = nearest(a, b)
+    mirrored = (a.odd * b.odd[best]).sum(axis=1) < 0
     distinct = np.argsort(ratio, kind="stable")[: np.count_nonzero(ratio < _RATIO)]
     plain, turned = distinct[~mirrored[distinct]], distinct[mirrored[distinct]]
     # The descriptor's mirror line runs along the point's direction, so both are conjugated.

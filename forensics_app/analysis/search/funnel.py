@@ -1,5 +1,6 @@
-"""A whole search: screen every work, analyse the best, and rank them."""
+"""A search for one work: every match is located, the best works are described, and all ranked."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,26 +11,31 @@ from scipy.special import ndtri
 from forensics_app.analysis.medium import medium_of
 from forensics_app.analysis.method import current_method
 from forensics_app.analysis.search.hits import HitAnalysis
-from forensics_app.analysis.search.index import Screened, Screening
-from forensics_app.analysis.search.portfolio import Portfolio
-from forensics_app.analysis.search.prior_art import PriorArt
+from forensics_app.analysis.search.locating import Locator
+from forensics_app.analysis.search.portfolio import Held, Portfolio
+from forensics_app.analysis.search.rows import in_order
+from forensics_app.analysis.search.shortlist import Shortlist
+from forensics_app.analysis.search.sides import Pair, Sides
+from forensics_app.analysis.search.stock import File
+from forensics_app.analysis.search.workers import workers_at
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.containment import LEADS
 from forensics_app.records.errors import ForensicsError
+from forensics_app.records.members import LeftOut, Member
 from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.references import NO_REFERENCES, References
+from forensics_app.records.request import Request
 from forensics_app.records.result import Comparison
+from forensics_app.records.schedule import address_of
 from forensics_app.records.search import (
     LEAST_UNMATCHED,
     Baseline,
     Hit,
-    LeftOut,
-    Member,
     Search,
     SearchRequest,
     SoFar,
 )
-from forensics_app.records.work import Work
+from forensics_app.records.work import WORK_TYPES, Work
 
 _MOST_SO_FAR = 50  # hits; they are sent again whenever another is analysed
 
@@ -41,122 +47,115 @@ def search(
     toolkit: Toolkit,
     progress: Progress = silent,
     references: References = NO_REFERENCES,
+    source: Portfolio | None = None,
 ) -> Search:
-    """It has no hits only where every work failed. Asked again, it pays for what is new alone."""
+    """It has no hits only where every work failed. Asked again, it pays for what is new alone.
+
+    `source` holds the query's file alone, of which every part is then looked for.
+    """
     if request.top < 1 or request.baseline < 0:
         raise ForensicsError("A search analyses one work or more; raise the number.")
-    prior_art = PriorArt(query, request.query_role, portfolio, references)
-    analysis = HitAnalysis(query, portfolio, request, toolkit, prior_art)
     toolkit.prepare_describer(progress)  # a wrong name must not wait for an hour of indexing
-    screening = Screening(query, portfolio, toolkit, progress, prior_art)
-    groups = screening.groups(None if request.exhaustive else request.top)
-    screened = chosen = [*screening.ordered, *screening.other_kind]
-    if not request.exhaustive:
-        chosen = [*(group[0] for group in groups), *screening.other_kind][: request.top]
-    group_of = {work: group for group in groups for work in group}
-    counts = Counter[str](one.outcome for one in screening.left_out)
-    counts.update(found=counts.total() + len(screened), screened_out=len(screened) - len(chosen))
-    results = analysis.comparisons(chosen, _telling(progress, analysis, counts, group_of))
+    source = source or Held(query)
+    if request.query_role == "claimant":
+        portfolios = source, portfolio
+    else:  # the date in the references is the query's
+        portfolios, references = (portfolio, source), replace(references, claimant_date="")
+    with workers_at(request.cluster, toolkit) as workers:
+        sides = Sides(portfolios, toolkit, workers, progress, query=source)
+        locator = Locator(sides, references, toolkit, workers)
+        listed = Shortlist(sides, locator, source, query.kind, request, progress)
+        searched, chosen = listed.searched, listed.chosen()
+        analysis = HitAnalysis(searched, locator, request.settings, toolkit)
+        analysis.compare([*chosen.values()], _telling(progress, listed, chosen, analysis, request))
+        found = {pair: result.containment for pair, result in analysis.found.items()}
+        locator.locate((pair for pair in found if (one := found[pair]) and one.match), progress)
 
-    hits = _ranked(results, group_of)
-    strong = screening.screen.strong
-    unmatched, unsettled = _unmatched(screening.ordered, results, group_of, strong)
+    hits = _ranked(listed, analysis.found, request)
+    unmatched, unsettled = _unmatched(listed, hits)
     if request.exhaustive:
-        distances = [hits[work].distance for work in unmatched if work in hits]
+        distances = [hits[file].distance or 0.0 for file in unmatched if file in hits]
     else:
-        drawn = _drawn(unmatched, request.baseline, request.settings.seed)
+        drawn = _drawn([listed.pairs[file] for file in unmatched], request)
         distances = analysis.distances(drawn, progress)
-    scores = [work.scores.exact for work in unmatched if work.scores]
-
-    passed_over = [work for work in screened if work not in results]
-    left_out = [analysis.failures.get(w) or _screened_out(w, group_of, strong) for w in passed_over]
-    unseen = [work for work in passed_over if work not in group_of and work not in chosen]
-    warnings = _warnings(query, screened, unseen, strong)
-    if references.prior_art and (unread := len(references.prior_art.unread)):
-        warnings.append(f"Of the files that were offered as prior art, {unread:,} took no part.")
-    if toolkit.fallback:
-        warnings.append(toolkit.fallback)
+    scores = [listed.exact(listed.pairs[file]) or 0 for file in unmatched]
+    passed_over = [file for file in searched.files if file not in hits]
+    warnings = [*sides.warnings(), *locator.warnings(), *locator.prior_art.warnings()]
+    if unscored := sum(file not in listed.pairs for file in passed_over):
+        warnings.append(
+            f"The query is a {WORK_TYPES[listed.kind].noun}, and the screen cannot score the other "
+            f"kind of work, so it left out {unscored:,} unexamined; an exhaustive search measures "
+            "the distance to each."
+        )
     return Search(
-        Member(query.name, sha256=query.sha256, kind=query.kind, notes=query.notes),
+        Member(query.name, sha256=query.sha256, kind=listed.kind, notes=query.notes),
         portfolio.name,
         request,
         tuple(hits.values()),
-        (*screening.left_out, *left_out),
-        replace(best_of_many(len(screening.ordered), scores, distances), unsettled=unsettled),
-        tuple(warnings),
-        tuple(
-            Member(w.ref.name, "", w.ref.sha256, w.ref.kind, work_id=w.work_id)
-            for w in prior_art.works
-        ),
+        (*searched.left_out, *(_screened_out(file, listed) for file in passed_over)),
+        replace(best_of_many(len(listed.alike), scores, distances), unsettled=unsettled),
+        tuple(filter(None, (*warnings, toolkit.fallback))),
+        locator.prior_art.members(),
         method=current_method(),
     )
 
 
 def _telling(
     progress: Progress,
+    listed: Shortlist,
+    chosen: Mapping[File, Pair],
     analysis: HitAnalysis,
-    after_screen: Counter[str],
-    group_of: Mapping[Screened, Sequence[Screened]],
+    request: SearchRequest,
 ) -> Progress:
     """Passes steps on, as `SoFar` where a work has been finished since the last."""
-    told: dict[str, int] = {}
+    stock, told = listed.searched, (-1, -1)
 
     def tell(step: Step) -> None:
         nonlocal told
-        counts = after_screen + Counter(analysed=len(analysis.found), failed=len(analysis.failures))
-        if counts != told:
-            told, best = dict(counts), [*_ranked(analysis.found, group_of).values()][:_MOST_SO_FAR]
-            step = SoFar(**vars(step), counts=told, hits=tuple(best))
+        if told != (told := (len(analysis.found), len(stock.files))):
+            hits = _ranked(listed, analysis.found, request)
+            counts = Counter[str](one.outcome for one in stock.left_out)
+            counts.update(found=counts.total() + len(stock.files), analysed=len(hits))
+            counts.update(screened_out=len(stock.files.keys() - chosen.keys() - hits.keys()))
+            best = tuple(hits.values())[:_MOST_SO_FAR]
+            step = SoFar(**vars(step), counts=dict(+counts), hits=best)
         progress(step)
 
     return tell
 
 
-def _unmatched(
-    works: Sequence[Screened],
-    results: Mapping[Screened, Comparison],
-    group_of: Mapping[Screened, Sequence[Screened]],
-    strong: int,
-) -> tuple[list[Screened], int]:
-    """The works that may stand in for unrelated ones, and how many others are unsettled.
-
-    A work that was not analysed shares the finding of the near-identical one that was.
-    """
-    unmatched, unsettled = dict[str, Screened](), 0
-    for work in works:
-        result = results.get(work) or results.get(group_of.get(work, [work])[0])
-        if found := result and result.containment:
-            unsettled += found.finding == "indeterminate"
-            is_unmatched = found.finding == "none"
-        else:
-            is_unmatched = not _is_strong(work, strong)
-            unsettled += not is_unmatched
-        if is_unmatched:
-            unmatched.setdefault(work.content.digest, work)  # a page that two files share is one
-    return list(unmatched.values()), unsettled
-
-
-def _is_strong(work: Screened, strong: int) -> bool:
-    return work.scores is not None and (work.scores.exact >= strong or work.scores.lines > 0)
-
-
 def _ranked(
-    results: Mapping[Screened, Comparison], group_of: Mapping[Screened, Sequence[Screened]]
-) -> dict[Screened, Hit]:
-    hits = {
-        work: Hit(
-            work.member,
-            result,
-            work.scores.exact if work.scores else None,
-            tuple(other.member for other in group_of.get(work, ()) if other is not work),
+    listed: Shortlist, described: Mapping[Pair, Comparison], request: SearchRequest
+) -> dict[File, Hit]:
+    rows, hits = listed.rows_by_file(), {}
+    pairs = {file: listed.pairs[file] for file in rows if file in listed.pairs}
+    for file, pair in (pairs | {pair.of(listed.searched).file: pair for pair in described}).items():
+        if file not in listed.searched.files:
+            continue
+        result = described.get(pair) or listed.rows.result(pair, Request(request.settings))
+        uses = rows.get(file, [])
+        hits[file] = Hit(
+            file.member,
+            _on_its_pages(result, pair, listed),
+            listed.exact(pair),
+            tuple(other.member for other in listed.group_of.get(file, ()) if other is not file),
+            uses=in_order(uses),
+            part=address_of(pair.of(listed.searched).part.options),
+            query_part=address_of(pair.of(listed.own).part.options),
         )
-        for work, result in results.items()
-    }
-    ranked: dict[Screened, Hit] = {}
-    for work in sorted(hits, key=lambda work: (*standing(hits[work]), work.identity)):
-        is_best = not any(other in ranked for other in group_of.get(work, ()))
-        ranked[work] = replace(hits[work], best_of_group=is_best)
+    ranked: dict[File, Hit] = {}
+    for file in sorted(hits, key=lambda file: (*standing(hits[file]), file.member.sha256)):
+        is_best = not any(other in ranked for other in listed.group_of.get(file, ()))
+        ranked[file] = replace(hits[file], best_of_group=is_best)
     return ranked
+
+
+def _on_its_pages(result: Comparison, pair: Pair, listed: Shortlist) -> Comparison:
+    if not ((found := result.containment) and found.match):
+        return result
+    seen = listed.rows.located[pair].whole if pair in listed.rows.located else found
+    page_a, page_b = seen.page_a or pair.a.part.page, seen.page_b or pair.b.part.page
+    return replace(result, containment=replace(found, page_a=page_a, page_b=page_b))
 
 
 def standing(hit: Hit) -> tuple[int, float, float]:
@@ -166,9 +165,9 @@ def standing(hit: Hit) -> tuple[int, float, float]:
     Distances across kinds come from another prompt, and so are ranked apart. A match that prior
     art explains comes after those that it does not.
     """
-    found = hit.containment
+    found, distance = hit.containment, math.inf if hit.distance is None else hit.distance
     if found.match is None:
-        return 5 + (found.finding == "not_applicable"), 0, hit.distance
+        return 5 + (found.finding == "not_applicable"), 0, distance
     if hit.explained_by:
         tier = 4
     elif found.match in LEADS:
@@ -177,49 +176,41 @@ def standing(hit: Hit) -> tuple[int, float, float]:
         tier = 2
     else:
         tier = 1 if found.match == "contours" else 0
-    return tier, -medium_of(hit.result.provenance.a.kind).match_size(found), hit.distance
+    return tier, -medium_of(hit.result.provenance.a.kind).match_size(found), distance
 
 
-def _drawn(works: Sequence[Screened], count: int, seed: int) -> list[Screened]:
+def _unmatched(listed: Shortlist, hits: Mapping[File, Hit]) -> tuple[list[File], int]:
+    """The files that may stand in for unrelated ones, and how many others are unsettled.
+
+    One that was not analysed shares the finding of the near-identical one that was.
+    """
+    unmatched, unsettled = [], 0
+    for file in listed.alike:
+        hit = hits.get(file) or hits.get(listed.group_of.get(file, [file])[0])
+        located = listed.rows.located.get(listed.pairs[file])
+        found = hit.containment if hit else located.whole if located else None
+        unsettled += found is not None and found.finding == "indeterminate"
+        if found is None or found.finding == "none":
+            unmatched.append(file)
+    return unmatched, unsettled
+
+
+def _drawn(pairs: Sequence[Pair], request: SearchRequest) -> list[Pair]:
     """By content and seed alone, and so without regard to the screen's order."""
-    by_content = sorted(works, key=lambda work: work.identity)
-    return [by_content[n] for n in np.random.default_rng(seed).permutation(len(works))[:count]]
+    by_content = sorted(pairs, key=lambda pair: pair.identity)
+    order = np.random.default_rng(request.settings.seed).permutation(len(pairs))
+    return [by_content[n] for n in order[: request.baseline]]
 
 
-def _screened_out(
-    work: Screened, group_of: Mapping[Screened, Sequence[Screened]], strong: int
-) -> LeftOut:
-    reason = ""
-    if work in group_of:
-        reason = f"It is nearly identical to {group_of[work][0].member.name}, which scored higher."
-    elif work.scores is None:
+def _screened_out(file: File, listed: Shortlist) -> LeftOut:
+    reason, leader = "", listed.group_of.get(file, [file])[0]
+    if file not in listed.pairs:
         reason = "It is not of the query’s kind, so the screen could not score it."
-    elif _is_strong(work, strong):
-        reason = "The screen found signs of shared material in it, but others took every place."
-    return LeftOut(work.member, "screened_out", reason)
-
-
-def _warnings(
-    query: Work, screened: Sequence[Screened], unseen: Sequence[Screened], strong: int
-) -> list[str]:
-    warnings = []
-    if promising := sum(_is_strong(work, strong) for work in unseen):
-        warnings.append(
-            f"The screen found signs of shared material in {promising:,} more of the works than "
-            "were analysed; a search that analyses more works would show them."
-        )
-    if unscored := sum(work.scores is None for work in unseen):
-        warnings.append(
-            f"The query is a {query.noun}, and the screen cannot score the other kind of "
-            f"work, so it left out {unscored:,} unexamined; an exhaustive search measures the "
-            "distance to each."
-        )
-    if in_part := sum(work.content.in_part for work in screened):
-        warnings.append(
-            f"Only some pages or frames were searched in {in_part:,} of the files; to search "
-            "another, add it to a case as a work of its own."
-        )
-    return warnings
+    elif listed.pairs[file] in listed.rows.located:
+        reason = "The screen found signs of shared material in it, but no match was located."
+    elif leader is not file:
+        reason = f"It is nearly identical to {leader.member.name}, which scored higher."
+    return LeftOut(file.member, "screened_out", reason)
 
 
 def best_of_many(

@@ -1,5 +1,6 @@
 """Keeping the device fed, and telling how fast the work goes."""
 
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
@@ -16,9 +17,16 @@ _RECENT_STEPS = 30  # cached works pass in an instant, and must soon drop out of
 
 
 def read_ahead(
-    read: Callable[[Item], Result], items: Iterable[Item], threads: int, ahead: int
+    read: Callable[[Item], Result],
+    items: Iterable[Item],
+    threads: int,
+    ahead: int,
+    stop: threading.Event | None = None,
 ) -> Generator[tuple[Item, Future[Result]], None, None]:
-    """Each item in order with its result, while other threads read the next few. Close it."""
+    """Each item in order with its result, while other threads read the next few.
+
+    Close it. That sets `stop`, by which a long read may end early.
+    """
     pool = ThreadPoolExecutor(threads, "reader")
     waiting: deque[tuple[Item, Future[Result]]] = deque()
     try:
@@ -29,6 +37,8 @@ def read_ahead(
         while waiting:
             yield waiting.popleft()
     finally:
+        if stop:
+            stop.set()
         pool.shutdown(cancel_futures=True)
 
 
@@ -55,7 +65,7 @@ class Pace:
         self._marks = deque(((at, done + units) for at, done in self._marks), _RECENT_STEPS)
         self._step = replace(self._step, done=self._step.done + units)
 
-    def within(self, inner: Step) -> None:
+    def within(self, inner: Step | None = None) -> None:
         """The `Progress` for work inside a unit: it can be paused, and the stage stays in view."""
         started = time.monotonic()
         self._progress(self._step)

@@ -1,23 +1,28 @@
 """Where a search gets its works."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from forensics_app.intake.read import load_bytes, read_bytes
+from forensics_app.intake.parts import Contents, Part, list_parts
+from forensics_app.intake.read import PasswordNeeded, load_bytes, load_parts
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.search import LeftOut, Member
 from forensics_app.records.work import ReadOptions, Work
 
 _NO_CHOICES = ReadOptions()
 
+Failed = Callable[[Part, str], None]
+
 
 class Identity(NamedTuple):
     """A file, before it is decoded."""
 
     sha256: str
-    secret: bytes = b""  # from its bytes; without one, the work is loaded for every search
+    secret: bytes = b""  # from its bytes; without one, the file is read for every search
     choices: ReadOptions = _NO_CHOICES
 
     @classmethod
@@ -30,7 +35,7 @@ class Identity(NamedTuple):
 
 
 class Portfolio(Protocol):
-    """Any thread may call its methods, which raise `ForensicsError` for a work that is at fault."""
+    """Any thread may call its methods, which raise `ForensicsError` for a file that is at fault."""
 
     name: str
     members: Sequence[Member]
@@ -39,10 +44,13 @@ class Portfolio(Protocol):
     def identify(self, member: Member) -> Identity:
         """Hashes the bytes as they are now. Nothing is decoded."""
 
-    def load(self, member: Member) -> Work: ...
+    def contents(self, member: Member) -> tuple[Contents, bool]:
+        """With whether the cache may keep it: not where it took more than the file's bytes."""
 
-    def was_locked(self, member: Member) -> bool:
-        """Whether loading it took a password."""
+    def load(
+        self, member: Member, parts: Sequence[Part], failed: Failed, side: int | None = None
+    ) -> Iterator[tuple[Part, Work]]:
+        """As `intake.read.load_parts`."""
 
     def date(self, member: Member) -> str:
         """When it was created, or else published; empty if that is not known."""
@@ -57,35 +65,72 @@ class Files:
         paths: Iterable[Path],
         unread: Sequence[LeftOut] = (),
         reading: ReadOptions = _NO_CHOICES,
-        read: Callable[[bytes, Path], tuple[Work, bool]] | None = None,
+        ask_password: Callable[[Path], str | None] = lambda path: None,
     ) -> None:
-        """`read` takes the place of plain reading, and must follow `reading`. It also tells
-        whether it used a password."""
-        self.name, self.unread, self._reading = name, unread, reading
+        self.name, self.unread, self._reading, self._ask = name, unread, reading, ask_password
         self.members: Sequence[Member] = [Member(path.name, str(path)) for path in paths]
-        self._read = read or self._read_plainly
-        self._locked: set[str] = set()
+        self._bytes = lru_cache(maxsize=2)(_unchanged_bytes)  # a long file is read in stretches
 
     def identify(self, member: Member) -> Identity:
         return Identity.of([load_bytes(Path(member.path))], self._reading)
 
-    def load(self, member: Member) -> Work:
-        path = Path(member.path)
-        work, was_locked = self._read(load_bytes(path), path)
-        if was_locked:
-            self._locked.add(member.path)
-        if member.sha256 not in ("", work.sha256):
-            raise ForensicsError(f"{member.name} changed during the search; search again.")
-        return work
+    def contents(self, member: Member) -> tuple[Contents, bool]:
+        path, options = Path(member.path), self._reading
+        data, tried = _unchanged_bytes(member.path, member.sha256), {None, "", options.password}
+        while True:
+            try:
+                return list_parts(
+                    data, path.name, options, folder=path.parent
+                ), not options.password
+            except PasswordNeeded:
+                if (password := self._ask(path)) in tried:
+                    raise
+                tried.add(password)
+                options = replace(options, password=password)
 
-    def was_locked(self, member: Member) -> bool:
-        return member.path in self._locked
+    def load(
+        self, member: Member, parts: Sequence[Part], failed: Failed, side: int | None = None
+    ) -> Iterator[tuple[Part, Work]]:
+        read = self._bytes if len(parts) > 1 or parts[0].page else _unchanged_bytes
+        return load_parts(read(member.path, member.sha256), parts, failed=failed, side=side)
 
     def date(self, member: Member) -> str:
         return ""
 
-    def _read_plainly(self, data: bytes, path: Path) -> tuple[Work, bool]:
-        return read_bytes(data, path.name, self._reading), self._reading.password is not None
+
+class Held:
+    """A portfolio of one work that has been read already."""
+
+    unread: Sequence[LeftOut] = ()
+
+    def __init__(self, work: Work) -> None:
+        self.name, self._work = work.name, work
+        self.members: Sequence[Member] = [Member(work.name, sha256=work.sha256)]
+
+    def identify(self, member: Member) -> Identity:
+        return Identity(member.sha256)
+
+    def contents(self, member: Member) -> tuple[Contents, bool]:
+        work = self._work
+        options = ReadOptions(work.kind, work.page)
+        part = Part(work.name, work.sha256, work.kind, work.page, work.citation, options)
+        unseen = f"Only a part of {work.name} was searched; give its file to search the rest."
+        return Contents((part,), unseen=(unseen,) if work.in_part else ()), False
+
+    def load(
+        self, member: Member, parts: Sequence[Part], failed: Failed, side: int | None = None
+    ) -> Iterator[tuple[Part, Work]]:
+        return ((part, self._work) for part in parts)
+
+    def date(self, member: Member) -> str:
+        return ""
+
+
+def _unchanged_bytes(path: str, sha256: str) -> bytes:
+    data = load_bytes(Path(path))
+    if sha256 not in ("", hashlib.sha256(data).hexdigest()):
+        raise ForensicsError(f"{Path(path).name} changed during the search; search again.")
+    return data
 
 
 def failure(member: Member, fault: Exception) -> LeftOut:

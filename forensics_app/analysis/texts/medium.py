@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from forensics_app.analysis.medium import NO_CLOSE_UPS, CloseUps, MatchSearch
+from forensics_app.analysis.medium import NO_CLOSE_UPS, CloseUps, MatchSearch, Uses
 from forensics_app.analysis.method import BARS, MediumBars
 from forensics_app.analysis.parts import DraftElement, Part, PartPair
 from forensics_app.analysis.texts.align import align, prepare
@@ -22,11 +22,10 @@ from forensics_app.analysis.texts.prepared import PreparedText
 from forensics_app.analysis.texts.prompts import PROMPTS
 from forensics_app.analysis.texts.screen import (
     MOST_OF_A_TEXT,
-    EarlierPhrases,
     TextScreen,
-    phrases_of,
 )
 from forensics_app.analysis.texts.selection import MOST_WORDS, selected_text
+from forensics_app.analysis.texts.uses import text_uses
 from forensics_app.analysis.texts.views import view_of
 from forensics_app.analysis.texts.wording import find_wording
 from forensics_app.analysis.texts.words import split_words
@@ -139,13 +138,18 @@ class Texts:
     def copy_probe(self, work: Text) -> "_CopyProbe":
         return _CopyProbe(work)
 
-    def screen(self, query: Text, toolkit: Toolkit, progress: Progress) -> TextScreen:
-        return TextScreen(query, toolkit, progress)
+    def screen(self, toolkit: Toolkit) -> TextScreen:
+        return TextScreen(toolkit)
 
-    def discounts(self, query: Text, earlier: Sequence[Reference]) -> list[EarlierPhrases]:
-        own = np.unique(phrases_of(prepare(query)))
-        every = (EarlierPhrases(reference, own) for reference in earlier)
-        return [one for one in every if np.isin(own, one.phrases).any()]
+    def locate(
+        self,
+        works: tuple[Text, Text],
+        marks: Marks,
+        earlier: Sequence[Text],
+        toolkit: Toolkit,
+        progress: Progress,
+    ) -> Uses:
+        return text_uses(*works, marks, earlier, toolkit, progress)
 
     def elements(
         self,

@@ -22,11 +22,11 @@ from forensics_app.records.work import picture_work, text_work
 from tests import builders
 from tests.analysis.pictures.scenes import pasted, scene
 from tests.cases import picture_file, text_file
-from tests.portfolios import quick_settings, tale, text_portfolio
+from tests.portfolios import quick_settings, text_portfolio, yarn
 
 pytestmark = pytest.mark.model
 
-QUERY = text_work(f"{tale(90, 3)} {tale(2, 4)}", "query.txt")
+QUERY = text_work(f"{yarn(90, 3)} {yarn(2, 4)}", "query.txt")
 KILLED = """
 import os, sys
 from pathlib import Path
@@ -47,9 +47,9 @@ class Counting(Files):
         super().__init__("Catalogue", sorted(folder.iterdir()))
         self.loaded = []
 
-    def load(self, member):
+    def load(self, member, *rest):
         self.loaded.append(member.name)
-        return super().load(member)
+        return super().load(member, *rest)
 
 
 @pytest.fixture
@@ -86,9 +86,10 @@ def test_a_mirrored_insert_leads_to_the_best_of_its_burst(tmp_path, asked, kit):
 
     found = search(picture_work(page), Counting(tmp_path), replace(asked, top=1), kit)
 
-    counts = {"found": 7, "duplicate": 1, "failed": 1, "screened_out": 4, "analysed": 1}
+    counts = {"found": 7, "duplicate": 1, "failed": 1, "screened_out": 3, "analysed": 2}
     assert found.counts == counts
-    (hit,) = found.hits
+    hit, twin = found.hits
+    assert (twin.work.name, twin.distance, twin.best_of_group) == ("burst-1.jpg", None, False)
     assert (hit.work.name, hit.containment.match) == ("burst-2.png", "reproduction")
     assert hit.containment.share_of_a > 0.9 > 0.2 > hit.containment.share_of_b
     assert [member.name for member in hit.near_identical] == ["burst-1.jpg"]
@@ -102,6 +103,7 @@ def test_a_hit_has_the_distance_and_the_finding_that_compare_gives(tmp_path, ask
     found = search(QUERY, Counting(tmp_path), replace(asked, query_role="claimant"), kit)
     assert (found.hits[0].work.name, found.hits[0].containment.match) == ("tale-02.txt", "wording")
     alone = compare(QUERY, read_work(paths[2]), Request(asked.settings, "containment"), kit)
+    assert found.hits[0].uses[0].finding == alone.containment.finding
     assert found.hits[0].containment == alone.containment
     cold = with_cache(kit, ResultCache())
     alone = compare(QUERY, read_work(paths[2]), Request(asked.settings, "distance"), cold)
@@ -113,7 +115,7 @@ def test_a_second_search_reads_only_what_is_new(tmp_path, asked, kit):
     text_portfolio(tmp_path, 4)
     asked = replace(asked, top=1)
     first = search(QUERY, Counting(tmp_path), asked, kit)
-    text_file(tmp_path / "new.txt", tale(77))
+    text_file(tmp_path / "new.txt", yarn(77))
     again = search(QUERY, portfolio := Counting(tmp_path), asked, kit)
     assert portfolio.loaded == ["new.txt"]
     assert again.hits == first.hits
@@ -130,7 +132,7 @@ def test_a_search_that_is_killed_or_cancelled_resumes_to_the_same_ranking(tmp_pa
     assert subprocess.run(command, cwd=root, env=environment).returncode == 9
     resumed = with_cache(kit, ResultCache(tmp_path / "results.sqlite"))
     assert ranking(search(QUERY, portfolio := Counting(folder), asked, resumed)) == unbroken
-    assert len(portfolio.loaded) == 2
+    assert portfolio.loaded == []
 
     def cancel(step):
         if step.done == 3:
@@ -144,7 +146,7 @@ def test_a_search_that_is_killed_or_cancelled_resumes_to_the_same_ranking(tmp_pa
 
 def test_an_exhaustive_search_analyses_both_kinds_and_every_member_of_a_group(tmp_path, asked, kit):
     text_portfolio(tmp_path, 3)
-    text_file(tmp_path / "draft.txt", tale(2).replace("The", "A", 1))
+    text_file(tmp_path / "draft.txt", yarn(2).replace(" ", " old ", 1))
     picture_file(tmp_path / "cover.png")
     found = search(QUERY, Counting(tmp_path), replace(asked, top=1, exhaustive=True), kit)
     assert found.counts["analysed"] == found.counts["found"] == 5
@@ -164,24 +166,33 @@ def test_the_baseline_rests_on_unmatched_works_alone(tmp_path, asked, kit):
 
 
 def test_a_work_that_fails_late_fails_alone(tmp_path, asked, kit):
-    paths = text_portfolio(tmp_path, 3)
+    for seed in (61, 62):
+        scene(seed).save(tmp_path / f"{seed}.png")
 
     def meddle(step):
-        if step.stage.startswith("Analysing"):
-            text_file(paths[0], "Another text altogether.")
+        if step.stage.startswith("Analysing") and not step.done:
+            scene(63).save(tmp_path / "61.png")
 
-    found = search(text_work(tale(55)), Counting(tmp_path), replace(asked, top=3), kit, meddle)
-    assert len(found.hits) == 2
+    found = search(picture_work(scene(62)), Counting(tmp_path), asked, kit, meddle)
+    assert [hit.work.name for hit in found.hits] == ["62.png"]
     assert [one.reason for one in found.left_out] == [
-        "tale-00.txt changed during the search; search again."
+        "61.png changed during the search; search again."
     ]
 
 
-def test_matches_that_were_cut_off_are_announced(tmp_path, asked, kit):
-    text_portfolio(tmp_path, 3)
-    query = text_work(f"{tale(0, 3)} {tale(1, 3)}")
+def test_a_match_beyond_the_top_has_its_row_and_no_distance(tmp_path, asked, kit):
+    for seed in range(4):
+        text_file(tmp_path / f"{seed}.txt", yarn(seed))
+    query = text_work(f"{yarn(0, 3)} {yarn(1, 5)} {yarn(2, 4)}")
     found = search(query, Counting(tmp_path), replace(asked, top=1), kit)
-    assert "1 more of the works" in found.warnings[0]
+    rows = [(hit.work.name, hit.containment.match, hit.distance is None) for hit in found.hits]
+    assert rows == [
+        ("1.txt", "wording", False),
+        ("2.txt", "wording", True),
+        ("0.txt", "wording", True),
+    ]
+    assert found.hits[1].result.provenance.a.name == "2.txt"
+    assert (found.counts["analysed"], found.counts["screened_out"]) == (3, 1)
 
 
 def test_firm_matches_outrank_a_layout_and_all_outrank_a_small_distance():
@@ -197,7 +208,7 @@ def test_firm_matches_outrank_a_layout_and_all_outrank_a_small_distance():
 
 def test_the_ranking_is_told_as_it_fills_in(tmp_path, asked):
     text_portfolio(tmp_path / "tales", 4)
-    steps, query = [], text_work(tale(77), "query.txt")
+    steps, query = [], text_work(yarn(77), "query.txt")
     toolkit = toolkit_for(asked.settings)
     found = search(query, Counting(tmp_path / "tales"), asked, toolkit, steps.append)
     told = [step for step in steps if isinstance(step, SoFar)]

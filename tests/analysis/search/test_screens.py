@@ -10,7 +10,7 @@ from forensics_app.analysis.pictures.screen_points import (
     Points,
     agreeing_points,
     find_points,
-    nearest,
+    likeness_of,
 )
 from forensics_app.analysis.search.funnel import best_of_many, nearest_of
 from forensics_app.analysis.search.pacing import Pace, read_ahead
@@ -31,15 +31,19 @@ def found(picture, most=600):
 def test_one_product_matches_as_a_plain_and_a_mirrored_product_do():
     a, b = found(scene(1)), found(ImageOps.mirror(scene(1)).rotate(10))
 
-    def root(descriptors):
-        return np.sqrt(descriptors / descriptors.sum(axis=1, keepdims=True))
+    def root(points):
+        roots = np.c_[points["roots"] >> 4, points["roots"] & 15].astype(float)
+        return roots / np.linalg.norm(roots, axis=1, keepdims=True)
 
-    plain = root(a["descriptors"]) @ root(b["descriptors"]).T
-    turned = root(turned_descriptors(a["descriptors"], True, False)) @ root(b["descriptors"]).T
-    best, mirrored, _ = nearest(Points(a), Points(b))
-    rows = np.arange(len(best))
-    chosen = np.where(mirrored, turned[rows, best], plain[rows, best])
-    assert chosen == pytest.approx(np.maximum(plain, turned).max(axis=1), abs=1e-5)
+    plain, turned = root(a) @ root(b).T, turned_descriptors(root(a), True, False) @ root(b).T
+    assert likeness_of(Points(a), Points(b)) == pytest.approx(np.maximum(plain, turned), abs=1e-5)
+
+
+def test_points_see_a_picture_that_is_on_a_page_twice():
+    source, page = scene(1), scene(2, (900, 600))
+    page = pasted(pasted(page, source, (10, 10)), source, (490, 290))
+    own, both = Points(found(source)), Points(found(page, 2000))
+    assert agreeing_points(own, both) == agreeing_points(both, own) >= 100
 
 
 def test_points_see_a_turned_crop_and_a_small_mirrored_insert_and_no_stranger():
@@ -126,8 +130,9 @@ def test_the_rate_leaves_out_pauses_and_what_was_already_known(monkeypatch):
 def test_the_screen_sees_the_lines_of_a_trimmed_and_mirrored_redrawing(toolkit):
     source = scene(1, shapes=120)
     redrawn = ImageOps.mirror(halftone(source)).crop((60, 45, 800, 600))
-    screen = PictureScreen(picture_work(redrawn), toolkit)
-    works = (picture_work(one) for one in (scene(2, shapes=120), source))
-    scores = [screen.score(screen.prepare(work)(silent)) for work in works]
+    screen = PictureScreen(toolkit)
+    pictures = redrawn, scene(2, shapes=120), source
+    query, *works = (screen.prepare(picture_work(one))(silent) for one in pictures)
+    scores = [screen.query(query).score(index) for index in works]
     assert scores[0].lines == 0 < scores[1].lines
     assert screening_order([Scores(0, 0.9, 0.9), Scores(0, 0.1, 0.1, 0.4)], strong=8) == [1, 0]
