@@ -16,6 +16,7 @@ from forensics_app.records.filtration import (
     Sighting,
 )
 from forensics_app.records.ladder import Level
+from forensics_app.records.origins import origin_of
 from forensics_app.records.regions import Place, Span
 from forensics_app.records.report import CitedSearch, Exhibit
 from forensics_app.records.request import Request
@@ -184,6 +185,21 @@ def elements():
         Element("A low sun", "stock", "Most coastal prints have one.", *sun),
         Element("The sail", "different", "Only the poster has a boat.", None, sail),
     )
+
+
+def chart():
+    """The analyst has accepted three of `tests.elements`' pictures, and drawn one more."""
+    found = {element.id: element for element in found_elements.of_pictures()}
+    accepted = (
+        Element(name, standing, reason, found[id].a, found[id].b, origin_of(found[id]))
+        for id, name, standing, reason in (
+            ("E1", "The tower", "shared", "It has the same taper and lamp."),
+            ("E2", "The cliff", "stock", "Most coastal prints have one."),
+            ("E4", "The sail", "different", "Only the poster has a boat."),
+        )
+    )
+    sea = Place(outline(0.6, 0.7, 1, 1)), Place(outline(0.1, 0.62, 0.42, 0.75))
+    return (*accepted, Element("The sea", "shared", "It is one flat blue.", *sea))
 
 
 def text_elements():

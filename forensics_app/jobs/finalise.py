@@ -77,12 +77,17 @@ def finalise(
     draft = gather(case, plan, progress)
     content = replace(
         draft,
-        comparisons=tuple(replace(cited, proposals=()) for cited in draft.comparisons),
         hashes_verified=True,
         version=case.versions.next_id(),
         chain_head=head,
     )
-    options, warnings = layout(plan, draft=False), list[str]()
+    options = layout(plan, draft=False)
+    warnings = [
+        f"The chart of {cited.run} is empty, so the final report shows none of its elements; "
+        "accept those that you rely on, and finalise again."
+        for cited in content.comparisons
+        if cited.result.elements and cited.proposals and not cited.elements
+    ]
     # Beside the case: the system's temporary folder is no place for a confidential report.
     with tempfile.TemporaryDirectory(prefix=".final-", dir=case.path.parent) as folder:
         # Word first, so that a missing pandoc is said before the long work.
@@ -145,5 +150,9 @@ def _review_json(content: ReportContent) -> dict[str, Any]:
     searches = [
         {"search": cited.content.label, "marks": [to_plain(mark) for mark in cited.marks]}
         for cited in content.searches
+    ]
+    searches += [
+        {"search": cited.label, "marks": [to_plain(mark) for mark in cited.marks.values()]}
+        for cited in content.schedules
     ]
     return {"runs": runs, "searches": searches}

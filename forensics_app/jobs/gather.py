@@ -8,6 +8,7 @@ from functools import cache, partial
 
 from PIL import Image
 
+from forensics_app.jobs.cross_export import cited_schedule
 from forensics_app.jobs.elements import proposals
 from forensics_app.jobs.load import analysed_work, cited_run, exhibit, load_work
 from forensics_app.jobs.redaction import (
@@ -60,8 +61,11 @@ def gather(case: Case, plan: Plan, progress: Progress, quick: bool = False) -> R
         progress(Step("Gathering results", done, len(run_ids)))
         comparisons.append(_reviewed(case, run_id, cited_run(case, run_id, load)))
     compared = {side.label: side for cited in comparisons for side in (cited.a, cited.b)}
-    searches = []
+    searches, schedules = [], []
     for search_id in plan.searches or ():
+        if case.searches.is_schedule(search_id):
+            schedules.append(cited_schedule(case, search_id, date))
+            continue
         search = redacted_search(case, case.searches.result(search_id))
         content = SearchContent(
             search, date, _previewer(case, search, preview), f"S{search_id}", cover
@@ -77,6 +81,7 @@ def gather(case: Case, plan: Plan, progress: Progress, quick: bool = False) -> R
         custody=tuple(scope.custody_lines()),
         validation=published_results(),
         searches=tuple(searches),
+        schedules=tuple(schedules),
         search_log=tuple(case.searches.select()),
         asked=tuple(redacted_questions(case)),
         profile=case.review.profile(),
@@ -90,11 +95,13 @@ def _deferred_work(case: Case, work_id: int, digest: str) -> Work:
 
 
 def _reviewed(case: Case, run_id: int, cited: CitedComparison) -> CitedComparison:
+    chart = case.review.chart(run_id)
     return replace(
         cited,
         result=redacted_result(cited.result),
         checks=checks(case, run_id),
-        elements=case.review.chart(run_id).elements,
+        elements=chart.elements,
+        declined=chart.struck,
         proposals=proposals(case, run_id),
     )
 

@@ -73,6 +73,7 @@ def exhibit(entry: WorkEntry, work: Work | None = None) -> Exhibit:
         label=entry.label,
         role="" if entry.role == "unassigned" else entry.role,
         title=entry.title,
+        author=entry.author,
         source=entry.source,
         created=entry.created,
         published=entry.published,
@@ -100,7 +101,9 @@ def shown_beside(result: Comparison) -> list[WorkRef]:
     """The earlier works that a report shows beside the two."""
     if (found := result.filtration) is None:
         return []
-    return list(dict.fromkeys(found.earlier[one.earlier].ref for one in found.precedents))
+    places = [one.earlier for one in found.precedents]
+    places += [seen.earlier for fate in found.elements for seen in fate.closest[:1]]
+    return list(dict.fromkeys(found.earlier[place].ref for place in places))
 
 
 def analysed_work(case: Case, work_id: int, digest: str) -> Work:

@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from forensics_app.intake.read import load_bytes
-from forensics_app.jobs.load import finished_runs
+from forensics_app.records.case import Run
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.plan import Plan
 from forensics_app.records.report import ReportOptions
+from forensics_app.records.search import SearchEntry
 from forensics_app.store.case import Case
 
 
@@ -19,11 +20,28 @@ def settled(case: Case, plan: Plan | None = None) -> Plan:
     for run in map(case.runs.get, plan.runs or ()):
         if run.status:
             raise ForensicsError(f"{run.label} has no result ({run.status}); choose another run.")
-    runs = finished_runs(case) if plan.runs is None else plan.runs
+    runs = _standing_runs(case) if plan.runs is None else plan.runs
     chosen = plan.searches
-    searches = case.searches.select() if chosen is None else map(case.searches.get, chosen)
+    searches = _standing_searches(case) if chosen is None else map(case.searches.get, chosen)
     ids = (search.id for search in searches)
     return replace(plan, runs=tuple(dict.fromkeys(runs)), searches=tuple(dict.fromkeys(ids)))
+
+
+def _standing_runs(case: Case) -> list[int]:
+    """A rerun takes the place of the runs before it of the same works and regions, unless it
+    asks for less."""
+    standing: dict[object, list[Run]] = {}
+    for run in case.runs.select():
+        if not run.status:
+            marks, only = run.request.marks, run.request.only
+            earlier = standing.setdefault((run.a.id, run.b.id, marks.a.region, marks.b.region), [])
+            earlier[:] = [*(one for one in earlier if only and one.request.only != only), run]
+    return [run.id for runs in standing.values() for run in runs]
+
+
+def _standing_searches(case: Case) -> list[SearchEntry]:
+    latest = {(type(one), one.query, one.portfolio): one for one in case.searches.select()}
+    return list(latest.values())
 
 
 def keep_plan(case: Case, plan: Plan) -> None:

@@ -19,7 +19,8 @@ class Bates:
 
 @dataclass(frozen=True)
 class Plan:
-    """Runs and searches that are not chosen are still listed. None chooses all."""
+    """Runs and searches that are not chosen are still listed. None chooses all but
+    those that a rerun has replaced."""
 
     form: ReportForm = "us"
     runs: tuple[int, ...] | None = None

@@ -12,6 +12,7 @@ from forensics_app.records.result import Comparison
 from forensics_app.records.review import Check, Element, HitMark, Opinions, Profile, Proposal
 from forensics_app.records.search import SearchContent, SearchEntry
 from forensics_app.records.suite import SuiteResult
+from forensics_app.records.uses import ScheduleContent
 from forensics_app.records.work import Kind, Work
 
 
@@ -30,6 +31,7 @@ class Exhibit:
     published: str = ""
     obtained: str = ""
     work: Work | None = None  # required of a compared work; others print without a thumbnail
+    author: str = ""
 
     @classmethod
     def of(cls, work: Work, **details: str) -> "Exhibit":
@@ -111,6 +113,7 @@ class ReportContent:
     validation: tuple[SuiteResult, ...] = ()
     hashes_verified: bool = False  # the stored originals were hashed again for this export
     searches: tuple[CitedSearch, ...] = ()
+    schedules: tuple[ScheduleContent, ...] = ()
     search_log: tuple[SearchEntry, ...] = ()  # every search of the case, cited or not
     asked: tuple[Question, ...] = ()
     profile: Profile = field(default_factory=Profile)

@@ -1,10 +1,12 @@
 """The rows of the appendices' tables."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import groupby
 
-from forensics_app.records.method import BFLOAT16_TOLERANCE, TOLERANCE
+from forensics_app.records.method import BFLOAT16_TOLERANCE, INT8_TOLERANCE, TOLERANCE
 from forensics_app.records.report import CustodyLine
 from forensics_app.records.request import Request, Settings
 from forensics_app.records.result import Comparison
@@ -12,11 +14,11 @@ from forensics_app.records.suite import Figure
 from forensics_app.reporting import controls_wording, sensitivity_wording, wording
 from forensics_app.reporting.sections import Section
 
-LONGEST_WHOLE_LOG = 300  # entries; a portfolio's imports alone would fill hundreds of pages
-_KEPT_OF_A_STRETCH = 3
+_LONGEST_STRETCH = 4  # of routine entries; the bundle lists those of a longer one
+_ROUTINE = {"import": "intake", "edit": "intake", "run": "work", "search": "work", "ask": "work"}
 REPLAY_TOLERANCE = (
-    f"{TOLERANCE} nats a token, or {BFLOAT16_TOLERANCE} if either computer uses the coarser "
-    "number format bfloat16"
+    f"{TOLERANCE} nats a token in the number format float32, {BFLOAT16_TOLERANCE} if either "
+    f"computer uses bfloat16, and {INT8_TOLERANCE} if either uses int8"
 )
 
 _SETTING_NAMES = {
@@ -53,6 +55,7 @@ def choices(request: Request, result: Comparison | None = None) -> str:
             "region": int(marks.region is not None),
             "mask": len(marks.masks),
             "outline": int(marks.outline is not None),
+            "marked element": len(marks.elements) + len(marks.passages),
             "excluded passage": len(marks.excluded),
         }
         words += [f"{wording.count(n, noun)} on {letter}" for noun, n in counts.items() if n]
@@ -65,6 +68,8 @@ def choices(request: Request, result: Comparison | None = None) -> str:
 
 def outcome(result: Comparison) -> str:
     words = [sensitivity_wording.finding_label(result)] if result.containment else []
+    if result.matched_distance is not None:
+        words.append(f"matched distance {result.matched_distance:.2f}")
     if result.measurement:
         words.append(f"distance {result.measurement.distance:.2f}")
     if result.controls and (rank := result.controls.distance):
@@ -72,64 +77,57 @@ def outcome(result: Comparison) -> str:
     return "; ".join(words)
 
 
-def provenance_rows(sections: Sequence[Section]) -> dict[str, list[tuple[str, str, list[int]]]]:
-    """Groups the runs' facts by heading: a name, a value, and the comparisons it holds for."""
-    found: dict[str, dict[str, dict[str, list[int]]]] = {}
+def provenance_rows(sections: Sequence[Section]) -> list[tuple[str, str, list[Section]]]:
+    """What the runs were made with, each once: a name, a value, and the runs that it holds for."""
+    found: dict[tuple[str, str], list[Section]] = {}
     for section in sections:
-        for heading, name, value in dict.fromkeys(_facts(section)):
-            values = found.setdefault(heading, {}).setdefault(name, {})
-            values.setdefault(value, []).append(section.number)
-    return {
-        heading: [(name, *held) for name, values in names.items() for held in values.items()]
-        for heading, names in found.items()
-    }
+        for fact in _facts(section.result):
+            found.setdefault(fact, []).append(section)
+    names = list(dict.fromkeys(name for name, _ in found))
+    return [(*fact, found[fact]) for fact in sorted(found, key=lambda fact: names.index(fact[0]))]
 
 
-def _facts(section: Section) -> Iterator[tuple[str, str, str]]:
-    provenance, containment = section.result.provenance, section.result.containment
-    for side in section.sides:
-        yield "Works (SHA-256)", f"{side.name}, the file", side.recorded.sha256
-        yield "Works (SHA-256)", f"{side.name}, as read", side.recorded.digest
-    if model := provenance.model:
-        yield "Models", "description model", model.name
-        yield "Models", "its weights (SHA-256)", model.digest
-        if model.revision:
-            yield "Models", "its revision", model.revision
-        yield "Models", "ran on", f"{model.device}, {model.dtype}"
+def _facts(result: Comparison) -> Iterator[tuple[str, str]]:
+    made = result.provenance
+    yield "Method", f"version {made.method.version}"
+    if model := made.model:
+        yield "Description model", _weights(model.name, model.digest, model.revision)
+        yield "Ran on", f"{model.device}, {model.dtype}"
     else:
-        yield "Models", "description model", "none had to run"
-    for name, digest in provenance.encoders.items():
-        yield "Models", f"{name} (SHA-256)", digest
-        if revision := provenance.encoder_revisions.get(name):
-            yield "Models", f"{name} (revision)", revision
-    encoder = containment.alignment.encoder if containment and containment.alignment else ""
-    if encoder and encoder not in provenance.encoders:
-        yield "Models", "sentence model", encoder
-    settings = _settings_in_words(provenance.request.settings)
+        yield "Description model", "none had to run"
+    for name, digest in made.encoders.items():
+        yield "Encoder", _weights(name, digest, made.encoder_revisions.get(name, ""))
+    settings = _settings_in_words(made.request.settings)
     del settings["model"], settings["device"]  # what was asked for; what ran is given above
-    yield (
-        "Settings and software",
-        "settings",
-        "; ".join(f"{name}: {value}" for name, value in settings.items()),
-    )
-    if versions := ", ".join(f"{name} {number}" for name, number in provenance.versions.items()):
-        yield "Settings and software", "versions", versions
-    purposes: dict[str, list[str]] = {}
-    for purpose, prompt in provenance.prompts.items():
-        purposes.setdefault(prompt, []).append(purpose)
-    for prompt, served in purposes.items():
-        yield "Prompts", "; ".join(served), prompt
+    yield "Settings", "; ".join(f"{name}: {value}" for name, value in settings.items())
+    if made.versions:
+        yield "Software", ", ".join(f"{name} {number}" for name, number in made.versions.items())
 
 
-def custody_rows(log: Sequence[CustodyLine]) -> list[CustodyLine | list[CustodyLine]]:
-    """The log's rows. In a long log, the middle of each stretch of one action is a single row."""
-    if len(log) <= LONGEST_WHOLE_LOG:
-        return list(log)
-    rows: list[CustodyLine | list[CustodyLine]] = []
-    for _, grouped in groupby(log, key=lambda line: (line.action, line.user)):
-        stretch, kept = list(grouped), _KEPT_OF_A_STRETCH
-        if len(stretch) > 3 * kept:
-            rows += [*stretch[:kept], stretch[kept:-kept], *stretch[-kept:]]
+def _weights(name: str, digest: str, revision: str) -> str:
+    return f"{name}{f', revision {revision}' if revision else ''}, weights {digest}"
+
+
+def prompts(sections: Sequence[Section]) -> list[str]:
+    every = (prompt for one in sections for prompt in one.result.provenance.prompts.values())
+    return list(dict.fromkeys(every))
+
+
+def custody_rows(log: Sequence[CustodyLine]) -> list[tuple[str, CustodyLine, str]]:
+    """The log's rows: numbers, the last entry, and words. A long routine stretch is one row."""
+    rows = []
+    for (kind, _), grouped in groupby(log, lambda line: (_ROUTINE.get(line.action), line.user)):
+        stretch = list(grouped)
+        if kind and len(stretch) > _LONGEST_STRETCH:
+            tally = Counter(line.action for line in stretch)
+            words = wording.series(f"{action} × {times:,}" for action, times in tally.items())
+            numbers = f"{stretch[0].number}–{stretch[-1].number}"
+            rows.append((numbers, stretch[-1], f"Up to this time: {words}. The bundle lists each."))
         else:
-            rows += stretch
+            rows += [(str(line.number), line, _detail(line)) for line in stretch]
     return rows
+
+
+def _detail(line: CustodyLine) -> str:
+    """In a report, S1 is a pair of passages."""
+    return re.sub(r"^S(?=\d+:)", "Search ", line.detail)

@@ -1,6 +1,7 @@
 """Plain sentences for a pair's rank among controls."""
 
 from forensics_app.records.controls import LEAST_CONTROLS, NOMINAL_RATE, ControlRank, Rank
+from forensics_app.records.result import Comparison
 from forensics_app.reporting.wording import MATCH_NAMES, count, percent
 
 WHOLE_WORKS = (
@@ -9,6 +10,24 @@ WHOLE_WORKS = (
 )
 
 _TOO_FEW = f"There are too few controls for a rate, which needs {LEAST_CONTROLS}."
+
+
+def is_by_parts(controls: ControlRank) -> bool:
+    return controls.ranked_by == "matched_distance"
+
+
+def distances(controls: ControlRank) -> list[float | None]:
+    """Each control's distance from A, of the kind that they were ranked by."""
+    return [getattr(control, controls.ranked_by) for control in controls.works]
+
+
+def ranked_distance(result: Comparison) -> float | None:
+    """B's own. None where it was not ranked by distance."""
+    if not (result.controls and result.controls.distance):
+        return None
+    if is_by_parts(result.controls):
+        return result.matched_distance
+    return result.measurement.distance if result.measurement else None
 
 
 def rank_label(rank: Rank) -> str:
@@ -31,7 +50,8 @@ def summary(controls: ControlRank) -> list[str]:
         return ["No work that was offered as a control could be used."]
     sentences = []
     if rank := controls.distance:
-        sentences += _ranked(rank, "By conceptual distance, B is closer to A than")
+        between = "the parts that correspond" if is_by_parts(controls) else "the whole works"
+        sentences += _ranked(rank, f"By the distance between {between}, B is closer to A than")
     if found := controls.match:
         sentences = [sentence for sentence in sentences if sentence != _TOO_FEW]  # said once
         opening = f"By its match ({MATCH_NAMES[found.match]}), B is closer to A than"

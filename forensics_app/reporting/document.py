@@ -12,6 +12,7 @@ from forensics_app.records.errors import ForensicsError
 from forensics_app.records.report import ReportContent, ReportOptions
 from forensics_app.reporting import (
     appendices,
+    chart,
     controls_wording,
     figures,
     filtration_wording,
@@ -19,6 +20,8 @@ from forensics_app.reporting import (
     plates,
     prose,
     reliability,
+    schedule_rows,
+    schedule_wording,
     search_wording,
     sensitivity_wording,
     suites,
@@ -27,12 +30,13 @@ from forensics_app.reporting import (
 )
 from forensics_app.reporting.assets import Assets
 from forensics_app.reporting.deferred import forget_pictures
-from forensics_app.reporting.sections import Headings, Materials, search_sections, sections_of
+from forensics_app.reporting.materials import Materials
+from forensics_app.reporting.sections import Headings, search_sections, sections_of
 
 _TEXT_WIDTHS = {"letter": 468, "a4": 451}  # points, between margins of an inch
 _HELPERS = {  # by the names that templates use, a firm's copies among them
     "appendices": appendices,
-    "callouts": plates,
+    "chart_rows": chart,
     "controls_wording": controls_wording,
     "figures": figures,
     "filtration_wording": filtration_wording,
@@ -40,10 +44,11 @@ _HELPERS = {  # by the names that templates use, a firm's copies among them
     "plates": plates,
     "prose": prose,
     "reliability": reliability,
+    "schedule_rows": schedule_rows,
+    "schedule_wording": schedule_wording,
     "search_wording": search_wording,
     "sensitivity_wording": sensitivity_wording,
     "suites": suites,
-    "verdicts": wording,
     "wording": wording,
 }
 
@@ -52,13 +57,15 @@ Converter = Callable[[str, Assets], tuple[bytes, tuple[str, ...]]]
 
 def report_html(content: ReportContent, options: ReportOptions, assets: Assets) -> str:
     """The report as one page of HTML. What it refers to is added to `assets`."""
-    if not (content.comparisons or content.searches):
+    if not (content.comparisons or content.searches or content.schedules):
         raise ForensicsError("There is nothing to report yet; compare two works first.")
-    if options.form == "portfolio" and not content.searches:
+    if options.form == "portfolio" and not (content.searches or content.schedules):
         raise ForensicsError(
             "A portfolio report needs a search; search a portfolio, or choose another form."
         )
-    sections, searches = sections_of(content), search_sections(content.searches)
+    materials = Materials(content)
+    sections = sections_of(content, materials, options.draft)
+    searches = search_sections(content.searches, materials)
     results = [section.result for section in sections]
     return filled(
         "memo.html" if options.form == "memo" else "report.html",
@@ -68,8 +75,9 @@ def report_html(content: ReportContent, options: ReportOptions, assets: Assets) 
         sections=sections,
         searches=searches,
         results=[*results, *(result for search in searches for result in search.results)],
-        materials=Materials(content),
+        materials=materials,
         headings=Headings(),
+        once=prose.Once(),
     )
 
 
@@ -81,8 +89,7 @@ def filled(template: str, options: ReportOptions, assets: Assets, **context: obj
         assets=assets,
         text_width=_TEXT_WIDTHS[options.paper],
         version=__version__,
-        **_HELPERS,
-        **context,
+        **(_HELPERS | context),
     )
     return _tightened(html)
 

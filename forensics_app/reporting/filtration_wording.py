@@ -5,6 +5,7 @@ labels of `Filtration.earlier`, in its order, and `rejected` the identifiers tha
 rejected: no sentence relies on one of those.
 """
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 from forensics_app.records.filtration import (
@@ -38,89 +39,38 @@ TIMING_NOTES: dict[Timing, str] = {
 _MOST_CITED = 3
 
 
-def label(
-    filtration: Filtration, names: Sequence[str] | None = None, rejected: Collection[str] = ()
-) -> tuple[str, str]:
-    """The outcome in a few words, and a few more to stand under them."""
-    works = count(filtration.considered, "earlier work")
-    if not filtration.considered:
-        return "Not filtered", "since no earlier work could be used"
-    if explaining := [one for one in filtration.precedents if one.explains]:
-        first = names[explaining[0].earlier] if names else explaining[0].name
-        return f"{first} has the match too", f"among {works}"
-    if phrases := common_phrases(filtration, rejected):
-        left = sum(phrase.status == "survives" for phrase in phrases)
-        return f"{left:,} of {count(len(phrases), 'common phrase')}", f"not found in {works}"
-    if filtration.ladder is None:
-        return "No phrase was looked for", f"in {works}"
-    return "No common phrase", f"to look for in {works}"
-
-
-def grouped(filtration: Filtration) -> dict[str, list[FilteredPhrase]]:
-    """Groups the common phrases by aspect, and then each work's own that did not survive."""
-    groups: dict[str, list[FilteredPhrase]] = {
-        f"Of both works: {aspect}": [
-            phrase for status in STATUS_NAMES for phrase in filtration.common(aspect, status)
-        ]
-        for aspect in ASPECT_NAMES
-    }
-    gone = [phrase for phrase in filtration.phrases if phrase.status != "survives"]
-    for column, heading in (("only_a", "Of A alone"), ("only_b", "Of B alone")):
-        groups[heading] = [phrase for phrase in gone if phrase.column == column]
-    return {heading: phrases for heading, phrases in groups.items() if phrases}
-
-
-def most_shown(filtration: Filtration) -> dict[int, list[str]]:
-    """Maps each earlier work's index to the common phrases that it shows, the fullest first."""
-    shown: dict[int, list[str]] = {}
-    for phrase in common_phrases(filtration):
-        for sighting in phrase.shown_by:
-            shown.setdefault(sighting.earlier, []).append(phrase.description.id)
-    return dict(sorted(shown.items(), key=lambda item: -len(item[1])))
-
-
 def summary(
     filtration: Filtration, names: Sequence[str] | None = None, rejected: Collection[str] = ()
 ) -> list[str]:
+    sentences = tally(filtration, rejected)
+    if left := [p for p in common_phrases(filtration, rejected) if p.status == "survives"]:
+        cited = [citation(phrase.description) for phrase in left[:_MOST_CITED]]
+        more = [f"and {len(left) - len(cited):,} more"] if left[_MOST_CITED:] else []
+        sentences.append(f"Not found there: {'; '.join([*cited, *more])}.")
+    sentences += map(combination_sentence, combinations(filtration, rejected)[:1])
+    return [*sentences, *arrangement_sentences(filtration, names)] or [
+        f"The run has no description and no match to look for in {_works(filtration)}."
+    ]
+
+
+def tally(filtration: Filtration, rejected: Collection[str] = ()) -> list[str]:
+    """Counts the common phrases by their outcome. Empty where none was to be looked for."""
     if not filtration.considered:
         return ["No work that was offered as prior art could be used."]
-    works = _these_works(filtration)
-    sentences = []
-    if filtration.ladder is not None:
-        phrases = common_phrases(filtration, rejected)
-        left = [phrase for phrase in phrases if phrase.status == "survives"]
-        sentences.append(_tally(phrases, works))
-        if omitted := len(common_phrases(filtration)) - len(phrases):
-            sentences.append(f"That leaves out {omitted:,} that the analyst rejected.")
-        if left:
-            sentences.append(f"Not found there: {_cited(left, _MOST_CITED)}.")
-        if pairs := combinations(filtration, rejected):
-            sentences.append(_first_combination(pairs))
-    return [*sentences, *arrangement_sentences(filtration, names)] or [
-        f"The run has no descriptions and no matched arrangement to look for in {works}."
-    ]
-
-
-def aspect_sentences(
-    filtration: Filtration, aspect: Aspect, rejected: Collection[str] = ()
-) -> list[str]:
-    """What became of the phrases of one aspect that describe both works."""
-    phrases = [p for p in common_phrases(filtration, rejected) if p.aspect == aspect]
+    if filtration.ladder is None:
+        return []
+    phrases, works = common_phrases(filtration, rejected), _works(filtration)
+    omitted = len(common_phrases(filtration)) - len(phrases)
+    notes = [f"That leaves out {omitted:,} that the analyst rejected."] if omitted else []
     if not phrases:
-        return [f"No phrase about {aspect} is cited for both works, so there is none to look for."]
-    openings: dict[Status, str] = {
-        "survives": f"Not found in {_these_works(filtration)}",
-        "doubtful": "Doubtful, as an earlier work may show it",
-        "struck": "Struck, as also found in an earlier work",
-    }
-    sentences = [
-        f"{opening}: {_cited(alike, None if status == 'survives' else _MOST_CITED)}."
-        for status, opening in openings.items()
-        if (alike := [phrase for phrase in phrases if phrase.status == status])
+        return [f"No phrase is cited for both works, so none was looked for in {works}.", *notes]
+    outcomes = Counter(phrase.status for phrase in phrases)
+    unsure = f", {outcomes['doubtful']:,} doubtful" if outcomes["doubtful"] else ""
+    return [
+        f"The model looked for {count(len(phrases), 'phrase')} common to A and B in {works}: "
+        f"{outcomes['struck']:,} found{unsure} and {outcomes['survives']:,} not found.",
+        *notes,
     ]
-    if all(phrase.status != "survives" for phrase in phrases):
-        sentences.insert(0, "No phrase is left.")
-    return sentences
 
 
 def arrangement_sentences(filtration: Filtration, names: Sequence[str] | None = None) -> list[str]:
@@ -166,6 +116,13 @@ def struck_by(phrase: FilteredPhrase, names: Sequence[str] | None = None, most: 
     return " ".join(sentences)
 
 
+def seen_in(phrase: FilteredPhrase, names: Sequence[str]) -> str:
+    """`struck_by` in brief, in brackets. Empty for a phrase that was not found."""
+    sightings = phrase.shown_by or phrase.maybe_shown_by
+    works = series(dict.fromkeys(names[one.earlier] for one in sightings), _MOST_CITED)
+    return f"({'' if phrase.shown_by else 'maybe '}{works})" if sightings else ""
+
+
 def common_phrases(filtration: Filtration, rejected: Collection[str] = ()) -> list[FilteredPhrase]:
     common = (phrase for phrase in filtration.phrases if phrase.column == "common")
     return [phrase for phrase in common if phrase.description.id not in rejected]
@@ -179,32 +136,5 @@ def combinations(filtration: Filtration, rejected: Collection[str] = ()) -> list
     ]
 
 
-def _these_works(filtration: Filtration) -> str:
-    n = filtration.considered
-    return "the one earlier work" if n == 1 else f"these {n:,} earlier works"
-
-
-def _first_combination(pairs: Sequence[Combination]) -> str:
-    first, second = (citation(p.description) for p in (pairs[0].first, pairs[0].second))
-    more = f"; nor {count(len(pairs) - 1, 'other pair')} of struck phrases" if pairs[1:] else ""
-    return f"No one earlier work was found to show both {first}, and {second}{more}."
-
-
-def _tally(phrases: Sequence[FilteredPhrase], works: str) -> str:
-    if not phrases:
-        return f"No phrase is cited for both works, so there is none to look for in {works}."
-    struck, doubtful, left = (
-        sum(phrase.status == status for phrase in phrases)
-        for status in ("struck", "doubtful", "survives")
-    )
-    unsure = f", {doubtful:,} doubtful" if doubtful else ""
-    return (
-        f"The model looked for {count(len(phrases), 'phrase')} common to A and B in {works}: "
-        f"{struck:,} found{unsure} and {left:,} not found."
-    )
-
-
-def _cited(phrases: Sequence[FilteredPhrase], most: int | None = None) -> str:
-    cited = [citation(phrase.description) for phrase in phrases[:most]]
-    more = [f"and {len(phrases) - len(cited):,} more"] if len(phrases) > len(cited) else []
-    return "; ".join([*cited, *more])
+def _works(filtration: Filtration) -> str:
+    return count(filtration.considered, "earlier work")

@@ -1,11 +1,11 @@
-"""Whether a pair was also compared with its titles and signatures out of the model's sight."""
+"""A pair's other runs: those that hid titles and signatures, or gave another finding."""
 
 from collections.abc import Sequence
 
 from forensics_app.records.regions import Marks
 from forensics_app.records.report import RunEntry
 from forensics_app.records.result import Comparison
-from forensics_app.reporting import appendices, prose, wording
+from forensics_app.reporting import appendices, prose, sensitivity_wording, wording
 from forensics_app.reporting.sections import Section
 
 _MOST_NAMED = 4
@@ -16,21 +16,17 @@ def was_tried(section: Section, runs: Sequence[RunEntry]) -> bool:
 
 
 def sentences(section: Section, runs: Sequence[RunEntry]) -> list[str]:
-    """What this run hid, and how the pair's runs that hid more, or less, came out."""
-    own = _hidden(section.marks)
-    others = [
-        f"Run {run}, with {hidden or 'nothing'} hidden, gave: {appendices.outcome(result)}."
-        for run, result in _reruns(section, runs).items()
-        if (hidden := _hidden(_marks(result))) != own
-    ]
+    """What this run hid, and how the pair's runs came out that hid or found anything else."""
+    own, finding = _hidden(section.marks), sensitivity_wording.finding_label(section.result)
+    others = []
+    for run, result in _reruns(section, runs).items():
+        hidden, found = _hidden(_marks(result)), sensitivity_wording.finding_label(result)
+        if hidden != own or found not in ("", finding):
+            how = f", with {hidden or 'nothing'} hidden," if hidden != own else ""
+            others.append(f"Run {run} of this pair{how} gave: {appendices.outcome(result)}.")
     if others[_MOST_NAMED:]:
         others[_MOST_NAMED:] = [f"The list of runs has {len(others) - _MOST_NAMED:,} more."]
-    if own:
-        return [f"In this run the analyst hid {own} from the model.", *others]
-    if others:
-        return ["This run hid nothing from the model.", *others]
-    known = "No run of this pair hid" if runs else "This run did not hide"
-    return [f"{known} any part of the works, so a title or a signature may have swayed the model."]
+    return [f"In this run the analyst hid {own} from the software.", *others] if own else others
 
 
 def _reruns(section: Section, runs: Sequence[RunEntry]) -> dict[str, Comparison]:

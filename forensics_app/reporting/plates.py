@@ -13,13 +13,14 @@ from forensics_app.ccdae import geometry
 from forensics_app.ccdae.contours import traced_lines
 from forensics_app.ccdae.warp import warp_of
 from forensics_app.records.containment import Change, MatchedPart
+from forensics_app.records.ladder import Level
 from forensics_app.records.regions import Box, Outline, Point, WorkMarks, bounds
-from forensics_app.records.review import Element
 from forensics_app.records.work import Work
 from forensics_app.reporting.assets import Assets
+from forensics_app.reporting.chart import Row
+from forensics_app.reporting.wording import descriptions_at
 
 TAG_RADIUS = 7.5  # points
-_MOST_CHANGES = 5
 
 Letter = Literal["A", "B"]
 
@@ -42,25 +43,15 @@ class Callout:
 
 
 def part_callouts(parts: Sequence[MatchedPart], letter: Letter) -> list[Callout]:
-    """The matched parts of one work, and their changes if those are few enough to read."""
-    numbered = list(enumerate(parts, 1))
-    outlines = [Callout("part", str(n), _outline(part, letter)) for n, part in numbered]
-    outlines += [Callout("part", "", one) for part in parts for one in repeats(part, letter)]
-    changes = [change for n, part in numbered for change in change_callouts(part, n, letter)]
-    return outlines + changes if len(changes) <= _MOST_CHANGES else outlines
+    """The matched parts of one work. They get no number, so that a number means one thing."""
+    outlines = (one for part in parts for one in (_outline(part, letter), *repeats(part, letter)))
+    return [Callout("part", "", outline) for outline in outlines]
 
 
-def element_callouts(
-    elements: Sequence[Element], letter: Letter, parts: Sequence[MatchedPart] = ()
-) -> list[Callout]:
-    """The elements, numbered as in the chart. Parts get none, so that a number means one thing."""
-    places = [(element, element.a if letter == "A" else element.b) for element in elements]
-    numbered = [
-        Callout(element.standing, str(number), place.outline)
-        for number, (element, place) in enumerate(places, 1)
-        if place and place.outline
-    ]
-    return numbered + [Callout("part", "", _outline(part, letter)) for part in parts]
+def row_callouts(rows: Sequence[Row], letter: Letter) -> list[Callout]:
+    """The chart's elements on one work, with their tags."""
+    places = ((row, row.place(letter)) for row in rows)
+    return [Callout(row.standing, row.tag, at.outline) for row, at in places if at and at.outline]
 
 
 def repeats(part: MatchedPart, letter: Letter) -> list[Outline]:
@@ -75,28 +66,23 @@ def repeats(part: MatchedPart, letter: Letter) -> list[Outline]:
     return [tuple((x, y) for x, y in around.tolist())]
 
 
-def _outline(area: MatchedPart | Change, letter: Letter) -> Outline:
+def _outline(area: MatchedPart, letter: Letter) -> Outline:
     return area.outline_a if letter == "A" else area.outline_b
 
 
-def change_callouts(part: MatchedPart, number: int, letter: Letter) -> list[Callout]:
-    """Outlines a part's changes. Those of part 2 are tagged 2.1, 2.2 and so on."""
-    return [
-        Callout(change.kind, f"{number}.{index}", _outline(change, letter))
-        for index, change in enumerate(part.changes, 1)
-    ]
+def mark_callouts(marks: WorkMarks, first: int = 1) -> list[Callout]:
+    """The analyst's marks on a picture, tagged M1, M2 and so on, from `first`."""
+    callouts = [_boxed("region", marks.region)] if marks.region else []
+    callouts += [_boxed("mask", mask) for mask in marks.masks]
+    callouts += [_boxed("element", box) for box in marks.elements]
+    callouts += [Callout("outline", "", marks.outline)] if marks.outline else []
+    return [replace(one, tag=f"M{number}") for number, one in enumerate(callouts, first)]
 
 
-def mark_callouts(marks: WorkMarks) -> list[Callout]:
-    callouts = [_boxed("region", "R", marks.region)] if marks.region else []
-    callouts += [_boxed("mask", f"M{number}", mask) for number, mask in enumerate(marks.masks, 1)]
-    return [*callouts, Callout("outline", "O", marks.outline)] if marks.outline else callouts
-
-
-def _boxed(kind: str, tag: str, box: Box) -> Callout:
+def _boxed(kind: str, box: Box) -> Callout:
     left, top, right, bottom = box.left, box.top, box.right, box.bottom
     corners = ((left, top), (right, top), (right, bottom), (left, bottom))
-    return Callout(kind, tag, corners, box.label)
+    return Callout(kind, "", corners, box.label)
 
 
 def tag_places(outlines: Iterable[Outline], width: float, height: float) -> list[Point]:
@@ -166,7 +152,7 @@ def detail(
     assets: Assets, picture: Image.Image, outline: Outline, width: float, height: float
 ) -> Plate:
     """Crops the picture to the box around an outline."""
-    return plate(assets, picture.crop(_pixels(outline, picture)), width, height)
+    return plate(assets, crop(picture, outline, upright=False), width, height)
 
 
 def crop(picture: Image.Image, outline: Outline, upright: bool = True) -> Image.Image:
@@ -189,8 +175,16 @@ def is_turned(outline: Outline) -> bool:
     """Whether four corners are other than a box's, from its top left and clockwise."""
     if len(outline) != 4:
         return False
-    box = _boxed("", "", bounds(outline)).outline
+    box = _boxed("", bounds(outline)).outline
     return max(map(math.dist, outline, box)) > 0.05 * math.dist(box[0], box[2])
+
+
+def any_turned(rows: Sequence[Row]) -> bool:
+    letters: tuple[Letter, ...] = ("A", "B")
+    places = (
+        row.looked_at(letter) for row in rows for letter in letters if row.is_as_found(letter)
+    )
+    return any(is_turned(place.outline) for place in places if place)
 
 
 def column_widths(a: Work, b: Work, width: float) -> tuple[float, float]:
@@ -202,16 +196,23 @@ def column_widths(a: Work, b: Work, width: float) -> tuple[float, float]:
     return width * share, width * (1 - share)
 
 
+def column_shares(ladder: Sequence[Level]) -> list[float]:
+    """Shares a table's width between the three kinds of description, by how much each has."""
+    columns = zip(*map(descriptions_at, ladder), strict=True)
+    lengths = [40 + max((len(one.text) for one in column if one), default=0) for column in columns]
+    return [length / sum(lengths) for length in lengths]
+
+
 def overlay_plates(
     assets: Assets,
     pictures: tuple[Image.Image, Image.Image],
     part: MatchedPart,
-    small: tuple[float, float],
-    large: tuple[float, float],
-    changes: Sequence[Callout],
+    width: float,
+    height: float,
+    changes: Sequence[Change] = (),
     lines: bool = False,
 ) -> list[Plate]:
-    """The part in A and in aligned B, `small`; and their blend or their `lines`, `large`."""
+    """The part in A, the part in aligned B, and their blend or their `lines`."""
     a, b = (_reduced(picture, _OVERLAY_SIDE) for picture in pictures)
     left, top, right, bottom = _pixels(part.outline_a, a)
     moved = aligned(a, b, part).crop((left, top, right, bottom))
@@ -222,10 +223,9 @@ def overlay_plates(
         x, y = point
         return (x * a.width - left) / moved.width, (y * a.height - top) / moved.height
 
-    cut = [replace(change, outline=tuple(map(in_part, change.outline))) for change in changes]
+    cut = [Callout(one.kind, "", tuple(map(in_part, one.outline_a))) for one in changes]
     both = line_overlay(part_a, moved) if lines else Image.blend(part_a, part_b, 0.5)
-    views = (part_a, small), (part_b, small), (both, large)
-    return [plate(assets, view, *size, cut) for view, size in views]
+    return [plate(assets, view, width, height, cut) for view in (part_a, part_b, both)]
 
 
 def _pixels(outline: Outline, picture: Image.Image) -> tuple[int, int, int, int]:

@@ -14,9 +14,6 @@ from forensics_app.records.regions import Span
 _UNPRINTABLE = re.compile("[\0-\b\x0e-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff\ufffe\uffff]")
 _WRAPPED_LINE = re.compile(r"(?m)(^.{55,}(?=\n\S)|^.+(?=\n[a-z]))\n")  # verse has capitals
 _BLANK_LINES = re.compile(r"\n\s*\n")
-_CHARACTERS_A_LINE = 52
-_SHORT_LINES = 18
-_CITATION = re.compile(r"(“.*?”(?=[.,;]| and |$))|\b([ABC]\d+\b†?)")
 _MONTHS = (  # not strftime's, which follow the locale
     "January February March April May June July August September October November December"
 )
@@ -29,13 +26,16 @@ def printable(value: object) -> object:
     return _UNPRINTABLE.sub("\ufffd", re.sub("[\v\f]", "\n", value))
 
 
-def cited(sentence: str) -> Markup:
-    """A sentence about descriptions, with their identifiers and quotations picked out."""
-    pieces = _CITATION.split(str(printable(sentence)))
-    forms = Markup("{}"), Markup("<i>{}</i>"), Markup('<b class="id">{}</b>')
-    return Markup().join(
-        forms[index % 3].format(piece) for index, piece in enumerate(pieces) if piece
-    )
+class Once:
+    """Gives back an explanation the first time that a report needs it, and then nothing."""
+
+    def __init__(self) -> None:
+        self._said: set[str] = set()
+
+    def __call__(self, words: str) -> str:
+        is_new = words not in self._said
+        self._said.add(words)
+        return words if is_new else ""
 
 
 def reflowed(text: str) -> str:
@@ -59,12 +59,6 @@ def marked(passage: Passage, characters: int | None = None) -> list[tuple[str, b
     shared = tuple(Span(s.start, min(s.end, end)) for s in passage.shared if s.start < end)
     pieces = replace(passage, text=shown, shared=shared).pieces()
     return [(_BLANK_LINES.sub("\n", words), is_shared) for words, is_shared in pieces]
-
-
-def is_short(passage: Passage) -> bool:
-    """Whether keeping it on one page, in half the page's width, would leave only a small gap."""
-    lines = filter(str.strip, reflowed(passage.text).splitlines())
-    return sum(math.ceil(len(line) / _CHARACTERS_A_LINE) for line in lines) <= _SHORT_LINES
 
 
 def abridged(markdown: str, lines: int, characters_a_line: int = 85) -> str:

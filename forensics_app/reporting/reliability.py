@@ -18,8 +18,7 @@ _SUCCESSES = (
     "found",
     "regenerated",
     "same_subject:scene",
-    "struck",
-    "survives",
+    "descriptions",
 )  # the rest count errors
 
 
@@ -33,43 +32,44 @@ def rate_sentences(result: Comparison, validation: Iterable[SuiteResult]) -> lis
     containment = result.containment
     if containment is None or containment.finding == "not_applicable":
         return []
-    sentences = _answers(_questions(containment, _works(result)), result, validation)
+    questions, rates = _questions(containment, _works(result)), _named_rates(result, validation)
+    sampling = suites.sampling_sentence(
+        (rates[key][0] for key in questions if key in rates), result
+    )
+    sentences = [*_answers(questions, result, validation), *filter(None, [sampling])]
     if containment.finding == "indeterminate":
         return ["An indeterminate result is no evidence either way.", *sentences]
     return sentences
 
 
-def contour_sentences(result: Comparison, validation: Iterable[SuiteResult]) -> list[str]:
-    """How often the lines of independent pictures on one subject agree enough for a finding."""
-    asked = (
-        "pairs of independent pictures on one subject agreed enough for a match of contours",
-        "independent pictures on one subject agree enough for a match of contours",
-    )
-    return _answers({"same_subject:contours": asked}, result, validation)
-
-
-def control_sentences(result: Comparison, validation: Iterable[SuiteResult]) -> list[str]:
-    """How often an independent work stands out from its controls. Empty without such a verdict."""
-    rank = result.controls.distance if result.controls else None
-    if rank is None or rank.flagged is None:
-        return []
-    question = "an independent work stands out from its controls"
-    asked = {"controls": ("independent pairs stood out from their controls", question)}
-    return _answers(asked, result, validation)
-
-
-def filtration_sentences(result: Comparison, validation: Iterable[SuiteResult]) -> list[str]:
-    """How often a phrase's outcome is right. Empty where no phrase was put to earlier works."""
-    if result.filtration is None or not result.filtration.phrases:
-        return []
-    asked = {
-        "survives": (
-            "phrases that were not found were indeed in no earlier work, as another model judged",
-            "a phrase that was not found is in fact in an earlier work",
-        ),
-        "struck": ("struck phrases were rightly struck", "a phrase is wrongly struck"),
-    }
-    return _answers(asked, result, validation)
+def plain_rate(result: Comparison, validation: Iterable[SuiteResult]) -> str:
+    """How often independent works give as much or, where nothing was found, a match is missed."""
+    found, works = result.containment, _works(result)
+    if found is None or found.finding == "not_applicable":
+        return ""
+    if wording.is_named(found):
+        key, question = f"same_subject:{found.match}", f"finds as much in independent {works}"
+        counted = f"found as much in {{}} pairs of independent {works} on one subject"
+    elif found.finding == "none":
+        key, question = "found", f"misses a part that two {works} share"
+        counted = "found {} known cases of one work inside another"
+    else:
+        return "That is no evidence either way."
+    rates = _named_rates(result, validation)
+    if key not in rates and key != "found" and "unrelated" in rates:
+        key, counted = "unrelated", f"made a finding for {{}} pairs of unrelated {works}"
+        unknown = f" How often it {question} on one subject is not validated."
+    else:
+        unknown = ""
+    figure = rates[key][1] if key in rates else None
+    if figure is None or not figure.n:
+        return f"How often the method {question} is not validated."
+    tested = "In testing, the method " + counted.format(f"{_hits(figure):,} of {figure.n:,}")
+    if figure.n < LEAST_SAMPLE:
+        return f"{tested}: too few cases for a rate, which is therefore not validated.{unknown}"
+    bound = _bound(key, figure)
+    limit = "" if bound is None else f": a rate of at most {bound:.1%}, with 95% confidence"
+    return f"{tested}{limit}.{unknown}"
 
 
 def false_alarms(results: Iterable[Comparison], validation: Sequence[SuiteResult]) -> list[str]:
@@ -79,16 +79,19 @@ def false_alarms(results: Iterable[Comparison], validation: Sequence[SuiteResult
         if result.provenance.a.kind != result.provenance.b.kind:
             continue
         rates, works = _named_rates(result, validation), _works(result)
-        subjects = {"unrelated": f"Unrelated {works}"}
-        for match, name in wording.MATCH_NAMES.items():
-            if (key := f"same_subject:{match}") in rates and key not in _SUCCESSES:
-                subjects[key] = f"Independent {works} on one subject ({name})"
-        if len(subjects) == 1:
-            subjects["same_subject"] = f"Independent {works} on one subject"
-        if result.controls:
-            subjects["controls"] = f"Independent {works} that stand out from controls"
-        for key, subject in subjects.items():
-            notes.append(f"{subject}: {_in_brief(key, rates[key][1] if key in rates else None)}.")
+        measured = [
+            f"{name}, {_in_brief(key, rates)}"
+            for match, name in wording.MATCH_NAMES.items()
+            if (key := f"same_subject:{match}") in rates and key not in _SUCCESSES
+        ]
+        notes += (
+            f"Unrelated {works}: {_in_brief('unrelated', rates)}.",
+            f"Independent {works} on one subject: {'; '.join(measured) or 'not validated'}.",
+        )
+        if result.controls and result.controls.distance:
+            notes.append(
+                f"Independent {works} that stand out from controls: {_in_brief('controls', rates)}."
+            )
     return list(dict.fromkeys(notes))
 
 
@@ -97,13 +100,24 @@ def is_validated(result: Comparison, validation: Iterable[SuiteResult]) -> bool:
     return "found" in _named_rates(result, validation)
 
 
-def description_sentence(result: Comparison, validation: Iterable[SuiteResult]) -> str:
-    """How often cited descriptions are true, or that this is not known for such works."""
-    _, figure = _named_rates(result, validation).get("descriptions", (None, None))
-    if figure is None or not figure.n:
-        return "How often they are true is not validated for such works and settings."
-    what = "cited descriptions were judged true, by another model"
-    return _measured(round(figure.value * figure.n), figure.n, what)
+def description_sentences(
+    results: Iterable[Comparison], validation: Sequence[SuiteResult]
+) -> list[str]:
+    """How often cited descriptions are true, or that this is not known, for each kind of work."""
+    sentences = []
+    for result in results:
+        is_mixed = result.provenance.a.kind != result.provenance.b.kind
+        works = "a picture and a text" if is_mixed else _works(result)
+        asked = (
+            f"cited descriptions of {works} were judged true, by another model",
+            f"those of {works} are true",
+        )
+        sentences += _answers({"descriptions": asked}, result, validation)
+    return list(dict.fromkeys(sentences))
+
+
+def hit_cautions(results: Iterable[Comparison]) -> list[str]:
+    return list(dict.fromkeys(sentence for result in results for sentence in cautions(result)))
 
 
 def _works(result: Comparison) -> str:
@@ -114,33 +128,36 @@ def _answers(
     questions: dict[str, tuple[str, str]], result: Comparison, validation: Iterable[SuiteResult]
 ) -> list[str]:
     rates = _named_rates(result, validation)
-    sentences, quoted = [], []
+    sentences = []
     for key, (what, question) in questions.items():
-        suite, figure = rates.get(key, (None, None))
-        if suite and figure and figure.n:
-            hits = round(figure.value * figure.n)
-            sentences.append(_measured(hits, figure.n, what, _bound(key, figure)))
-            quoted.append(suite)
+        _, figure = rates.get(key, (None, None))
+        if figure and figure.n:
+            sentences.append(_measured(_hits(figure), figure.n, what, _bound(key, figure)))
         else:
             sentences.append(f"How often {question} is not validated.")
-    return [*sentences, *filter(None, [suites.sampling_sentence(quoted, result)])]
+    return sentences
+
+
+def _hits(figure: Figure) -> int:
+    return round(figure.value * (figure.n or 0))
 
 
 def _bound(key: str, figure: Figure) -> float | None:
     if key in _SUCCESSES or not figure.n:
         return None
-    exact = upper_bound(round(figure.value * figure.n), figure.n)
+    exact = upper_bound(_hits(figure), figure.n)
     # Pairs that are ranked share their works, which only the suite's own interval allows for.
     return max(exact, figure.interval[1]) if key == "controls" and figure.interval else exact
 
 
-def _in_brief(key: str, figure: Figure | None) -> str:
+def _in_brief(key: str, rates: dict[str, tuple[SuiteResult, Figure]]) -> str:
+    _, figure = rates.get(key, (None, None))
     if figure is None or not figure.n:
         return "not validated"
-    hits = round(figure.value * figure.n)
+    hits = _hits(figure)
     if figure.n < LEAST_SAMPLE:
         return f"{hits:,} of {figure.n:,}, too few for a rate, so not validated"
-    return f"{hits:,} of {figure.n:,}, so at most {_bound(key, figure):.1%}"
+    return f"{hits:,} of {figure.n:,} (at most {_bound(key, figure):.1%})"
 
 
 def _questions(containment: Containment, works: str) -> dict[str, tuple[str, str]]:

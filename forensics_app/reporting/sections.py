@@ -1,29 +1,28 @@
-"""Arranges a report's comparisons, searches, exhibits and headings for its templates."""
+"""Arranges a report's comparisons, searches and headings for its templates."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from string import ascii_uppercase
 
 from forensics_app.records.errors import ForensicsError
-from forensics_app.records.filtration import Filtration
+from forensics_app.records.filtration import FilteredElement, FilteredPhrase
 from forensics_app.records.ladder import Description
 from forensics_app.records.regions import Marks, WorkMarks
 from forensics_app.records.report import CitedSearch, Exhibit, ReportContent
 from forensics_app.records.result import Comparison
-from forensics_app.records.review import Check, Element, HitMark, Proposal, Verdict
+from forensics_app.records.review import Check, HitMark, Verdict
 from forensics_app.records.search import Hit, Member, Search, SearchContent
 from forensics_app.records.work import Work, WorkRef, picture_work, text_work
 from forensics_app.reporting import prose, reliability, wording
-from forensics_app.reporting.plates import Callout, Letter, mark_callouts
+from forensics_app.reporting.chart import Row, rows_of
+from forensics_app.reporting.materials import Materials, relabelled
+from forensics_app.reporting.plates import Letter
 
-_LONGEST_TITLE = 60  # in a heading; the list of materials has the whole of it
-_LONGEST_NAME = 40  # where a name stands in a sentence
-_LEADING_HITS = 10  # always shown; a later one is shown if it is a match or the analyst marked it
+_LONGEST_NAME = 40
+_LEADING_HITS = 3  # always shown; a later one is shown if it is a match or the analyst marked it
 _MOST_HITS = 40
-MOST_REFERENCES = 200  # of prior art, controls and supporting exhibits
-MOST_OTHERS = 40  # more than these are a portfolio, which is counted and not listed
-_REFERENCES = ("prior-art", "control", "supporting")
-_LINES_A_PAGE = 47
-_PART_LINES = 1.35  # with the space above it
+_LINES_OF_CONTENTS = 18  # what the cover has room for
 
 
 @dataclass(frozen=True)
@@ -31,6 +30,7 @@ class Side:
     """One work of a comparison."""
 
     letter: Letter
+    name: str  # what the report calls it
     exhibit: Exhibit
     work: Work
     seen: Work  # what the description model was given
@@ -38,17 +38,9 @@ class Side:
     recorded: WorkRef
 
     @property
-    def name(self) -> str:
-        return self.exhibit.label or self.exhibit.name
-
-    @property
     def is_selection(self) -> bool:
         """Whether the model was given only some of a text."""
         return self.seen.text != self.work.text
-
-    @property
-    def drawn_marks(self) -> list[Callout]:
-        return mark_callouts(self.marks)
 
 
 @dataclass(frozen=True)
@@ -60,14 +52,15 @@ class Section:
     a: Side
     b: Side
     result: Comparison
+    materials: Materials
     checks: tuple[Check, ...] = ()
-    elements: tuple[Element, ...] = ()
-    proposals: tuple[Proposal, ...] = ()
-    charted_in: int = 0  # the first comparison of these two works, which prints their elements
+    rows: tuple[Row, ...] = ()
+    charted_in: int = 0  # the first comparison with this very chart, which prints it
+    _quoted: set[str] = field(default_factory=set)
 
     @property
     def title(self) -> str:
-        return " and ".join(prose.opening(side.name, _LONGEST_TITLE) for side in self.sides)
+        return f"{self.a.name} and {self.b.name}"
 
     @property
     def marks(self) -> Marks:
@@ -77,76 +70,171 @@ class Section:
     def sides(self) -> tuple[Side, Side]:
         return self.a, self.b
 
+    def say(self, sentences: str | Iterable[str]) -> str:
+        """Sentences about A, B and files, with the works' labels in their place."""
+        made, controls = self.result.provenance, self.result.controls
+        refs = [*made.prior_art, *(control.ref for control in (controls.works if controls else ()))]
+        refs += (
+            [work.ref for work in self.result.filtration.earlier] if self.result.filtration else ()
+        )
+        files = [(ref.name, self.materials.name(ref)) for ref in refs]
+        if made.a.name != made.b.name:
+            files += [(side.recorded.name, side.name) for side in self.sides]
+        words = sentences if isinstance(sentences, str) else " ".join(filter(None, sentences))
+        return relabelled(words, self.a.name, self.b.name, files)
+
     @property
     def cautions(self) -> list[str]:
         reread = [
-            f"Work {side.letter} is read from its file differently today than when it was "
+            f"{side.letter} is read from its file differently today than when it was "
             "analysed, so what is shown here is not exactly what was measured."
             for side in self.sides
             if side.work.digest != side.recorded.digest
         ]
         return [*reread, *reliability.cautions(self.result)]
 
-    @property
+    @cached_property
     def descriptions(self) -> list[Description]:
-        return wording.described(self.result.ladder)
-
-    @property
-    def filtered_descriptions(self) -> list[Description]:
-        """The descriptions that are cited only once earlier works are taken into account."""
-        known, filtration = {cited.id for cited in self.descriptions}, self.result.filtration
-        return (
-            [cited for cited in filtration.cited() if cited.id not in known] if filtration else []
+        """Those that are cited, and those that were put to earlier works, by identifier."""
+        phrases = self.result.filtration.phrases if self.result.filtration else ()
+        every = {one.id: one for one in (*self.result.cited(), *(p.description for p in phrases))}
+        return sorted(
+            every.values(), key=lambda one: (one.id[0] != "C", one.id[0], len(one.id), one.id)
         )
 
     @property
-    def has_style_claims(self) -> bool:
-        return any(map(wording.is_style_claim, self.descriptions))
+    def scored(self) -> list[Description]:
+        """Less the lists of elements' claims, whose scores the run's record holds."""
+        return [one for one in self.descriptions if not (one.elements and one.atoms[1:])]
 
-    @property
+    @cached_property
     def rejected(self) -> set[str]:
         return {check.id for check in self.checks if check.verdict == "rejected"}
 
     @property
     def verdicts(self) -> list[Verdict | None]:
-        """The verdict on each cited description, of the works or of their passages."""
-        cited = (*self.descriptions, *self.filtered_descriptions)
-        given = {check.id: check.verdict for check in self.checks}
-        return list((dict.fromkeys(description.id for description in cited) | given).values())
+        """The verdict on each description that needs one."""
+        return [check.verdict for check in self.checks] or [
+            None for one in self.result.cited() if one in self.scored
+        ]
 
     def check(self, identifier: str) -> Check | None:
         return next((check for check in self.checks if check.id == identifier), None)
 
+    def quote(self, description: Description) -> list[tuple[str, bool]]:
+        """Its words in pieces, each with whether the analyst rejected it. Notes it as printed."""
+        self._quoted.add(description.id)
+        false = self._false(description)
+        pieces, rest = [], description.text
+        for atom in description.atoms if false else ():
+            before, found, after = rest.partition(atom)
+            if found:
+                pieces, rest = [*pieces, (before, False), (atom, atom in false)], after
+        return [*pieces, (rest, description.id in self.rejected)]
 
-def sections_of(content: ReportContent) -> list[Section]:
+    def _false(self, description: Description) -> set[str]:
+        """Those of its phrases that the analyst rejected."""
+        wanted = ("rejected", description.claim)
+        rejected = {check.text for check in self.checks if (check.verdict, check.claim) == wanted}
+        return rejected & set(description.atoms)
+
+    @property
+    def unsound(self) -> set[str]:
+        """The rejected descriptions, and those that list a rejected phrase."""
+        return self.rejected | {one.id for one in self.descriptions if self._false(one)}
+
+    def is_quoted(self, description: Description) -> bool:
+        return description.id in self._quoted
+
+    def unquoted(self) -> list[Description]:
+        """Those that the report has not printed so far, and that were not rejected."""
+        return [one for one in self.descriptions if one.id not in self._quoted | self.rejected]
+
+    @property
+    def has_claims(self) -> bool:
+        return any(row.found and row.found.descriptions for row in self.rows)
+
+    @property
+    def has_style_claims(self) -> bool:
+        return any(map(wording.is_style_claim, self.descriptions))
+
+    def claims(self, row: Row, claim: str) -> list[Description]:
+        """What the software says of a row's element, less what the analyst rejected."""
+        found = row.found.descriptions if row.found else ()
+        return [one for one in found if one.claim == claim and one.id not in self.rejected]
+
+    @property
+    def places(self) -> list[tuple[str, float, float]]:
+        """Each charted element that was measured: its tag, and its two Δs."""
+        return [
+            (row.tag, found.delta_b_to_a, found.delta_a_to_b)
+            for row in self.rows
+            if (found := row.found)
+            and found.delta_b_to_a is not None
+            and found.delta_a_to_b is not None
+        ]
+
+    @property
+    def filtered_rows(self) -> list[tuple[Row, FilteredElement]]:
+        filtration = self.result.filtration
+        fates = {fate.element: fate for fate in (filtration.elements if filtration else ())}
+        return [
+            (row, fates[row.found.id]) for row in self.rows if row.found and row.found.id in fates
+        ]
+
+    def phrases(self, row: Row | None) -> list[FilteredPhrase]:
+        """The common phrases put to earlier works: a row's or, for None, those of no row."""
+        filtration = self.result.filtration
+        rows = [row] if row else [one for one, _ in self.filtered_rows]
+        charted = {cited.id for one in rows for cited in self.claims(one, "common")}
+        return [
+            phrase
+            for phrase in (filtration.phrases if filtration else ())
+            if phrase.column == "common"
+            and phrase.description.id not in self.rejected
+            and (phrase.description.id in charted) == (row is not None)
+        ]
+
+
+def sections_of(content: ReportContent, materials: Materials, draft: bool) -> list[Section]:
     firsts: dict[object, int] = {}
     sections = []
     for number, cited in enumerate(content.comparisons, 1):
-        recorded = cited.result.provenance
-        first = firsts.setdefault((recorded.a.digest, recorded.b.digest, cited.elements), number)
-        a = _side("A", cited.a, cited.seen_a, recorded.request.marks.a, recorded.a)
-        b = _side("B", cited.b, cited.seen_b, recorded.request.marks.b, recorded.b)
-        review = cited.checks, cited.elements, cited.proposals
-        sections.append(Section(number, cited.run, a, b, cited.result, *review, first))
+        made, rows = cited.result.provenance, tuple(rows_of(cited, draft))
+        first = firsts.setdefault((made.a.digest, made.b.digest, rows), number)
+        a = _side("A", cited.a, cited.seen_a, made.request.marks.a, made.a, materials)
+        b = _side("B", cited.b, cited.seen_b, made.request.marks.b, made.b, materials)
+        if a.name == b.name:  # two files of one name, in no case
+            a, b = replace(a, name=f"{a.name} (first)"), replace(b, name=f"{b.name} (second)")
+        # A list's verdict only follows from those on its claims.
+        review = tuple(check for check in cited.checks if not check.parts), rows, first
+        sections.append(Section(number, cited.run, a, b, cited.result, materials, *review))
     return sections
 
 
 def _side(
-    letter: Letter, exhibit: Exhibit, seen: Work | None, marks: WorkMarks, recorded: WorkRef
+    letter: Letter,
+    exhibit: Exhibit,
+    seen: Work | None,
+    marks: WorkMarks,
+    recorded: WorkRef,
+    materials: Materials,
 ) -> Side:
     if exhibit.work is None or exhibit.work.sha256 != recorded.sha256:
         raise ForensicsError(
             f"{exhibit.name} is not the file that was compared as work {letter}; supply that "
             "file, or compare the works again."
         )
-    return Side(letter, exhibit, exhibit.work, seen or exhibit.work, marks, recorded)
+    name = materials.called(exhibit.label, exhibit.name)
+    return Side(letter, name, exhibit, exhibit.work, seen or exhibit.work, marks, recorded)
 
 
 @dataclass(frozen=True)
 class SearchSection:
-    number: int
+    number: int  # the case's own, so that a search has one
     content: SearchContent
     marks: dict[int, HitMark]  # by rank
+    materials: Materials
 
     @property
     def search(self) -> Search:
@@ -154,8 +242,8 @@ class SearchSection:
 
     @property
     def title(self) -> str:
-        names = self.search.query.label or self.search.query.name, self.search.portfolio
-        return " in ".join(prose.opening(name, _LONGEST_NAME) for name in names)
+        query, portfolio = self.search.query, prose.opening(self.search.portfolio, _LONGEST_NAME)
+        return f"{self.materials.called(query.label, query.name)} in {portfolio}"
 
     @property
     def shown(self) -> list[tuple[int, Hit]]:
@@ -170,7 +258,7 @@ class SearchSection:
     def results(self) -> list[Comparison]:
         return [hit.result for _, hit in self.shown]
 
-    @property
+    @cached_property
     def best(self) -> Section:
         """The first hit and the query, as a comparison of their previews."""
         hit, query = self.search.hits[0], self.search.query
@@ -179,59 +267,26 @@ class SearchSection:
         )
         recorded = hit.result.provenance
         sides = self._side("A", a, recorded.a), self._side("B", b, recorded.b)
-        return Section(self.number, "", *sides, hit.result)
+        return Section(self.number, "", *sides, hit.result, self.materials)
 
     def _side(self, letter: Letter, member: Member, recorded: WorkRef) -> Side:
         seen = self.content.preview(member)
         work = text_work(seen) if isinstance(seen, str) else picture_work(seen)
         exhibit = Exhibit(member.name, recorded.kind, member.sha256, member.label)
-        return Side(letter, exhibit, work, work, WorkMarks(), recorded)
+        name = self.materials.called(member.label, member.name)
+        return Side(letter, name, exhibit, work, work, WorkMarks(), recorded)
 
 
-def search_sections(cited: tuple[CitedSearch, ...]) -> list[SearchSection]:
+def search_sections(cited: tuple[CitedSearch, ...], materials: Materials) -> list[SearchSection]:
     return [
-        SearchSection(number, one.content, {mark.rank: mark for mark in one.marks})
-        for number, one in enumerate(cited, 1)
+        SearchSection(
+            int(one.content.label[1:] or place),
+            one.content,
+            {mark.rank: mark for mark in one.marks},
+            materials,
+        )
+        for place, one in enumerate(cited, 1)
     ]
-
-
-class Materials:
-    """Sorts the exhibits: `compared` in the report, `listed` by digest, or only `counted`."""
-
-    def __init__(self, content: ReportContent) -> None:
-        cited = content.comparisons
-        compared = {_identity(one): one for pair in cited for one in (pair.a, pair.b)}
-        others = [one for one in content.exhibits if _identity(one) not in compared]
-        references = [one for one in others if one.role in _REFERENCES][:MOST_REFERENCES]
-        rest = [one for one in others if one.role not in _REFERENCES]
-        if len(rest) > MOST_OTHERS:
-            searches = (one.content.search for one in content.searches)
-            queries = {search.query.sha256 for search in searches}
-            rest = [one for one in rest if one.sha256 in queries]
-        self.compared = list(compared.values())
-        self.listed = [*rest, *sorted(references, key=lambda one: _REFERENCES.index(one.role))]
-        self.counted = len(others) - len(self.listed)
-        # A later one wins, and those that come with a comparison have the larger pictures.
-        known = (*content.exhibits, *(one for pair in cited for one in pair.earlier))
-        self._by_hash = {one.sha256: one for one in (*known, *self.compared)}
-
-    def exhibit(self, ref: WorkRef) -> Exhibit:
-        return self._by_hash.get(ref.sha256) or Exhibit(ref.name, ref.kind, ref.sha256)
-
-    def name(self, ref: WorkRef) -> str:
-        """The exhibit's label, or else the start of its file's name."""
-        return prose.opening(self.exhibit(ref).label or ref.name, _LONGEST_NAME)
-
-    def earlier_names(self, filtration: Filtration) -> list[str]:
-        """Names the earlier works, and flags any that is dated after A."""
-        return [
-            self.name(work.ref) + (" (dated after A)" if work.timing == "after" else "")
-            for work in filtration.earlier
-        ]
-
-
-def _identity(exhibit: Exhibit) -> tuple[str, str, str]:
-    return exhibit.label, exhibit.name, exhibit.sha256
 
 
 @dataclass(frozen=True)
@@ -240,7 +295,7 @@ class Heading:
     number: str
     title: str
     anchor: str
-    minor: bool = False  # the first to be left out of a long table of contents
+    minor: bool = False  # left out of the contents
 
 
 class Headings:
@@ -264,12 +319,10 @@ class Headings:
         return self._add(Heading(1, letter, f"Appendix: {title}", anchor))
 
     def listed(self) -> list[Heading]:
-        """The fullest table of contents that fits a page, or else the parts alone."""
+        """The contents: with subparts if they fit the cover, and else the parts alone."""
         major = [heading for heading in self.all if not heading.minor]
-        for headings in (self.all, major):
-            if sum(_PART_LINES if one.level == 1 else 1 for one in headings) <= _LINES_A_PAGE:
-                return headings
-        return [one for one in major if one.level == 1 or one.number.startswith("1.")]
+        fits = len(major) <= _LINES_OF_CONTENTS
+        return [heading for heading in major if fits or heading.level == 1]
 
     def _add(self, heading: Heading) -> Heading:
         self.all.append(heading)

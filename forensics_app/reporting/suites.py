@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from forensics_app.records.method import METHOD_VERSION, Method
 from forensics_app.records.result import Comparison
@@ -12,7 +12,7 @@ from forensics_app.records.suite import Figure, SuiteResult
 _DECISIVE = ("protocol", "focus", "prompt", "c_max")
 _SAMPLING = ("samples", "max_tokens")
 # A ladder and the curves of texts draw a fixed amount, whatever the run's settings.
-_FIXED_SAMPLING = ("citations", "filtration", "excerpts", "translations")
+_FIXED_SAMPLING = ("citations", "elements", "filtration", "excerpts", "translations")
 
 _RATINGS = {  # the first figure of each is ours, and the rest are other methods'
     "stsb": "STS-B sentences",
@@ -30,7 +30,10 @@ _TITLES = {
     "answers": "Independent texts on one subject",
     "retellings": "Retellings of a story",
     "translations": "Translations of one text",
+    "languages": "Translations between languages",
+    "matched-texts": "Matched distance between texts",
     "citations": "Truth of the cited descriptions",
+    "elements": "Elements and their descriptions",
     "filtration": "Earlier works",
     "calibration": "Rank among controls",
 }
@@ -85,7 +88,12 @@ def quoted(validation: Sequence[SuiteResult], results: Sequence[Comparison]) -> 
                 runs.setdefault(id(suite), (suite, []))[1].append(result)
     order = {name: place for place, name in enumerate([*_TITLES, *_RATINGS])}
     ordered = sorted(runs.values(), key=lambda found: order.get(found[0].suite, len(order)))
-    return [_quoted(*found) for found in ordered]
+    said: set[str] = set()
+    kept = []
+    for one in (_quoted(*found) for found in ordered):
+        kept.append(replace(one, notes=tuple(note for note in one.notes if note not in said)))
+        said |= {note for note in one.notes if "in training" in note}  # true of every test
+    return kept
 
 
 def unvalidated_models(
@@ -141,10 +149,15 @@ def _bears_on(suite: SuiteResult, result: Comparison) -> bool:
     a, b = result.provenance.a.kind, result.provenance.b.kind
     if suite.conditions.get("kind") not in (None, a if a == b else "mixed"):
         return False
+    match = result.containment.match if result.containment else None
     needed = {
+        "retellings": match == "events" or None,
+        "translations": match in ("events", "paraphrase") or None,
+        "languages": match == "translation" or None,
         "ablations": None,
         "focus": None,
         "citations": result.ladder,
+        "elements": result.ladder,
         "filtration": result.filtration,
         "calibration": result.controls,
         **dict.fromkeys(_RATINGS, result.measurement),

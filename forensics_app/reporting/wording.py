@@ -7,17 +7,14 @@ run has marks, pass them: a finding and its shares then speak of the regions tha
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import get_args
 
 from forensics_app.records.alignment import Alignment
 from forensics_app.records.containment import LEADS, Containment, Finding, Match
 from forensics_app.records.ladder import Description, Level
 from forensics_app.records.measurement import Measurement
 from forensics_app.records.regions import Marks
-from forensics_app.records.review import Element, Standing, Verdict
-
-DELTA_B_TO_A = "What A has that B’s descriptions miss"
-DELTA_A_TO_B = "What B has that A’s descriptions miss"
+from forensics_app.records.result import Comparison
+from forensics_app.records.review import Verdict
 
 STYLE_MARK = "†"
 STYLE_NOTE = (
@@ -32,7 +29,6 @@ class Resemblance:
 
     label: str  # in place of the finding's
     phrase: str  # follows "The analysis finds"
-    note: str  # stands under the label in a headline
     strength: str  # what ranks it among controls
     strength_format: str
 
@@ -42,6 +38,7 @@ class MatchWording:
     """All that is said of one kind of match."""
 
     name: str
+    evidence: str  # a clause in everyday words
     meaning: str  # what it shows, and what it does not
     resemblance: Resemblance | None = None
 
@@ -49,50 +46,61 @@ class MatchWording:
 MATCHES: dict[Match, MatchWording] = {
     "reproduction": MatchWording(
         "reproduction",
+        "fine details agree point for point",
         "The match is a reproduction in the technical sense: fine details agree point for point, "
         "as they do when two pictures come from one image. It does not show which came first.",
     ),
     "contours": MatchWording(
         "the same contours",
+        "the lines run in the same places, though the surface differs",
         "The match is one of contours: the lines of both pictures run in the same places, though "
         "the surface differs, as they do when one is traced, redrawn or regenerated from the "
         "other. It does not show which came first, or rule out a common source.",
     ),
     "scene": MatchWording(
         "one scene",
+        "they appear to show one scene from two viewpoints",
         "The pictures appear to show one real place or object from two viewpoints. Independent "
         "photographs of it match in this way.",
     ),
     "layout": MatchWording(
         "similar layout",
+        "like things lie in like places",
         "The likeness is one of layout: like things lie in like places. Independent "
         "works on one subject can share a layout.",
         Resemblance(
             label="Similar layout",
             phrase="a similar layout",
-            note="a resemblance, and no more",
             strength="Patches in place",
             strength_format="g",
         ),
     ),
     "wording": MatchWording(
         "the same words",
+        "runs of the same words occur in both",
         "The match is one of wording: runs of the same words occur in both texts. It does not "
         "show which came first, or rule out a common source.",
     ),
     "paraphrase": MatchWording(
         "close paraphrase",
+        "passages say nearly the same thing in other words",
         "The match is one of close paraphrase: passages say nearly the same thing in other words. "
         "It does not show which came first, or rule out a common source.",
     ),
+    "translation": MatchWording(
+        "a translation",
+        "sentence after sentence says the same thing in another language",
+        "The match is one of translation: sentence after sentence says the same thing in another "
+        "language. It does not show which came first, or rule out a common source.",
+    ),
     "events": MatchWording(
         "the same events in the same order",
+        "like events come in the same order",
         "The likeness is one of events: passages about like events come in the same order, in any "
         "words. Independent tellings of one story can share its order.",
         Resemblance(
             label="Same events, same order",
             phrase="the same events in the same order",
-            note="a resemblance of plot",
             strength="Order of events",
             strength_format=".2f",
         ),
@@ -109,6 +117,11 @@ CHANGE_MEANINGS = {
 LINE_KEY = (
     "Heavy black lines are in both pictures, fine blue ones in A alone, and fine orange ones in B "
     "alone. Some always agree by chance."
+)
+
+DISTANCE_KEY = (
+    "At 0, what describes one describes the other as well; more means less alike. It has no "
+    "threshold."
 )
 
 UNMARKED = Marks()
@@ -222,6 +235,21 @@ def share_bases(containment: Containment, marks: Marks = UNMARKED) -> tuple[str,
     )
 
 
+def plain_finding(containment: Containment, marks: Marks = UNMARKED) -> str:
+    """The finding in one sentence, with what it rests on and how much of each work it covers."""
+    sentence = finding_sentence(containment, marks).removesuffix(".")
+    if not (containment.match and is_named(containment)):
+        return f"{sentence}."
+    base_a, base_b = share_bases(containment, marks)
+    pages = {"A": containment.page_a, "B": containment.page_b}
+    on = [f"page {page} of {letter}" for letter, page in pages.items() if page]
+    return (
+        f"{sentence}: {MATCHES[containment.match].evidence}, over "
+        f"{percent(containment.share_of_a)} of {base_a} and {percent(containment.share_of_b)} of "
+        f"{base_b}{f' ({series(on)})' if on else ''}."
+    )
+
+
 def share_sentence(containment: Containment, marks: Marks = UNMARKED) -> str:
     """Says how much of each work the match covers. Empty where nothing matched."""
     if not (containment.share_of_a or containment.share_of_b):
@@ -251,6 +279,33 @@ def distance_sentence(measurement: Measurement) -> str:
     )
 
 
+def distances_sentence(result: Comparison) -> str:
+    """Gives the matched distance and then the whole works', where the run has them."""
+    whole = result.measurement.distance if result.measurement else None
+    measured = [
+        f"{distance:.2f} between {between}"
+        for distance, between in (
+            (result.matched_distance, _matched_parts(result)),
+            (whole, "the whole works"),
+        )
+        if distance is not None
+    ]
+    return f"The conceptual distance is {', and '.join(measured)}." if measured else ""
+
+
+def _matched_parts(result: Comparison) -> str:
+    is_closest = any(pair.paired == "closest" for pair in result.matched)
+    return "the most similar parts" if is_closest else "the parts that correspond"
+
+
+def delta_names(a: str = "A", b: str = "B") -> tuple[str, str]:
+    """What Δ B→A and Δ A→B measure."""
+    return (
+        f"What {a} has that {b}’s descriptions miss",
+        f"What {b} has that {a}’s descriptions miss",
+    )
+
+
 def is_style_claim(description: Description) -> bool:
     return "style" in description.aspects
 
@@ -271,28 +326,6 @@ def descriptions_at(level: Level) -> tuple[Description | None, ...]:
 _SUBJECTS = ("both works", "A alone", "B alone")
 
 
-def level_sentences(
-    level: Level, previous: Level | None = None, rejected: Collection[str] = ()
-) -> list[str]:
-    """Cites a level's best description of both works, of A alone and of B alone.
-
-    A description that `previous` holds too is cited by its identifier only, and so is one whose
-    identifier the analyst `rejected`.
-    """
-    earlier = descriptions_at(previous) if previous else (None, None, None)
-    sentences = []
-    for subject, now, before in zip(_SUBJECTS, descriptions_at(level), earlier, strict=True):
-        if now is None:
-            sentences.append(f"No description of {subject} qualifies.")
-        elif now.id in rejected:
-            sentences.append(f"The analyst rejected {now.id}, the description of {subject}.")
-        elif before and before.id == now.id:
-            sentences.append(f"The best of {subject} is still {identifier(now)}.")
-        else:
-            sentences.append(f"The best description of {subject} is {citation(now)}.")
-    return sentences
-
-
 def ladder_summary(ladder: Sequence[Level], rejected: Collection[str] = ()) -> list[str]:
     """The fullest description of both works, of A alone and of B alone, a sentence each."""
     sentences = []
@@ -309,12 +342,6 @@ def ladder_summary(ladder: Sequence[Level], rejected: Collection[str] = ()) -> l
     return sentences
 
 
-def described(ladder: Sequence[Level] | None) -> list[Description]:
-    """Each description of a ladder once: the common ones, then A's, then B's."""
-    rows = zip(*map(descriptions_at, ladder or ()), strict=True)
-    return list({cited.id: cited for row in rows for cited in row if cited}.values())
-
-
 def without(ladder: Sequence[Level], rejected: Collection[str]) -> list[Level]:
     """The ladder with an empty place for each rejected description. Its Δs stay as measured."""
 
@@ -325,12 +352,6 @@ def without(ladder: Sequence[Level], rejected: Collection[str]) -> list[Level]:
         replace(at, common=kept(at.common), only_a=kept(at.only_a), only_b=kept(at.only_b))
         for at in ladder
     ]
-
-
-def standings(elements: Iterable[Element]) -> str:
-    """Counts elements by standing: "4 as shared, none as different and 7 as stock"."""
-    tally = Counter(element.standing for element in elements)
-    return series(f"{tally[one] or 'none'} as {one}" for one in get_args(Standing))
 
 
 def tally_sentence(verdicts: Iterable[Verdict | None]) -> str:

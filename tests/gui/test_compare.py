@@ -58,8 +58,8 @@ def test_a_work_is_picked_by_typing_part_of_its_name(analyst, view):
 def test_dragging_along_the_axis_changes_the_descriptions(analyst, view):
     chart = view.curves.ladder
     analyst.until(lambda: chart.sheet)
-    for level in builders.ladder():
-        analyst.drag(chart, (chart.pixel_of(30), 50), (chart.pixel_of(level.complexity + 2), 50))
+    for place, level in enumerate(builders.ladder()):
+        analyst.drag(chart, (chart.pixel_of(2.5), 50), (chart.pixel_of(place + 0.2), 50))
         for label, cited in zip(
             view.level.descriptions, wording.descriptions_at(level), strict=True
         ):

@@ -7,36 +7,38 @@ import pytest
 from forensics_app.records.regions import Box, Marks, Span, WorkMarks
 from forensics_app.records.report import CustodyLine, Exhibit
 from forensics_app.records.suite import Figure, SuiteResult
-from tests import builders
-from tests.reporting.pages import FORBIDDEN, charts, page, texts, words
+from tests import builders, elements
+from tests.reporting.pages import FORBIDDEN, charts, page, summary, texts, words
 
 
 @pytest.mark.parametrize("finding", builders.FINDINGS)
 @pytest.mark.parametrize("make", [builders.cited, texts])
 def test_no_finding_is_worded_as_a_legal_conclusion(make, finding):
     cited = make(finding=finding)
-    said = words(page(cited))
+    root = page(cited)
+    said = words(root)
     assert cited.result.containment.reason in said
     for forbidden in FORBIDDEN:
         assert forbidden not in said
-    assert ("The match covers" in said) == (finding in ("a_in_b", "b_in_a", "same", "partial"))
+    assert ("% of " in words(summary(root))) == (finding in ("a_in_b", "b_in_a", "same", "partial"))
 
 
 def test_a_layout_match_is_never_called_containment():
     said = words(page(builders.cited(match="layout")))
     assert "contained in" not in said
-    assert "a resemblance, and no more" in said
-    assert "this kind of match (similar layout) is not validated" in said
+    assert "finds a similar layout" in said
+    assert "finds as much in independent pictures is not validated" in said
 
 
 def test_the_parts_of_an_indeterminate_result_are_not_called_a_match():
     said = words(page(builders.cited(finding="indeterminate")))
-    assert "located, but supporting no finding" in said
-    assert "kind of match: reproduction" not in said
-    assert "the parts that match" not in said
+    assert "was located, but supports no finding" in said
+    assert "point for point" not in said
+    assert "what matches" not in said.split("Appendix")[0]
 
 
 def test_each_part_of_a_result_has_its_chart():
+    assert "draw_places" in charts(page(elements.cited()))
     assert charts(page()) == {"draw_ladder", "draw_capacity", "draw_directed"}
     assert charts(page(builders.cited(only="distance"))) == {"draw_capacity"}
     assert charts(page(texts(only="containment"))) == {"draw_directed", "draw_match_map"}
@@ -44,9 +46,9 @@ def test_each_part_of_a_result_has_its_chart():
 
 
 def test_a_partial_run_says_what_was_not_examined():
-    assert "Containment was not examined" in words(page(builders.cited(only="distance")))
+    assert "Not tested: containment; descriptions;" in words(page(builders.cited(only="distance")))
     said = words(page(builders.cited(only="containment")))
-    assert "Only containment was asked for" in said
+    assert "Not tested: the distance; descriptions;" in said
     assert "The conceptual distance is" not in said
 
 
@@ -68,16 +70,15 @@ def test_a_picture_against_a_text_shows_both_and_quotes_no_error_rate():
 def test_shares_of_a_region_are_said_to_be_of_the_region():
     marks = Marks(a=WorkMarks(region=Box(0, 0, 0.5, 0.5, "the tower")))
     said = words(page(builders.cited(marks=marks)))
-    assert "A’s region is contained in B" in said
-    assert "97% of A’s marked region and 36% of B’s area" in said
+    assert "lighthouse.png’s region contained in poster.png" in said
+    assert "97% of lighthouse.png’s marked region and 36% of poster.png’s area" in said
 
 
-def test_a_selection_is_printed_in_place_of_the_text_with_its_note():
+def test_a_selection_is_disclosed_with_its_note():
     cited = texts(marks=Marks(a=WorkMarks(excluded=(Span(0, 9, "epigraph"),))))
     seen = replace(cited.a.work, text="Only these words.", notes=("It was given 3 words.",))
     said = words(page(replace(cited, seen_a=seen)))
     assert "It was given 3 words." in said
-    assert "Only these words." in said
     assert "“Alone” speaks only of the selections" in said
     assert "“Alone” speaks" not in words(page(texts()))
     assert "characters 1 to 9 (epigraph)" in said
@@ -94,9 +95,10 @@ def test_of_many_passages_the_strongest_are_shown_and_the_rest_accounted_for():
     pairs = tuple(replace(first, id=f"W{n}", strength=n) for n in range(1, 201))
     alignment = replace(builders.alignment(), pairs=pairs)
     root = page(texts(containment=replace(builders.text_containment(), alignment=alignment)))
-    shown = set(root.xpath("//table[contains(@class, 'passages')]/thead//b/text()"))
-    assert shown == {f"W{n}" for n in range(195, 201)}
-    assert "The next 114 are cited here, and the other 80 are stored" in words(root)
+    shown = set(root.xpath("//table[contains(@class, 'passages')]/tr/th/text()"))
+    assert set(map(str.strip, shown)) == {f"W{n}" for n in range(193, 201)}
+    assert "W120 line 3 / line 3" in words(root)
+    assert "The other 80 are stored with the run." in words(root)
 
 
 def test_figures_for_other_weights_are_not_quoted():
@@ -117,15 +119,17 @@ def test_a_work_that_now_reads_differently_is_flagged():
     assert "read from its file differently" not in words(page(cited))
 
 
-def test_only_a_long_log_is_abridged_and_it_says_so():
-    def log(length):
-        lines = (
-            CustodyLine(n, builders.WHEN, "ana", "import", "", "0" * 64) for n in range(length)
-        )
-        return words(page(custody=tuple(lines)))
-
-    assert "more of the same action" not in log(300)
-    assert "Entries 3 to 997: 995 more of the same action" in log(1001)
+def test_a_long_stretch_of_routine_entries_is_one_row_and_no_other_entry_is_folded():
+    actions = [*["import", "edit"] * 30, "run", "edit", "search", *["export"] * 6]
+    details = {"search": "S1: searched.", "edit": "Redated.", "export": "Exported."}
+    lines = (
+        CustodyLine(n, builders.WHEN, "ana", action, details.get(action, ""), "0" * 64)
+        for n, action in enumerate(actions, 1)
+    )
+    log = words(page(custody=tuple(lines)).find_class("log")[0])
+    assert "1–60" in log and "import × 30 and edit × 30" in log
+    assert (log.count("Redated."), log.count("Exported.")) == (1, 6)
+    assert "Search 1: searched." in log
 
 
 def test_a_portfolio_of_exhibits_is_counted_and_prior_art_among_it_is_listed():
@@ -146,4 +150,4 @@ def test_a_name_with_undecodable_bytes_or_an_override_is_shown_safely():
 def test_contours_come_with_a_line_overlay_and_how_often_independent_works_agree():
     said = words(page(builders.cited(match="contours")))
     assert "Their lines overlaid" in said
-    assert "on one subject agree enough for a match of contours is not validated" in said
+    assert "finds as much in independent pictures is not validated" in said

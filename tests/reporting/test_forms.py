@@ -28,7 +28,7 @@ def parts(root):
 
 
 def answers(root):
-    return [words(row[2]) for row in root.find_class("questions")[0].xpath("tr")]
+    return [words(row[1]) for row in root.find_class("questions")[0].xpath("tr")]
 
 
 def searched(**choices):
@@ -44,7 +44,7 @@ def test_every_form_can_be_made_of_a_search_alone_and_draws_no_legal_conclusion(
 
 def test_the_parts_come_in_order_and_a_portfolio_report_leads_with_its_search():
     content = builders.content(searches=(findings.search(),))
-    first, last = ["summary", "materials", "method"], ["opinions", "qualifications", "validation"]
+    first, last = ["summary", "materials"], ["opinions", "qualifications", "method", "questions"]
     assert parts(page_of(content))[:8] == [*first, "comparison-1", "search-1", *last]
     root = page_of(content, form="portfolio")
     assert parts(root)[:8] == [*first, "search-1", "comparison-1", *last]
@@ -74,9 +74,9 @@ def test_the_ten_answers_follow_from_the_case():
     assert f"within {TOLERANCE} nats" in bare[2]
     for number, before, after in (
         (4, "No case file says", "2 runs: 1 with a prompt of the analyst’s own"),
-        (5, "That is not known", "PA-1 has the match too"),
+        (5, "That is not known", "See"),
         (6, "has not checked them", "confirmed 8 and rejected 1"),
-        (7, "cites no search", "212 beats the best unmatched work’s 5"),
+        (7, "cites no search", "a screen score of 5"),
         (8, "not all checked again", "taken again for this report"),
     ):
         assert before in bare[number - 1]
@@ -94,8 +94,8 @@ def test_false_alarms_are_answered_for_unrelated_and_same_subject_works_apart():
     )
     assert "Unrelated pictures: not validated." in unmeasured[0]
     assert "Independent pictures on one subject: not validated." in unmeasured[0]
-    assert "so at most" in measured[0]
-    assert "Independent pictures on one subject (similar layout):" in measured[0]
+    assert "(at most" in measured[0]
+    assert "; similar layout, " in measured[0]
     assert "own tests" in measured[1]
     assert "not validated" in unmeasured[1]
 
@@ -105,8 +105,8 @@ def test_a_large_search_prints_its_first_and_its_marked_hits_and_counts_the_rest
     entries = tuple(SearchEntry(n, builders.WHEN, "ana", "D-1", "All", 5000, 9) for n in (1, 2))
     said = words(page_of(replace(searched(), searches=(cited,), search_log=entries)))
     assert "5,000 files found" in said
-    assert "It shows 11 of the 4,000 works analysed" in said
-    assert said.count("hit-") == 10
+    assert "It shows 4 of the 4,000 works analysed" in said
+    assert said.count("hit-") == 3
     assert "hit-777.jpg" in said
     assert "The analyst: unsure. Look again." in said
     assert said.count("not cited") == 1
@@ -116,14 +116,15 @@ def test_of_many_comparisons_the_summary_pictures_one_and_tabulates_all():
     brief = builders.cited(only="containment", finding="none")
     root = page(*[brief] * 12)
     assert len(list(summary(root).iter("figure"))) == 1
-    assert words(summary(root)).count("No containment found") == 13
-    assert words(root).count("How far to trust it.") == 12
+    assert words(summary(root)).count("No containment found") == 11
+    assert words(root).count("The analysis finds neither") == 12
     assert len(root.xpath("//nav/a")) < 30
 
 
 def crowded(kind, others):
     """Everything that a memo prints is as long, and as many, as it can be."""
-    cited = findings.full(finding_held=False, warnings=(LONG,))
+    cited = findings.full_by_element(chart=findings.chart())
+    cited = replace(cited, result=replace(cited.result, warnings=(LONG,)))
     found = replace(cited.result.containment, parts=cited.result.containment.parts * 4)
     if kind == "text":
         pair = builders.alignment().pairs[0]
@@ -168,4 +169,4 @@ def test_a_memo_names_an_earlier_method_beside_a_finding_that_it_only_lists():
     provenance = replace(today.result.provenance, method=Method(version=1))
     earlier = replace(today, result=replace(today.result, provenance=provenance))
     memo = words(page_of(builders.content(today, earlier, today), form="memo"))
-    assert memo.count("A is contained in B (by an earlier method)") == 1
+    assert memo.count("is contained in poster.png (by an earlier method)") == 1

@@ -18,8 +18,8 @@ from forensics_app.records.report import (
 )
 from forensics_app.records.request import Request, Settings
 from forensics_app.records.suite import Figure, SuiteResult
-from forensics_app.reporting import wording
 from forensics_app.reporting.pdf import write_pdf
+from forensics_app.validation.published import published_results
 from tests import builders, findings
 from tests.reporting.reading import Report, squeezed
 
@@ -30,9 +30,12 @@ CHAIN_HEAD = "c4" * 32
 
 def whole_matter():
     marks = Marks(b=WorkMarks(masks=(Box(0.1, 0.1, 0.9, 0.2, "the title"),)))
-    pictures = findings.full(marks=marks, warnings=("B is rather small.",))
+    pictures = findings.full_by_element(chart=findings.chart())
+    made = replace(pictures.result.provenance, request=Request(marks=marks))
+    result = replace(pictures.result, provenance=made, warnings=("B is rather small.",))
+    pictures = replace(pictures, result=result, b=replace(pictures.b, label="DX-1"))
     lighthouse = replace(pictures.a.work, claims={"Artist": "A. N. Other"})
-    claimed = Exhibit.of(lighthouse, label="C-1", title="Маяк Φάρος", source=AS_TYPED)
+    claimed = Exhibit.of(lighthouse, label="PX-1", title="Маяк Φάρος", source=AS_TYPED)
     pictures = replace(pictures, a=claimed)
     texts = builders.cited(builders.story(), builders.retelling(), finding="partial", ladder=None)
     suite = SuiteResult(
@@ -44,12 +47,12 @@ def whole_matter():
         pictures,
         texts,
         cover=Cover("Studio v. Festival", analyst="Example analyst", notice="This is fiction."),
-        exhibits=(claimed, Exhibit("certificate.pdf", "image", "5e" * 32, "S-1", "supporting")),
+        exhibits=(claimed, Exhibit("certificate.pdf", "image", "5e" * 32, "SX-1", "supporting")),
         runs=(
-            RunEntry("R1", builders.WHEN, "C-1", "D-1", Request(), pictures.result),
-            RunEntry("R2", builders.WHEN, "C-1", "X-9", Request(Settings(seed=7)), None, "failed"),
+            RunEntry("R1", builders.WHEN, "PX-1", "DX-1", Request(), pictures.result),
+            RunEntry("R2", builders.WHEN, "PX-1", "X-9", Request(Settings(seed=7)), None, "failed"),
         ),
-        custody=(CustodyLine(1, builders.WHEN, "ana", "import", "Added C-1", CHAIN_HEAD),),
+        custody=(CustodyLine(1, builders.WHEN, "ana", "import", "Added PX-1", CHAIN_HEAD),),
         validation=(suite,),
         searches=(findings.search(),),
         asked=(findings.question(),),
@@ -89,89 +92,103 @@ def final_a4(tmp_path_factory):
     return Report(path)
 
 
-def test_every_description_is_cited_with_its_identifier_and_scores(report):
-    for level in builders.ladder():
-        assert f"Δ B→A is {level.delta_b_to_a:.1f} and Δ A→B is {level.delta_a_to_b:.1f}" in report
-        for cited in filter(None, wording.descriptions_at(level)):
-            name = cited.id + "†" * ("style" in cited.aspects)
-            scores = cited.complexity, cited.total_fit_a, cited.total_fit_b, cited.margin_a
-            assert (f"{name}, “{cited.text}”" in report) == (cited.id != "A2")
-            assert f"{name} {cited.text}" in report
-            assert "".join(f"{score:.1f}" for score in scores).replace("-", "−") in report
+def signed(*values):
+    return " ".join(f"{value:.1f}" for value in values).replace("-", "−")
 
 
-def test_the_ladder_chart_has_its_descriptions_as_selectable_text(report):
-    page = squeezed(report.pages[report.page_with("The two Δ curves over complexity")])
-    chart = page[page.index(squeezed("Complexity allowed to a description")) :]
-    assert squeezed("C2 a lighthouse on a cliff and a red sky") in chart
-    assert squeezed("B2 a poster with blue lettering and a white sail") in chart
-    assert "A2" not in chart
-
-
-def test_prior_art_controls_and_reruns_are_printed_as_stored(report):
+def test_every_cited_description_is_printed_with_its_identifier_and_every_claim_scored(report):
     result = whole_matter().comparisons[0].result
-    for phrase in result.filtration.phrases:
-        assert f"{wording.identifier(phrase.description)} {phrase.description.text}" in report
+    for cited in result.cited():
+        assert f"{cited.id} {cited.text}" in report
+        scores = cited.complexity, cited.total_fit_a, cited.total_fit_b, cited.margin_a
+        assert (f"{cited.id} {signed(*scores, cited.margin_b)}" in report) == (not cited.atoms[1:])
+
+
+def test_every_delta_is_printed_by_level_and_by_element(report):
+    result = whole_matter().comparisons[0].result
+    for number, level in enumerate(result.ladder, 1):
+        of_a, of_b = (rf"{cited.id}[^\d]+" for cited in (level.only_a, level.only_b))
+        row = f"{number}{level.common.id}[^\\d]+{of_a}{level.delta_b_to_a:.1f}{of_b}"
+        assert re.search(f"{row}{level.delta_a_to_b:.1f}", squeezed(report.body))
+    assert "E1 (row 1) 0.03, 0.04; E2 (row 2) 0.05, 0.02; E3 0.19, 0.24;" in report
+    assert "What PX-1 has that DX-1’s descriptions miss" in report
+
+
+def test_distances_prior_art_controls_and_reruns_are_printed_as_stored(report):
+    result = whole_matter().comparisons[0].result
+    assert "0.12 between the parts that correspond, and 0.41 between the whole works" in report
+    assert "The cliff: also in PA-1 1884" in report
+    assert "C1 a lighthouse (PA-1); C4 a lighthouse with a tapering tower (PA-1)" in report
     for control in result.controls.works:
-        assert f"{control.distance:.2f} {control.ref.name}" in report
+        assert f"{control.ref.name} {control.matched_distance:.2f}" in report
     for rerun in result.sensitivity.reruns:
-        prompt = rerun.prompt if rerun.wording else "The same"
-        assert f"{rerun.seed} {prompt} {rerun.measurement.distance:.2f}" in report
-    assert f"The digest of this set is {result.controls.digest}" in report
-    assert "B, at 0.41" in report
-    assert "Bands: the lowest and highest over the reruns" in report
+        prompt = f", “{rerun.prompt}”" if rerun.wording else ""
+        assert f"Seed {rerun.seed}{prompt}: {rerun.measurement.distance:.2f}" in report
+    assert result.controls.digest in report
+    assert "DX-1, at 0.12" in report
+    assert "DX-1 is closer to PX-1 than 58 of 60 controls" in report
 
 
 def test_the_analysts_decisions_and_the_search_are_printed_as_stored(report):
-    for number, element in enumerate(findings.elements(), 1):
-        assert f"{number} {element.name}: {element.standing}" in report
-        assert f"{element.standing.capitalize()} {element.name} {element.reason}" in report
-    assert "The analyst: I cannot see what A2 names." in report
+    for number, element in enumerate(findings.chart(), 1):
+        assert f"{number} {element.name}: {element.standing.capitalize()}" in report
+        assert element.reason in report
+    assert "A2 a pale yellow sun: I cannot see what A2 names." in report
     search = findings.search().content.search
     for member in (search.query, *(hit.work for hit in search.hits)):
         assert member.sha256 in report
     assert "a tapering tower C-1: yes fit 6.5, check 4.5" in report
 
 
-def test_the_first_page_of_findings_gives_finding_shares_distance_and_error_rate(report):
-    page = squeezed(report.pages[2])
+def test_the_second_page_gives_the_opinion_the_finding_and_its_error_rate(report):
+    page = squeezed(report.pages[1])
     for phrase in (
-        "A is contained in B",
-        "97% of A’s area and 36% of B’s area",
-        "0.41",
-        "Closer than 58 of 60 controls",
-        "The tower: shared",
-        "mirrored, at the same size",
+        "In my view the tower is the telling part.",
+        "finds PX-1 contained in DX-1",
+        "97% of PX-1’s area and 36% of DX-1’s area",
+        "The tower: Shared",
         "2 of 150 pairs of unrelated pictures",
-        "on one subject are given this kind of match (reproduction) is not validated",
+        "independent pictures on one subject is not validated",
     ):
         assert squeezed(phrase) in page
 
 
-def test_hashes_prompts_and_versions_are_those_stored(report):
+def test_the_first_three_pages_hold_no_jargon(report):
+    jargon = r"\b(nats?|tokens?|capacity|complexity|ladder|curves?|distance|seeds?)\b|Δ"
+    assert re.findall(jargon, " ".join(report.pages[:3])) == []
+
+
+def test_hashes_and_versions_are_those_stored(report):
     for cited in whole_matter().comparisons:
-        provenance = cited.result.provenance
-        for work in (provenance.a, provenance.b):
-            assert work.sha256 in report
-            assert work.digest in report
-    for stored in (builders.MODEL.digest, "Describe this image briefly.", "torch 2.13.0"):
+        assert cited.a.sha256 in report
+        assert cited.b.sha256 in report
+    for stored in (builders.MODEL.digest, "torch 2.13.0", "5e" * 32):
         assert stored in report
-    assert "5e" * 32 in report
     assert f"the chain stands at {CHAIN_HEAD}" in report
 
 
 def test_marks_warnings_claims_and_uncited_runs_are_disclosed(report):
-    assert "M1 on B Mask: painted out the title 10.0% to 90.0% 10.0% to 20.0%" in report
-    assert "B is rather small." in report
+    assert "M1, “the title”: painted out; 10.0% to 90.0% across, 10.0% to 20.0% down" in report
+    assert "DX-1 is rather small." in report
     assert "The file claims Artist: A. N. Other" in report
     assert "X-9 seed: 7 No result: failed not cited" in report
 
 
-def test_passages_and_what_the_model_was_given_are_printed_whole(report):
+def test_passages_are_printed_whole_with_their_places(report):
     for pair in builders.alignment().pairs:
         assert f"{pair.id} {pair.a.citation}" in report
         assert pair.b.text in report
-    assert builders.RETELLING in report
+
+
+def test_one_pairs_report_with_every_test_keeps_to_4500_words(tmp_path):
+    shipped, cited = published_results(), findings.full_by_element(chart=findings.chart())
+    (digest,) = (one.conditions["model_digest"] for one in shipped if one.suite == "containment")
+    made = replace(cited.result.provenance, model=replace(builders.MODEL, digest=digest))
+    cited = replace(cited, result=replace(cited.result, provenance=made))
+    write_pdf(builders.content(cited, validation=shipped), tmp_path / "pair.pdf")
+    pair = Report(tmp_path / "pair.pdf")
+    assert "Look-alikes" in pair
+    assert len(" ".join(pair.pages).split()) <= 4500
 
 
 def test_markup_and_other_alphabets_print_as_typed(report):
@@ -196,25 +213,21 @@ def test_a_final_report_on_a4_has_its_version_and_chain_head_and_no_draft_mark(r
 
 
 def test_contents_and_bookmarks_lead_to_their_headings(report):
-    contents = squeezed(report.pages[1]).replace(".", "")
+    contents = squeezed(report.pages[0]).replace(".", "")
     assert len(report.bookmarks) > 15
     for title, index in report.bookmarks.items():
         assert squeezed(title) in squeezed(report.pages[index])
-        if re.match(r"(\w|[14]\.\d) ", title):  # a long table of contents leaves out some subparts
+        if re.match(r"\w ", title):  # a long table of contents leaves out the subparts
             assert f"{squeezed(title).replace('.', '')}{index + 1}" in contents
 
 
 def test_every_cross_reference_is_resolved(report, complaints):
     assert [record.getMessage() for record in complaints] == []
-    assert "The evidence is in section 4." in report
-    assert "of those listed in Appendix B." in report
+    assert "See section 3, and its cautions." in report
+    assert "3 PX-1 and DX-1 compared" in report.bookmarks
     assert not re.search(r"(paragraph|Figure|Table|section|Appendix)\s(0|[.,)])", report.body)
-    number = re.search(r"set\sout\sfrom\sparagraph\s(\d+)", report.body)[1]
-    assert f"{number} These are measurements, not opinions." in report
-    table = re.search(r"analyst’s\selements\s\(Table\s(\d+)", report.body)[1]
-    assert f"Table {table}. The element chart" in report
-    figure = re.search(r"Figure\s(\d+)\sshows\sthe\sladder", report.body)[1]
-    assert f"Figure {figure}. The two Δ curves over complexity," in report
+    number = re.search(r"No:\ssee\sparagraph\s(\d+)", report.body)[1]
+    assert f"{number} The software measures, and forms no opinion." in report
 
 
 def test_no_text_leaves_the_margins_and_no_page_but_the_last_is_nearly_empty(report, final_a4):

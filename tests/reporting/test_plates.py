@@ -11,14 +11,14 @@ from forensics_app.reporting.assets import Assets
 from forensics_app.reporting.plates import (
     TAG_RADIUS,
     aligned,
-    change_callouts,
+    crop,
     line_overlay,
     overlay_plates,
     plate,
     repeats,
     tag_places,
 )
-from tests import builders
+from tests import builders, elements
 
 A, B = builders.lighthouse().picture, builders.poster().picture
 PART = builders.picture_containment().parts[0]
@@ -52,10 +52,17 @@ def test_a_homography_is_preferred_and_what_b_lacks_is_transparent():
 
 def test_changes_keep_their_place_when_the_part_is_cut_out():
     right_half = replace(PART, outline_a=builders.outline(0.5, 0, 1, 1))
-    changes = change_callouts(right_half, 1, "A")
-    in_a, _, _ = overlay_plates(Assets(), (A, B), right_half, (240, 360), (9, 9), changes)
+    in_a, _, _ = overlay_plates(Assets(), (A, B), right_half, 240, 360, PART.changes)
     sail, _ = in_a.callouts[0]
     assert sail.outline[0] == pytest.approx(((0.72 - 0.5) * 480, 0.54 * 360))
+
+
+def test_an_element_of_a_mirrored_copy_is_cut_out_the_right_way_round():
+    cliff = elements.of_pictures()[1]
+    in_a, in_b = crop(A, cliff.a.outline), crop(B, cliff.b.outline)
+    assert differing(in_a, in_b.resize(in_a.size)).mean() < 0.03
+    as_it_lies = crop(B, cliff.b.outline, upright=False)
+    assert differing(in_a, as_it_lies.resize(in_a.size)).mean() > 0.1
 
 
 def test_tags_of_outlines_in_one_corner_stay_apart_and_inside():

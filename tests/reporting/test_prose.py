@@ -28,10 +28,3 @@ def test_the_opening_of_a_passage_keeps_its_marks_on_the_same_words(characters):
         del shown[-4:]
     assert shown == flags(passage.pieces())[: len(shown)]
     assert 0 < len(shown) <= characters
-
-
-def test_a_citation_is_escaped_and_only_its_own_identifier_is_picked_out():
-    assert prose.cited("C1, “a”; C2, “b”.").count("<i>") == 2
-    assert prose.cited("It is B2†, “an <b> A4 page”.") == (
-        'It is <b class="id">B2†</b>, <i>“an &lt;b&gt; A4 page”</i>.'
-    )

@@ -10,9 +10,9 @@ from forensics_app.records.request import Request, Settings
 from forensics_app.records.suite import Figure, SuiteResult
 from forensics_app.reporting.reliability import (
     cautions,
-    control_sentences,
-    description_sentence,
-    filtration_sentences,
+    description_sentences,
+    false_alarms,
+    plain_rate,
     rate_sentences,
     upper_bound,
 )
@@ -60,21 +60,31 @@ def test_rates_of_another_model_or_kind_of_work_are_not_quoted(other):
 
 def test_the_truth_of_descriptions_is_quoted_only_for_the_kind_of_work_measured():
     measured = [suite(rates={"descriptions": "found"})]
-    assert "76 of 80" in description_sentence(builders.comparison(), measured)
+    assert "76 of 80" in description_sentences([builders.comparison()], measured)[0]
     mixed = builders.comparison(b=builders.story())
-    assert "not validated" in description_sentence(mixed, measured)
+    assert "not validated" in description_sentences([mixed], measured)[0]
 
 
-def test_the_rates_of_filtration_and_of_a_rank_are_quoted_only_beside_those_tests():
-    measured = [suite(rates={"survives": "found", "controls": "unrelated"})]
-    survives, struck = filtration_sentences(findings.full().result, measured)
-    assert survives.startswith("In testing, 76 of 80") and "at most" not in survives
-    assert struck.endswith("is not validated.")
-    assert "at most 2.0%" in control_sentences(findings.full().result, measured)[0]
-    shared = replace(measured[0], figures=(Figure("unrelated", 0.035, 200, (0.0, 0.101)),))
-    assert "at most 10.1%" in control_sentences(findings.full().result, [shared])[0]
-    few = builders.comparison(controls=findings.controls(18))
-    assert filtration_sentences(few, measured) == control_sentences(few, measured) == []
+def test_the_bound_of_a_rank_allows_for_pairs_that_share_their_works():
+    measured, ranked = suite(rates={"controls": "unrelated"}), [findings.full().result]
+    assert "at most 2.0%" in false_alarms(ranked, [measured])[-1]
+    shared = replace(measured, figures=(Figure("unrelated", 0.035, 200, (0.0, 0.101)),))
+    assert "at most 10.1%" in false_alarms(ranked, [shared])[-1]
+    assert "controls" not in " ".join(false_alarms([builders.comparison()], [measured]))
+
+
+@pytest.mark.parametrize(
+    ("choices", "said"),
+    [
+        ({"match": "layout"}, "5 of 12 pairs of independent pictures on one subject: too few"),
+        ({}, "0 of 150 pairs of unrelated pictures: a rate of at most 2.0%, with 95% confidence."),
+        ({}, "independent pictures on one subject is not validated."),
+        ({"finding": "none"}, "found 76 of 80 known cases of one work inside another."),
+        ({"finding": "indeterminate"}, "no evidence either way"),
+    ],
+)
+def test_the_summary_quotes_the_one_rate_that_bears_on_its_finding(choices, said):
+    assert said in plain_rate(builders.comparison(**choices), [suite()])
 
 
 def test_where_no_model_ran_the_rates_are_those_of_the_model_chosen():

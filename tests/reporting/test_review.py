@@ -7,11 +7,13 @@ import pytest
 from matplotlib.figure import Figure
 
 from forensics_app.records.case import Cover
+from forensics_app.records.origins import origin_of
 from forensics_app.records.report import CitedSearch
 from forensics_app.records.review import Check, Opinions, Profile, Proposal
 from forensics_app.reporting import figures, wording
-from tests import builders, findings
-from tests.reporting.pages import page, page_of, summary, texts, words
+from forensics_app.reporting.chart import rows_of
+from tests import builders, elements, findings
+from tests.reporting.pages import page, page_of, texts, words
 
 
 def prose_of(root):
@@ -22,28 +24,41 @@ def gaps(root):
     return [words(gap) for gap in root.find_class("placeholder")]
 
 
+def rows(root, table=0):
+    chart = root.find_class("elements")[table]
+    return [words(row) for row in chart.xpath("tr[not(@class='group')]")]
+
+
 def test_a_rejected_description_is_kept_with_its_reason_and_never_relied_on():
     root = page(findings.full(rejected=("C3", "C4", "C5")))
-    for text in (builders.ladder()[-1].common.text, "“a yellow lamp”", "“a red sky”"):
-        assert text not in prose_of(root)
-    assert builders.ladder()[-1].common.text in [struck.text for struck in root.iter("s")]
-    assert "The analyst: I cannot see what C3 names." in words(root)
-    assert "of both works that was not rejected is C2" in words(summary(root))
-    assert "2 phrases common to A and B" in words(summary(root))
-    assert "That leaves out 2 that the analyst rejected." in words(summary(root))
-    assert "Combinations." not in words(root)
+    for text in (builders.ladder()[-1].common.text, "a red sky"):
+        assert text in [struck.text for struck in root.iter("s")]
+    assert "C3 rejected" in words(root.find_class("levels")[0])
+    assert "I cannot see what C3 names." in words(root)
+    assert "C4" not in prose_of(root) and "C5" not in prose_of(root)
+    assert "2 phrases common to" in words(root)
+    assert "That leaves out 2 that the analyst rejected." in words(root)
+    assert "to show both" not in words(root)
 
 
-def test_a_column_that_was_wholly_rejected_is_not_said_to_be_empty():
-    said = words(summary(page(findings.full(rejected=("A1", "A2")))))
-    assert "The analyst rejected every description of A alone." in said
+def test_a_rejected_claim_leaves_the_chart_and_is_struck_from_each_list_that_has_it():
+    cited = findings.full_by_element(rejected=("C1",))
+    listing = Check(
+        "C37", "a lighthouse, a cliff", "common", verdict="rejected", parts=("C1", "C5")
+    )
+    root = page(replace(cited, checks=(*(c for c in cited.checks if c.id != "C37"), listing)))
+    assert rows(root)[0].startswith("E1 An unnamed part In both C2 a white and yellow lighthouse;")
+    levels = root.find_class("levels")[0]
+    assert {struck.text for struck in levels.iter("s")} == {"a lighthouse"}
+    assert "C37 a lighthouse, a cliff" in words(levels)
+    memo = words(page_of(builders.content(cited), form="memo"))
+    assert "rejected every description of both works" in memo
 
 
 def test_the_chart_loses_a_rejected_description_and_keeps_its_deltas():
     ladder = builders.ladder()
     relied_on = wording.without(ladder, {"B1"})
-    assert "B1" not in [cited.id for cited in wording.described(relied_on)]
-    assert len(wording.described(relied_on)) == len(wording.described(ladder)) - 1
+    assert [level.only_b and level.only_b.id for level in relied_on] == [None] * 3 + ["B2"] * 3
     assert [level.delta_a_to_b for level in relied_on] == [level.delta_a_to_b for level in ladder]
 
 
@@ -55,13 +70,11 @@ def test_a_rejected_description_of_passages_is_not_printed_beside_them():
     said = words(page(replace(texts(), checks=checks)))
     assert "“a lamp being lit”" in said
     assert "“a bay”" not in said
-    assert "a bay ‡ The analyst: It is a harbour. Rejected" in said
-    assert "(‡) marks one that may name an artist or a title" in said
+    assert "W1.B a bay: It is a harbour." in said
 
 
 def test_a_draft_marks_every_gap_and_a_complete_one_has_only_its_own_marks():
     empty = gaps(page())
-    assert empty.count("[NOT CHECKED]") == len(wording.described(builders.ladder()))
     assert sum(gap.startswith("[TO BE COMPLETED") for gap in empty) == 6
     assert "[THE ANALYST IS NOT NAMED]" in empty
     fields = {"cover": Cover(analyst="An analyst"), "opinions": findings.OPINIONS}
@@ -73,7 +86,7 @@ def test_a_draft_marks_every_gap_and_a_complete_one_has_only_its_own_marks():
 def test_a_report_that_is_no_draft_still_says_what_was_not_checked():
     said = words(page_of(builders.content(), draft=False))
     assert "The analyst has not checked them." in said
-    assert "The analyst has made no statement here." in said
+    assert "The analyst has made no statement of the analyst’s qualifications." in said
 
 
 def test_the_analysts_words_stand_only_in_their_frames_and_print_as_typed():
@@ -107,27 +120,68 @@ def test_markup_prints_as_typed_wherever_a_user_can_put_it(form):
     assert words(root).count("7*7") == words(root).count(typed) > 5
 
 
-def test_the_first_figure_is_numbered_by_the_elements_and_else_by_the_parts():
-    def numbers(cited):
-        figure = next(page(cited).iter("figure"))
-        return [[text.text for text in svg.iter("text")] for svg in figure.iter("svg")]
-
-    assert numbers(findings.full()) == [["1", "2"], ["1", "2", "3"]]
-    assert numbers(builders.cited()) == [["1", "1.1", "1.2", "1.3"]] * 2
+def tags(root):
+    figure = next(root.iter("figure"))
+    return [[text.text for text in svg.iter("text")] for svg in figure.iter("svg")]
 
 
-def test_the_first_page_counts_the_standings_of_elements_that_it_has_no_room_for():
-    shared, _, different = findings.elements()
-    said = words(summary(page(replace(builders.cited(), elements=(*[shared] * 10, different)))))
-    assert "first 9; of all 11, the analyst marks 10 as shared, 1 as different and none as" in said
+def test_the_analysts_rows_come_first_with_the_machines_descriptions_beside_them():
+    root = page(findings.full_by_element(chart=findings.chart()))
+    tower, _, sail, sea, *proposed = rows(root)
+    assert tower.startswith("1 The tower Shared C1 a lighthouse; C2 a white and yellow lighthouse;")
+    assert "lighthouse.png alone: A1 a lighthouse on the left" in tower
+    assert tower.endswith("B1 a lighthouse on the right It has the same taper and lamp.")
+    assert sail.startswith("3 the same place The sail Different poster.png alone: B3 a sail;")
+    assert sea == "4 The sea Shared It is one flat blue."
+    assert [row.split()[0] for row in proposed] == ["E3", "E5", "E6", "E7"]
+    assert tags(root) == [["1", "2", "4", "E3", "E6", "E7"], ["1", "2", "3", "4", "E3", "E5", "E7"]]
+    assert "Crops are turned or mirrored to correspond." in words(root)
+
+
+def test_a_final_report_holds_no_proposal_and_still_every_cited_description():
+    cited = findings.full_by_element(chart=findings.chart())
+    final = page_of(builders.content(cited), draft=False)
+    assert [row[0] for row in rows(final)] == ["1", "2", "3", "4"]
+    assert "proposal" not in words(final)
+    assert all(f"{one.id} {one.text}" in words(final) for one in cited.result.cited())
+
+
+def test_an_element_that_the_analyst_turned_down_is_not_proposed():
+    cited = elements.cited()
+    root = page(replace(cited, declined=(origin_of(cited.result.elements[0]),)))
+    assert [row.split()[0] for row in rows(root)] == ["E2", "E3", "E4", "E5", "E6", "E7"]
+
+
+def test_the_most_similar_parts_are_never_called_a_match():
+    cited = elements.cited(finding="none")
+    assert "A lighthouse Most similar parts, no match" in rows(page(cited))[0]
+    assert "0.12 between the most similar parts" in words(page(cited))
+    charted = page(replace(cited, elements=findings.chart()))
+    assert "The software found these similar, and no match." in rows(charted)[0]
+
+
+def test_each_shared_element_stands_beside_its_earlier_work_with_any_overruling():
+    tower, cliff, *others = findings.chart()
+    cited = findings.full_by_element(chart=(tower, replace(cliff, overruled=True), *others))
+    checks = (replace(c, overruled="It is straight.") if c.id == "C4" else c for c in cited.checks)
+    root = page(replace(cited, checks=tuple(checks)))
+    tower, cliff, sun = rows(root, 1)
+    assert tower.startswith("1 The tower: not found whole; the closest is PA-1 1884")
+    assert "tapering tower (PA-1) The analyst disagrees: It is straight." in tower
+    assert "also in PA-1 1884 The analyst disagrees, for the reason in the chart." in cliff
+    assert "may be in PA-1 1884 C7 a sun (maybe PA-1) C8 a sun in a red sky" in sun
+    assert len(list(root.find_class("elements")[1].iter("svg"))) == 9
 
 
 def test_elements_of_texts_are_cited_and_numbered_on_the_map():
     elements = findings.text_elements()
+    marked = page(replace(texts(), elements=elements)).find_class("elements")[0].iter("mark")
+    assert {"trimmed", "clockwork"} <= {mark.text for mark in marked}
     chart = words(page(replace(texts(), elements=elements)).find_class("elements")[0])
     assert f"line 3 {elements[0].a.text}" in chart
     assert "No place is marked. line 1 A harbour town in winter" in chart
-    axes = figures.draw_match_map(Figure(), builders.alignment(), elements=elements * 9)
+    many = rows_of(replace(texts(), elements=elements * 9), draft=False)
+    axes = figures.draw_match_map(Figure(), builders.alignment(), rows=many)
     in_b = sorted(text.get_position()[0] for text in axes.texts if text.get_position()[1] < 0)
     assert len(in_b) == 18
     assert in_b[0] > 0 and in_b[-1] < 100
@@ -137,11 +191,10 @@ def test_elements_of_texts_are_cited_and_numbered_on_the_map():
 def test_proposals_stand_apart_in_a_draft_and_are_absent_from_a_final_report():
     proposal = Proposal("key", "a", "The cliff", "shared", "It is C2.")
     content = builders.content(replace(findings.full(), proposals=(proposal,)))
-    decided, proposed = (
-        words(page_of(content).find_class(name)[0]) for name in ("elements", "proposals")
+    chart = words(page_of(content).find_class("elements")[0])
+    assert (
+        chart.index("The sail") < chart.index("The software’s proposals") < chart.index("The cliff")
     )
-    assert "The cliff" in proposed
-    assert "The cliff" not in decided
     assert "The cliff" not in words(page_of(content, draft=False))
 
 

@@ -14,44 +14,35 @@ from tests import builders, findings
 from tests.reporting.pages import FORBIDDEN, charts, page, summary, texts, words
 
 
-def headline(root):
-    return " ".join(map(words, summary(root).find_class("headline")))
-
-
 @pytest.mark.parametrize("finding", builders.FINDINGS)
 def test_with_every_test_no_finding_is_worded_as_a_legal_conclusion(finding):
     said = words(page(findings.full(finding=finding)))
     assert [word for word in FORBIDDEN if word in said] == []
 
 
-def test_each_aspect_is_told_apart_and_a_struck_phrase_names_its_works():
+def test_phrases_without_elements_are_sorted_by_their_fate_and_name_their_works():
     said = words(page(findings.full()))
     for expected in (
-        "Struck, as also found in an earlier work: C1, “a lighthouse”; C5, “a red sky”.",
-        "Content. Not found in these 2 earlier works: C4, “a yellow lamp”.",
-        "Style. No phrase is left. Doubtful, as an earlier work may show it: C6†, “a flat print”.",
-        "No phrase about composition is cited for both works",
-        "an empty sea Struck Shown by PA-1 and PA-2 (dated after A).",
-        "C1, “a lighthouse”, and C5, “a red sky”, are each found in an earlier work, but no one",
-        "sunset.png is dated 2024, after the claimant’s work.",
+        "Also in earlier works: C1 a lighthouse (PA-1); C5 a red sky (PA-2 (dated after "
+        "lighthouse.png)); C6† a flat print (maybe PA-1).",
+        "Not found in them: C4 a yellow lamp.",
+        "A1 an empty sea (PA-1 and PA-2",
+        "No one earlier work was found to show both C1 a lighthouse and C5 a red sky.",
     ):
         assert expected in said
+    assert said.count("PA-2 is dated 2024, after the claimant’s work.") == 1
 
 
 def test_an_earlier_work_that_explains_the_match_leads_and_is_shown_beside_the_two():
     root = page(findings.full())
-    assert "PA-1 has the match too" in headline(root)
-    (figure,) = (one for one in root.iter("figure") if "beside the earlier one" in words(one))
+    assert "PA-1 has the match too" in words(summary(root))
+    (figure,) = (one for one in root.iter("figure") if "beside an earlier one" in words(one))
     assert len(list(figure.iter("svg"))) == 3
 
 
 def test_a_looser_precedent_is_not_said_to_explain_the_match():
     found = findings.filtration()
     found = replace(found, precedents=(replace(found.precedents[0], explains=False),))
-    assert filtration_wording.label(found) == (
-        "1 of 4 common phrases",
-        "not found in 2 earlier works",
-    )
     assert filtration_wording.summary(found)[-1].startswith("No earlier work was found to explain")
 
 
@@ -62,7 +53,7 @@ def test_an_earlier_text_is_quoted_beside_the_pair_that_it_explains():
     )
     precedent = replace(found.precedents[0], outline_earlier=(), passages=(traced,))
     said = words(page(texts(filtration=replace(found, precedents=(precedent,)))))
-    assert pair.b.text + " A light beyond the bar." in said
+    assert pair.b.text + " p. 9 A light beyond the bar." in said
 
 
 def test_prior_art_that_took_no_part_supports_no_claim_that_anything_is_left():
@@ -71,8 +62,8 @@ def test_prior_art_that_took_no_part_supports_no_claim_that_anything_is_left():
     found = replace(found, earlier=unused, ladder=None, phrases=(), precedents=(), aligned=False)
     root = page(builders.cited(filtration=replace(found, combinations=())))
     assert "etching.png is a text, and took no part." in words(root)
-    assert "Not filtered" in headline(root)
-    assert "not found in" not in words(root).lower().replace("“not found” in", "")
+    assert "No work that was offered as prior art could be used." in words(root)
+    assert "not found in" not in words(root).lower()
 
 
 def test_a_rank_has_its_interval_and_too_few_controls_have_no_rate():
@@ -81,7 +72,6 @@ def test_a_rank_has_its_interval_and_too_few_controls_have_no_rate():
     assert "0.4% to 11.5%" in many
     assert "16 of 18 controls. There are too few controls for a rate" in few
     assert "%" not in few
-    assert "Too few controls" in headline(page(builders.cited(controls=findings.controls(18))))
 
 
 def test_the_figure_puts_each_control_and_b_at_its_stored_value():
@@ -92,11 +82,15 @@ def test_the_figure_puts_each_control_and_b_at_its_stored_value():
     dots, own = figures.draw_controls(Figure(), result).lines
     assert list(dots.get_xdata()) == [work.distance for work in works]
     assert set(own.get_xdata()) == {result.measurement.distance}
+    by_parts = findings.full_by_element().result
+    dots, own = figures.draw_controls(Figure(), by_parts).lines
+    assert list(dots.get_xdata()) == [work.matched_distance for work in by_parts.controls.works]
+    assert set(own.get_xdata()) == {by_parts.matched_distance}
     dots, own = figures.draw_controls(Figure(), result, by_match=True).lines
     assert (list(dots.get_xdata()), set(own.get_xdata())) == (list(range(60)), {77})
     root = page(replace(builders.cited(), result=result))
     assert "draw_controls" in charts(root)
-    assert "finds a match between A and 3 of the 60 controls" in words(root)
+    assert "finds a match between lighthouse.png and 3 of the 60 controls" in words(root)
 
 
 def test_bands_span_the_stored_range_and_fit_on_the_axes():
@@ -111,11 +105,10 @@ def test_an_unstable_finding_is_called_so_wherever_it_is_named():
     cited = findings.full(finding_held=False)
     runs = (RunEntry("R1", builders.WHEN, "A", "B", cited.result.provenance.request, cited.result),)
     root = page(cited, runs=runs)
-    assert "A is contained in B (unstable)" in headline(root)
-    assert "0.41 distance; 0.37 to 0.48 in reruns" in headline(root)
+    assert "the distance lay between 0.37 and 0.48" in words(root)
     assert "1 of the 2 reruns that tested it gave “Indeterminate”" in words(summary(root))
     assert "A is contained in B (unstable); distance 0.41" in words(root)
-    held = words(summary(page(findings.full())))
+    held = words(page(findings.full()))
     assert "unstable" not in held
     assert "5 of 6 descriptions held; C3 did not." in held
 
@@ -127,15 +120,26 @@ def test_a_run_of_containment_alone_claims_no_phrase_and_no_rank_by_distance():
     tried = Sensitivity((Rerun(1, finding="a_in_b"),), finding_held=True)
     tests = {"filtration": found, "controls": controls, "sensitivity": tried}
     root = page(builders.cited(only="containment", **tests))
-    for outcome in ("No phrase was looked for", "Not ranked", "The finding held"):
-        assert outcome in headline(root)
+    assert "The finding held" in words(root)
+    assert "phrase common" not in words(root) and "closer to" not in words(root)
     assert "draw_controls" not in charts(root)
     assert "None" not in words(root)
 
 
-def test_tests_that_were_not_made_are_named_on_the_first_page():
-    said = headline(page())
-    assert all(outcome in said for outcome in ("Not filtered", "Not ranked", "Not rerun"))
+def test_one_line_lists_the_tests_that_were_not_made_and_none_has_a_heading():
+    root = page()
+    assert "Not tested: earlier works; a rank among controls; reruns" in words(root)
+    assert root.xpath("//h2/@id") == ["match-1", "ladder-1"]
+
+
+def test_a_replaced_run_is_named_in_the_body_only_if_it_found_something_else():
+    def said(finding):
+        result = builders.comparison(finding=finding)
+        runs = (RunEntry("R1", builders.WHEN, "A", "B", result.provenance.request, result),)
+        return words(page(replace(builders.cited(), run="R2"), runs=runs))
+
+    assert "Run R1 of this pair gave: No containment found" in said("none")
+    assert "Run R1" not in said("a_in_b")
 
 
 def test_a_masked_rerun_is_reported_beside_the_run_that_is_cited():
@@ -147,13 +151,16 @@ def test_a_masked_rerun_is_reported_beside_the_run_that_is_cited():
     )
     cited = replace(builders.cited(), run="R1")
     said = words(page(cited, runs=runs))
-    assert "Run R2, with “the title” in B hidden, gave: No containment found" in said
-    assert "A run with parts hidden from the model was made for comparison 1." in said
-    assert "No run of this pair hid any part" in words(page(cited, runs=runs[:1]))
+    assert (
+        "Run R2 of this pair, with “the title” in poster.png hidden, gave: No containment found"
+        in said
+    )
+    assert "A run with parts hidden is reported in" in said
+    assert "hiding titles and signatures." in words(page(cited, runs=runs[:1]))
 
 
 def test_a_region_hides_the_rest_of_its_work():
     result = builders.comparison(marks=Marks(b=WorkMarks(region=Box(0.2, 0.2, 0.8, 0.8))))
     runs = (RunEntry("R2", builders.WHEN, "A", "B", result.provenance.request, result),)
     said = words(page(replace(builders.cited(), run="R1"), runs=runs))
-    assert "Run R2, with all but a region in B hidden, gave:" in said
+    assert "Run R2 of this pair, with all but a region in poster.png hidden, gave:" in said

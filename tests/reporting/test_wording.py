@@ -45,16 +45,6 @@ def test_shares_say_what_they_are_shares_of():
     assert wording.share_sentence(builders.picture_containment("none")) == ""
 
 
-def test_a_level_cites_a_new_description_in_full_and_a_repeated_one_by_identifier():
-    first, second = builders.ladder()[:2]
-    assert wording.level_sentences(first)[1] == "No description of A alone qualifies."
-    assert wording.level_sentences(second, first) == [
-        "The best of both works is still C1.",
-        "The best description of A alone is A1, “an empty sea”.",
-        "The best of B alone is still B1.",
-    ]
-
-
 def test_the_summary_takes_the_fullest_descriptions_and_marks_style():
     common, of_a, _ = wording.ladder_summary(builders.ladder()[::-1])
     assert "C3, " in common

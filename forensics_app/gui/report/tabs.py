@@ -16,7 +16,8 @@ from forensics_app.gui.widgets.plain import Autosave, Choice, Label, button, num
 from forensics_app.gui.widgets.tables import TickList
 from forensics_app.intake.read import load_bytes
 from forensics_app.jobs.analyst import copy_profile
-from forensics_app.records.plan import Bates, ReportForm
+from forensics_app.jobs.planning import settled
+from forensics_app.records.plan import Bates, Plan, ReportForm
 from forensics_app.reporting.assets import read_logo
 from forensics_app.reporting.templating import check_templates, copy_templates
 from forensics_app.reporting.wording import count
@@ -88,12 +89,17 @@ class Contents(QWidget):
         writing.changed.connect(self._refresh)
 
     def _save(self, part: str, _item: object) -> None:
-        """Saves the ticks. With every run or search ticked, the plan takes later ones too."""
+        """Saves the ticks. With the usual ones ticked, the plan takes later ones too."""
         ticks = self._parts[part]
-        is_all = ticks is not self.unused and len(ticks.ticked) == ticks.count()
+        is_all = ticks is not self.unused and set(ticks.ticked) == self._usual(part)
         self._writing.plan(**{part: None if is_all else tuple(ticks.ticked)})
         self._shown = None
         self._refresh()  # takes back a tick that could not be saved
+
+    def _usual(self, part: str) -> set[int]:
+        """Every run or search that no rerun has replaced."""
+        bench = self._writing.bench
+        return set(getattr(settled(bench.case, Plan()), part)) if bench.is_open else set()
 
     def _refresh(self) -> None:
         writing = self._writing
@@ -107,7 +113,7 @@ class Contents(QWidget):
             self._shown = offered, writing.draft.plan
             for (part, ticks), options in zip(self._parts.items(), offered, strict=True):
                 chosen = getattr(writing.draft.plan, part)
-                ticks.offer(options, set(options if chosen is None else chosen))
+                ticks.offer(options, self._usual(part) if chosen is None else set(chosen))
                 for widget in ticks, self._headings[part]:
                     widget.setVisible(bool(options))
         nothing = "There is nothing to cite yet. Compare two works, or search a portfolio."

@@ -204,11 +204,6 @@ class Pairing(QObject):
             self.level_number = number
             self.level_changed.emit()
 
-    def set_complexity(self, nats: float) -> None:
-        gaps = [abs(level.complexity - nats) for level in self.ladder]
-        if gaps:
-            self.set_level(gaps.index(min(gaps)))
-
     def mark(self, side: Side, **changes: Any) -> None:
         """Changes fields of one work's marks, as an edit that can be undone."""
         edited = {side: replace(getattr(self.marks, side), **changes)}

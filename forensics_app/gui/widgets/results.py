@@ -290,6 +290,6 @@ def rank_sentences(controls: ControlRank) -> list[str]:
 def follow_level(chart: Chart, pairing: Pairing) -> None:
     """Makes the chart of a ladder point at the level of detail, and a drag along it set that."""
     chart.setCursor(Qt.CursorShape.SizeHorCursor)
-    chart.dragged.connect(pairing.set_complexity)
+    chart.dragged.connect(lambda place: pairing.set_level(round(place)))
     for signal in pairing.changed, pairing.level_changed:
-        signal.connect(lambda: chart.point_at(pairing.level.complexity if pairing.level else None))
+        signal.connect(lambda: chart.point_at(pairing.level_number if pairing.level else None))

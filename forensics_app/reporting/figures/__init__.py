@@ -15,8 +15,9 @@ from forensics_app.reporting.figures.charts import (
     draw_controls,
     draw_directed,
     draw_match_map,
+    without_words,
 )
-from forensics_app.reporting.figures.ladder import draw_ladder, ladder_height
+from forensics_app.reporting.figures.ladder import draw_ladder, draw_places
 from forensics_app.reporting.figures.style import DARK, LIGHT, Palette
 
 __all__ = [
@@ -28,8 +29,9 @@ __all__ = [
     "draw_directed",
     "draw_ladder",
     "draw_match_map",
+    "draw_places",
     "given",
-    "ladder_height",
+    "without_words",
 ]
 
 

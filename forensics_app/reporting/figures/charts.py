@@ -1,7 +1,8 @@
 """Draws the curves over capacity, a pair among its controls, and the map of matched passages."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import wraps
 from typing import Any
 
 import numpy as np
@@ -10,15 +11,22 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from forensics_app.records.alignment import Alignment, Likeness
-from forensics_app.records.containment import DirectedCurves
+from forensics_app.records.alignment import Alignment
+from forensics_app.records.containment import DirectedCurves, Match
 from forensics_app.records.measurement import Measurement
 from forensics_app.records.regions import Span
 from forensics_app.records.result import Comparison
-from forensics_app.records.review import Element
 from forensics_app.records.sensitivity import Band, Sensitivity
-from forensics_app.reporting import wording
-from forensics_app.reporting.figures.style import LIGHT, Palette, add_legend, font_style, fresh_axes
+from forensics_app.reporting import controls_wording, wording
+from forensics_app.reporting.chart import Row
+from forensics_app.reporting.figures.style import (
+    LETTERS,
+    LIGHT,
+    Palette,
+    add_legend,
+    font_style,
+    fresh_axes,
+)
 
 _CAPACITY = "Capacity (nats): from all descriptions to the best few"
 _HEADROOM = 1.06
@@ -26,8 +34,8 @@ _LEAST_HEIGHT = 0.1  # keeps rounding noise in a flat curve from filling the cha
 
 _COLUMNS = 70  # dots within one of these pile up
 _LEAST_PILE = 5
-_STRENGTH = "Each circle is a control. {} against A: further right is closer"
-_DISTANCE = "Each circle is a control. Conceptual distance from A: further left is closer"
+_STRENGTH = "{} against {}: further right is closer"
+_DISTANCE = "Distance from {}: further left is closer"
 
 _BAR = 0.16  # the thickness of a work's bar, where the gap between the bars is 1
 _TAG_OFFSET = 0.3  # from a bar to the middle of an element's number
@@ -50,8 +58,8 @@ def draw_capacity(
         axes,
         palette,
         curves.capacity,
-        (curves.delta_b_to_a, f"{wording.DELTA_B_TO_A} (Δ B→A)"),
-        (curves.delta_a_to_b, f"{wording.DELTA_A_TO_B} (Δ A→B)"),
+        (curves.delta_b_to_a, f"{wording.delta_names()[0]} (Δ B→A)"),
+        (curves.delta_a_to_b, f"{wording.delta_names()[1]} (Δ A→B)"),
     )
     averaged = np.linspace(0, measurement.c_max, 101)
     mean = np.add(curves.delta_b_to_a, curves.delta_a_to_b) / 2
@@ -82,8 +90,8 @@ def draw_directed(
         axes,
         palette,
         curves.capacity,
-        (curves.a_in_b, "A in B: from all of A to the closest part of B"),
-        (curves.b_in_a, "B in A: from all of B to the closest part of A"),
+        (curves.a_in_b, "A in B: what A has that B’s parts miss"),
+        (curves.b_in_a, "B in A: what B has that A’s parts miss"),
     )
     if curves.parts:
         label = "From the part in A to the part in B"
@@ -94,6 +102,21 @@ def draw_directed(
             _plot_bands(axes, palette, curves.capacity, sensitivity.a_in_b, sensitivity.b_in_a)
         add_legend(axes, palette)
     return axes
+
+
+def without_words(draw: Callable[..., Axes], title: str, **options: Any) -> Callable[..., Axes]:
+    """A small chart over capacity, for a page whose own words are its key."""
+
+    @wraps(draw)
+    def small(figure: Figure, data: object) -> Axes:
+        axes = draw(figure, data, **options)
+        axes.legend([]).set_visible(False)
+        axes.set(xlabel="", ylabel="")
+        axes.set_title(title, loc="left", pad=3, **font_style(LIGHT.ink, bold=True))
+        axes.locator_params(nbins=2)
+        return axes
+
+    return small
 
 
 def _plot_bands(
@@ -135,7 +158,11 @@ def _plot_pair(
 
 
 def draw_controls(
-    figure: Figure, result: Comparison, palette: Palette = LIGHT, by_match: bool = False
+    figure: Figure,
+    result: Comparison,
+    palette: Palette = LIGHT,
+    by_match: bool = False,
+    names: tuple[str, str] = LETTERS,
 ) -> Axes:
     """Draws a dot for each control, and a line where B stands.
 
@@ -144,14 +171,15 @@ def draw_controls(
     controls = result.controls
     ranked = controls.match if controls and (by_match or not controls.distance) else None
     if controls and ranked and (words := wording.MATCHES[ranked.match].resemblance):
-        axes = fresh_axes(figure, palette, _STRENGTH.format(words.strength), "")
+        axes = fresh_axes(figure, palette, _STRENGTH.format(words.strength, names[0]), "")
         own, values = ranked.strength, [work.strength for work in controls.works]
         written = format(own, words.strength_format)
     else:
-        axes = fresh_axes(figure, palette, _DISTANCE, "")
-        if not (controls and controls.distance and result.measurement):
+        axes = fresh_axes(figure, palette, _DISTANCE.format(names[0]), "")
+        distance = controls_wording.ranked_distance(result)
+        if controls is None or distance is None:
             return axes
-        own, values = result.measurement.distance, [work.distance for work in controls.works]
+        own, values = distance, controls_wording.distances(controls)
         written = f"{own:.2f}"
     others = sorted(value for value in values if value is not None)
     least, most = min([0, own, *others]), max([own, *others])
@@ -172,7 +200,7 @@ def draw_controls(
     axes.plot([own, own], [0, top], clip_on=False, **line)
     # B's name stands above every pile, on the side that has more room.
     side, align = (1, "left") if own - least < span / 2 else (-1, "right")
-    name, style = f"B, at {written}", font_style(palette.b, bold=True)
+    name, style = f"{names[1]}, at {written}", font_style(palette.b, bold=True)
     axes.annotate(name, (own, top), (7 * side, -2.5), textcoords="offset points", ha=align, **style)
     axes.set(xlim=(least, most + span / 25), ylim=(0, top), yticks=[])
     axes.spines["left"].set_visible(False)
@@ -180,11 +208,15 @@ def draw_controls(
 
 
 def draw_match_map(
-    figure: Figure, alignment: Alignment, palette: Palette = LIGHT, elements: Sequence[Element] = ()
+    figure: Figure,
+    alignment: Alignment,
+    palette: Palette = LIGHT,
+    rows: Sequence[Row] = (),
+    names: tuple[str, str] = LETTERS,
 ) -> Axes:
     """Draws each text as a bar, and each match as a ribbon between them.
 
-    The x axis is the percentage of a work's characters. Elements' numbers stand by their passages.
+    The x axis is the percentage of a work's characters. The chart's tags stand by their passages.
     """
     axes = fresh_axes(figure, palette, "Position in each text, from its start to its end", "")
     lengths = {"a": alignment.length_a, "b": alignment.length_b}
@@ -202,10 +234,11 @@ def draw_match_map(
 
     wholes = [block(side, Span(0, max(length, 1))) for side, length in lengths.items()]
     fill(wholes, facecolor=palette.paper, edgecolor=palette.common, linewidth=0.6)
-    # Weakest first, so that the stronger kinds lie on top. The three differ in darkness.
-    shades: dict[Likeness, tuple[str, float]] = {
+    # Weakest first, so that the stronger kinds lie on top. They differ in darkness.
+    shades: dict[Match, tuple[str, float]] = {
         "events": (palette.a, 0.3),
         "paraphrase": (palette.b, 0.65),
+        "translation": (palette.common, 0.8),
         "wording": (palette.ink, 1.0),
     }
     keys: list[Patch] = []
@@ -225,21 +258,21 @@ def draw_match_map(
         name = f"{wording.MATCH_NAMES[likeness].capitalize()} ({len(pairs):,})"
         keys.insert(0, Patch(color=colour, alpha=alpha, linewidth=0, label=name))
     for side in lengths:
-        places = [(n, getattr(element, side)) for n, element in enumerate(elements, 1)]
+        places = [(row.tag, getattr(row, side)) for row in rows]
         middles = {n: sum(ends(side, at.span)) / 2 for n, at in places if at and at.span}
         _number(axes, palette, middles, side)
     room = _BAR + (2 * _TAG_OFFSET if axes.texts else 0.05)
     axes.set(xlim=(0, 100), ylim=(-room, 1 + room))
     axes.set_xticks(range(0, 101, 25), [f"{tick}%" for tick in range(0, 101, 25)])
-    axes.set_yticks([1 + _BAR / 2, -_BAR / 2], ["A", "B"])
-    axes.tick_params(axis="y", length=0, labelsize=10, labelcolor=palette.ink)
+    axes.set_yticks([1 + _BAR / 2, -_BAR / 2], names, parse_math=False)
+    axes.tick_params(axis="y", length=0, labelcolor=palette.ink)
     axes.spines[:].set_visible(False)
     if keys:
         add_legend(axes, palette, columns=3, keys=keys)
     return axes
 
 
-def _number(axes: Axes, palette: Palette, middles: dict[int, float], side: str) -> None:
+def _number(axes: Axes, palette: Palette, middles: dict[str, float], side: str) -> None:
     """Draws the elements' numbers, moved apart where they would meet, and tied to the bar."""
     edge = 1 + _BAR if side == "a" else -_BAR
     height = edge + (_TAG_OFFSET if side == "a" else -_TAG_OFFSET)
@@ -249,6 +282,6 @@ def _number(axes: Axes, palette: Palette, middles: dict[int, float], side: str) 
         least = place + step if index else step / 2
         place = min(max(middles[number], least), 100 - step * (len(ordered) - index - 0.5))
         axes.plot([middles[number], place], [edge, height], color=palette.ink, linewidth=0.5)
-        axes.plot(place, height, "o", color=palette.ink, markersize=11, clip_on=False)
+        axes.plot(place, height, "o", color=palette.ink, markersize=12.5, clip_on=False)
         style = font_style(palette.paper, bold=True)
-        axes.text(place, height, str(number), ha="center", va="center_baseline", **style)
+        axes.text(place, height, number, ha="center", va="center_baseline", **style)

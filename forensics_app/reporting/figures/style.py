@@ -1,25 +1,21 @@
 """The colours, fonts, lines and axes that all charts share. Lengths are in points."""
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Any, Literal
+from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
-from PIL import ImageFont
 
 from forensics_app.records.paths import shipped_folder
 
 FAMILIES = ["Source Sans 3", "DejaVu Sans"]
 SIZE = 8.0
-LEADING = 9.4
+LETTERS = ("A", "B")  # what the works are called, where they have no labels
 
 _REGULAR = shipped_folder("templates") / "fonts" / "SourceSans3-Regular.ttf"
-_EM = 1000
 
 for _file in (_REGULAR, _REGULAR.with_stem("SourceSans3-Semibold")):
     fontManager.addfont(_file)
@@ -35,7 +31,7 @@ class Palette:
     rule: str
     tint: str
 
-    def line(self, side: Literal["a", "b"]) -> dict[str, Any]:
+    def line(self, side: str) -> dict[str, Any]:
         """The style of a work's curve: solid with circles for A, dashed with squares for B."""
         shared = {"linewidth": 1.6, "markersize": 4.5}
         if side == "a":
@@ -91,35 +87,3 @@ def font_style(colour: str, bold: bool = False) -> dict[str, Any]:
         "fontweight": 600 if bold else 400,
         "parse_math": False,
     }
-
-
-@cache
-def _font() -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(_REGULAR, _EM)
-
-
-@cache
-def _advance(character: str) -> float:
-    if unicodedata.east_asian_width(character) in "WF":
-        return SIZE
-    return _font().getlength(character) * SIZE / _EM
-
-
-def width_of(text: str) -> float:
-    """Measures text without kerning, because WeasyPrint sets an SVG's text letter by letter."""
-    return sum(map(_advance, text))
-
-
-def wrapped(text: str, width: float) -> list[str]:
-    """Lines no wider than `width`. A word is broken only if it is wider than that itself."""
-    lines: list[str] = []
-    for word in text.split():
-        if lines and width_of(f"{lines[-1]} {word}") <= width:
-            lines[-1] += f" {word}"
-            continue
-        lines.append("")
-        for character in word:
-            if lines[-1] and width_of(lines[-1] + character) > width:
-                lines.append("")
-            lines[-1] += character
-    return lines
