@@ -15,6 +15,8 @@ from forensics_app.intake import limits
 from forensics_app.intake.faults import Refusal, past_limit
 
 _TICK = 0.02
+# Finding a process's children reads the system's whole table, which is too dear for every tick.
+_STARTING_TICKS, _TICKS_A_CENSUS = 5, 25
 _SIMPLIFY = "export a simpler or smaller copy"
 
 
@@ -34,13 +36,17 @@ class Watch:
 
     def run(self) -> None:
         # Ticks are counted, and not the time of day, so that a laptop may sleep meanwhile.
+        ticks, family = 0, list[psutil.Process]()
         while self.refusal is None and not self._finished.wait(_TICK):
+            if ticks < _STARTING_TICKS or ticks % _TICKS_A_CENSUS == 0:
+                family = self._family()
+            ticks += 1
             clock = self._clock
             clock[0] += _TICK
             if clock[0] > clock[1]:
                 limit = f"{clock[1]:g} seconds a page"
                 self.refusal = past_limit("takes too long to read", limit, _SIMPLIFY)
-            elif self._resident_bytes() > self._memory:
+            elif _resident_bytes(family) > self._memory:
                 limit = f"{self._memory // 1024**2:,} MB"
                 self.refusal = past_limit("needs too much memory to read", limit, _SIMPLIFY)
         for member in reversed(self._family()):
@@ -58,12 +64,13 @@ class Watch:
                 return [head, *head.children(recursive=True)]
         return []
 
-    def _resident_bytes(self) -> int:
-        total = 0
-        for member in self._family():
-            with suppress(psutil.Error):
-                total += member.memory_info().rss
-        return total
+
+def _resident_bytes(processes: list[psutil.Process]) -> int:
+    total = 0
+    for process in processes:
+        with suppress(psutil.Error):
+            total += process.memory_info().rss
+    return total
 
 
 @contextmanager

@@ -112,7 +112,7 @@ class _Chooser:
         examined: list[_Examined] = []
         for done, (i, j, is_telling) in enumerate(pairs):
             matched = [one for one in examined if one.is_firm]
-            is_close = len(examined) < (_UNSCREENED if matched else _CLOSEST)
+            is_close = len(pairs) <= _UNSCREENED or (not matched and len(examined) < _CLOSEST)
             exact = (one for one in matched if one.found.match in _EXACT)
             if not (is_telling or is_close) or any(
                 self._overlap(one, of_a[i], of_b[j]) for one in exact

@@ -214,10 +214,11 @@ def test_only_files_in_a_web_page_s_own_folder_are_read(tmp_path):
     assert "links to 7 pictures" in list_parts(data, "a.html", folder=folder).unseen[0]
 
 
-def test_mail_gives_its_attachments_however_they_are_nested():
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
+def test_mail_gives_its_attachments_however_they_are_nested(line_end):
     outer = letter(**{"Zoë’s.zip": zipped({"art/1.png": FLAG})})
     outer.add_attachment(letter(**{"2.png": TURNED}), filename="first.eml")
-    found = pictures(bytes(outer), "a.eml")
+    found = pictures(bytes(outer).replace(b"\n", line_end), "a.eml")
     assert {cited: shows_flag(work) for cited, work in found.items()} == {
         "a.eml › Zoë’s.zip › art/1.png": True,
         "a.eml › first.eml › 2.png": False,

@@ -128,6 +128,8 @@ def _root_of(text: str) -> str:
 def _as_mail(source: Source) -> Source | None:
     """A memo also starts with "From:", so it takes a mail program's header or name."""
     check_file_size(len(source.data), MAX_MARKUP_BYTES)
+    if b"\n" not in source.data[:_HEAD]:  # as old Mac mail programs saved it
+        source = replace(source, data=source.data.replace(b"\r", b"\n"))
     found, page = _HEADERS.match(source.data[: 10 * _HEAD]), source.suffix in (".mht", ".mhtml")
     if not found or not (page or source.suffix == ".eml" or _MAIL_HEADER.search(found[0])):
         return None
