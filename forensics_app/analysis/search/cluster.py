@@ -31,7 +31,7 @@ _MOST_AT_ONCE = 32  # tasks; this process holds the pixels of each
 _RETRIES = 3  # of a task whose worker died
 _SETTINGS = {
     "RAY_USAGE_STATS_ENABLED": "0",
-    "RAY_NUM_REDIS_GET_RETRIES": "1",  # or what is no cluster is asked for minutes
+    "RAY_NUM_REDIS_GET_RETRIES": "3",  # or what is no cluster is asked for minutes
     "RAY_py_gcs_connect_timeout_s": str(_ANSWER_SECONDS),
 }
 
@@ -46,7 +46,7 @@ def connected(address: str, toolkit: Toolkit) -> Iterator["Cluster"]:
         )
     wrong = ClusterFault(
         f"No Ray cluster could be joined at {address}; give the HOST:PORT that `ray start --head` "
-        "printed, and join this machine to that cluster first."
+        "printed, and join this machine to that cluster first, with its token."
     )
     host, _, port = address.rpartition(":")
     try:

@@ -1,10 +1,8 @@
-"""A real Ray cluster on the loopback address, started as the manual says."""
+"""A real Ray cluster on the loopback address."""
 
-import os
+import secrets
 import shutil
 import socket
-import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -28,66 +26,52 @@ from tests.portfolios import yarn
 pytestmark = pytest.mark.model
 
 ROOT = Path(__file__).parents[3]
-LOCAL = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
-
-
-def killed(process):
-    with suppress(psutil.NoSuchProcess):
-        for one in (*psutil.Process(process.pid).children(recursive=True), process):
-            with suppress(psutil.NoSuchProcess):
-                one.kill()
-    process.wait()
 
 
 @pytest.fixture
-def loopback(monkeypatch):
-    for name, value in LOCAL.items():
-        monkeypatch.setenv(name, value)
-
-
-@pytest.fixture
-def cluster(loopback):
-    """Its address, its two workers, and the folder that holds all that it writes."""
+def cluster(monkeypatch):
+    """Its address, its two workers' raylets, and the folder that holds all that it writes."""
     home = Path(tempfile.mkdtemp())  # pytest's own is too long a path for a socket
     # Statistics or none, the head would ask cloud metadata services where it is, and tell Ray's
     # makers that it started. This file stops the one, and an address that is none the other.
     (home / "ray_bootstrap_config.yaml").write_text("{}")
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{(port := free.getsockname()[1])}"
-    start = [sys.executable, "-m", "ray.scripts.scripts", "start", "--block"]
-    start += ["--node-ip-address=127.0.0.1", "--object-store-memory=100000000"]
-    start += ["--min-worker-port=0", "--max-worker-port=0", "--dashboard-agent-listen-port=0"]
-    shared = os.environ | {"FORENSICS_CACHE": str(home / "cache"), "PYTHONPATH": str(ROOT)}
-    shared |= {"RAY_health_check_period_ms": "500", "RAY_health_check_initial_delay_ms": "1000"}
-    shared |= {"RAY_USAGE_STATS_REPORT_URL": "none"}
-    head = [f"--port={port}", "--num-cpus=0", f"--temp-dir={home}", "--include-dashboard=false"]
-    head += ["--no-monitor", '--system-config={"automatic_object_spilling_enabled": false}']
-    own_home = dict.fromkeys(("HOME", "USERPROFILE"), str(home))
-    nodes = []
+    for name, value in {
+        "RAY_USAGE_STATS_ENABLED": "0",
+        "RAY_USAGE_STATS_REPORT_URL": "none",
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # which keeps Ray to the loopback address
+        "RAY_TMPDIR": str(home),
+        "RAY_AUTH_MODE": "token",
+        "RAY_AUTH_TOKEN": secrets.token_hex(32),
+    }.items():
+        monkeypatch.setenv(name, value)
+    from ray.cluster_utils import Cluster
 
-    def join(words, environment):
-        node = subprocess.Popen(
-            [*start, *words], env=environment | {"PYTHONUNBUFFERED": "1"}, stdout=subprocess.PIPE
-        )
-        nodes.append(node)
-        assert any(b"Ray runtime started" in line for line in node.stdout)
-
+    nodes, usual = Cluster(), {"object_store_memory": 10**8, "node_ip_address": "127.0.0.1"}
+    system = {"automatic_object_spilling_enabled": False, "health_check_period_ms": 500}
+    head = {"include_dashboard": False, "no_monitor": True}
     try:
-        join(["--head", *head], shared | own_home)
-        for _ in range(2):
-            join([f"--address={address}", "--num-cpus=1"], shared)
-        yield address, nodes[1:], home
+        with monkeypatch.context() as patch:
+            patch.setenv("HOME", str(home))
+            nodes.add_node(num_cpus=0, _system_config=system, **head, **usual)
+        with monkeypatch.context() as patch:
+            patch.setenv("FORENSICS_CACHE", str(home / "cache"))
+            patch.setenv("PYTHONPATH", str(ROOT))
+            workers = [nodes.add_node(num_cpus=1, **usual) for _ in range(2)]
+        assert nodes.address.startswith("127.0.0.1:")
+        yield nodes.address, [one.all_processes["raylet"][0].process for one in workers], home
     finally:
-        for node in reversed(nodes):
-            killed(node)
+        nodes.shutdown()
         shutil.rmtree(home, ignore_errors=True)
 
 
-def is_working(node):
-    with suppress(psutil.NoSuchProcess):
-        children = psutil.Process(node.pid).children(recursive=True)
-        return any("_on_worker" in " ".join(one.cmdline()) for one in children)
+def kill_once_at_work(raylet):
+    while raylet.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            children = psutil.Process(raylet.pid).children(recursive=True)
+            if any("_on_worker" in " ".join(one.cmdline()) for one in children):
+                for process in (*children, raylet):
+                    process.kill()
+        time.sleep(0.02)
 
 
 def test_two_workers_give_the_same_schedule_though_one_is_killed(
@@ -113,13 +97,10 @@ def test_two_workers_give_the_same_schedule_though_one_is_killed(
         if step.stage.startswith("Locating") and killer.ident is None:
             killer.start()
 
-    def kill_when_busy():
-        while workers[0].poll() is None:
-            if is_working(workers[0]):
-                killed(workers[0])
-            time.sleep(0.02)
-
-    alone, killer = crossed(""), threading.Thread(target=kill_when_busy, daemon=True)
+    alone, killer = (
+        crossed(""),
+        threading.Thread(target=kill_once_at_work, args=workers[:1], daemon=True),
+    )
     monkeypatch.setattr("forensics_app.analysis.search.workers.ThisProcess", None)
     shared = crossed(address, kill_one_at_work)
 
