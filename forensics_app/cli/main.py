@@ -15,6 +15,7 @@ from forensics_app.cli import (
     compare,
     custody,
     elements,
+    exhibits,
     installation,
     matter,
     measure,
@@ -35,7 +36,7 @@ _PANELS: dict[str, tuple[Command, ...]] = {
     ),
     "Review and report": (
         *(review.review, elements.elements, matter.opinion, matter.profile),
-        *(report.plan, report.report, report.disclosure, report.finalise),
+        *(report.plan, report.report, report.disclosure, report.finalise, exhibits.exhibits),
     ),
     "Keep a case": (
         *(matter.new, matter.matter, works.add, works.works),

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from forensics_app.cli.cross import print_rows
 from forensics_app.cli.options import (
     AsJson,
     CasePath,
@@ -67,7 +68,7 @@ def review(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Confirm or reject the descriptions that a run cites, or mark a search's hits."""
+    """Confirm or reject the descriptions that a run cites, or mark hits or a schedule's rows."""
     is_search = subject is not None and subject.strip().upper().startswith("S")
     if (confirm or reject or overrule or each) and (subject is None or is_search):
         raise typer.BadParameter("name the run whose descriptions you are judging, such as R2.")
@@ -191,10 +192,14 @@ def _show_checks(run: Run, found: Sequence[Check], as_json: bool) -> None:
 
 
 def _show_hits(case: "Case", search_id: int, as_json: bool) -> None:
-    hits, marks = case.searches.result(search_id).hits, case.review.hit_marks(search_id)
+    marks = case.review.hit_marks(search_id)
     if as_json:
         print_json([to_plain(mark) for mark in marks.values()])
         return
+    if case.searches.is_schedule(search_id):
+        print_rows(case.searches.schedule(search_id), marks)
+        return
+    hits = case.searches.result(search_id).hits
     words = {n: ": ".join(filter(None, (m.relevance, m.reason))) for n, m in marks.items()}
     rows = (
         (str(rank), hit.work.name, finding_label(hit.containment), words.get(rank, ""))

@@ -38,6 +38,16 @@ def presence_of(element: FoundElement) -> str:
     return "Most similar parts" if is_unmatched(element) else _PRESENCES[element.standing]
 
 
+def described(element: FoundElement, rejected: Collection[str] = ()) -> list[str]:
+    """Such as "In both: a sun; a sun in a red sky.", for each subject of which anything is said."""
+    kept = [one for one in element.descriptions if one.id not in rejected]
+    return [
+        f"{subject}: {'; '.join(texts)}."
+        for claim, subject in SUBJECTS.items()
+        if (texts := [one.text for one in kept if one.claim == claim])
+    ]
+
+
 def differences(elements: Sequence[FoundElement], rejected: Collection[str] = ()) -> list[str]:
     """Such as "In B alone: a sail (E4); lettering (E5).", for each kind that there is."""
     sentences = []
