@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from types import TracebackType
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -26,6 +27,8 @@ def make_application(platform: str = "") -> QApplication:
     application.setDesktopFileName("ccdae-forensics")
     application.setWindowIcon(QIcon(str(ICON)))
     application.setStyle("Fusion")
+    # As on Windows. The right button also pans a picture.
+    application.styleHints().setContextMenuTrigger(Qt.ContextMenuTrigger.Release)
     sys.setswitchinterval(0.001)  # how long a busy job can keep the window waiting for Python
     gc.freeze()  # or each full collection would stall the window to walk every imported library
     return application

@@ -1,17 +1,20 @@
 """The menus, with their shortcuts."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QMessageBox, QPushButton, QWidget
+from PySide6.QtGui import QAction, QActionGroup, QCursor, QKeySequence
+from PySide6.QtWidgets import QApplication, QMenu, QMessageBox, QPushButton, QWidget
 
 from forensics_app import __version__
 from forensics_app.gui.custody.view import bundle
 from forensics_app.gui.shell.workbench import History, Workbench
 from forensics_app.gui.start import dialogs as case
+from forensics_app.gui.widgets.copying import views_around
 from forensics_app.gui.widgets.dialogs import edit_matter, show_sheet
+from forensics_app.gui.widgets.exhibits import export_plates
+from forensics_app.gui.widgets.manual import Manual
 from forensics_app.gui.widgets.pair_bar import edit_settings
 from forensics_app.gui.widgets.plain import reader
 from forensics_app.gui.widgets.theme import THEMES, apply_theme
@@ -68,6 +71,7 @@ class Menus(QObject):
         menu.addSeparator()
         report = partial(self._press, window.report, window.report.export)
         self._add(menu, "Export the re&port…", report, "Ctrl+E", lambda: bench.can_export)
+        self._add(menu, "Export p&lates…", self._export_plates, when=lambda: bench.can_export)
         export = partial(bundle, window, bench)
         self._add(menu, "Export a &bundle…", export, when=lambda: bench.can_export)
         menu.addSeparator()
@@ -87,6 +91,9 @@ class Menus(QObject):
 
         self._add(menu, "&Undo", lambda: history().undo(), Key.Undo, lambda: history().can_undo)
         self._add(menu, "&Redo", lambda: history().redo(), Key.Redo, lambda: history().can_redo)
+        menu.addSeparator()
+        self._add(menu, "Copy the &view as a picture", self._copy_view, "Ctrl+Shift+C")
+        self._add(menu, "Copy the &page as a picture", self._copy_page)
         menu.addSeparator()
         self._add(menu, "&Find a work", self._find, Key.Find, lambda: self._bench.is_open)
 
@@ -142,6 +149,9 @@ class Menus(QObject):
 
     def _fill_help(self, menu: QMenu) -> None:
         window, bench = self._window, self._bench
+        self._add(menu, "Ma&nual", lambda: self._manual.open_at("window"), "F1")
+        self._add(menu, "&Glossary", lambda: self._manual.open_at("glossary"), "Shift+F1")
+        menu.addSeparator()
         self._add(menu, "&Check this installation", partial(check_installation, window, bench))
         self._add(menu, "Add to the desktop’s &menu", partial(add_to_menu, bench))
         self._add(menu, f"&About {PRODUCT}", partial(about, window))
@@ -170,6 +180,25 @@ class Menus(QObject):
     def _press(self, page: QWidget, button: QPushButton) -> None:
         self._window.go_to(page)
         button.click()
+
+    @cached_property
+    def _manual(self) -> Manual:
+        return Manual(self._window)
+
+    def _export_plates(self) -> None:
+        window = self._window
+        shown = window.schedule.schedules.shown if window.schedule.isVisible() else None
+        subject = shown.entry if shown else window.pairing.run
+        export_plates(window, self._bench, subject.label if subject else "")
+
+    def _copy_view(self) -> None:
+        """The one under the pointer, or else the one with the focus."""
+        pointed = views_around(QApplication.widgetAt(QCursor.pos()))
+        views = pointed or views_around(self._window.focusWidget())
+        self._window.copy_view(next(iter(views.values()), self._window.pages))
+
+    def _copy_page(self) -> None:
+        self._window.copy_view(self._window.pages)
 
     def _find(self) -> None:
         self._window.go_to(self._window.works)

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import (
     QAccessible,
     QAccessibleAnnouncementEvent,
@@ -19,11 +19,9 @@ from PySide6.QtWidgets import (
     QDockWidget,
     QFrame,
     QMainWindow,
-    QProgressBar,
     QSplitter,
     QStackedWidget,
     QToolBar,
-    QTreeWidgetItem,
     QWidget,
 )
 
@@ -36,22 +34,20 @@ from forensics_app.gui.mark.view import MarkView
 from forensics_app.gui.portfolio.view import PortfolioView
 from forensics_app.gui.report.view import ReportView
 from forensics_app.gui.review.view import ReviewView
-from forensics_app.gui.shell.jobs import Job, JobQueue
 from forensics_app.gui.shell.pairing import Pairing
 from forensics_app.gui.shell.workbench import Preferences, Workbench
 from forensics_app.gui.start.dialogs import open_case, when_jobs_may_stop
 from forensics_app.gui.start.view import StartView
+from forensics_app.gui.widgets.copying import copy_view, offer_copying
+from forensics_app.gui.widgets.job_status import JobList, JobStatus
 from forensics_app.gui.widgets.layout import column, panel, row
-from forensics_app.gui.widgets.plain import Label, Line, button, tip
-from forensics_app.gui.widgets.tables import table
+from forensics_app.gui.widgets.plain import Label, button, tip
 from forensics_app.gui.works.dialogs import add_paths
 from forensics_app.gui.works.view import WorksView
 
 PRODUCT = "CC:DAE Forensics"
 
 _MOST_CHARACTERS = 600
-
-_TICK_MILLISECONDS = 250  # progress is polled, so a job's steps can never flood the event loop
 
 
 class MainWindow(QMainWindow):
@@ -72,6 +68,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(panel(column(self.fault, self.notice, (self.pages, 1))))
         self._add_status()
         self.setAcceptDrops(True)
+        offer_copying(self.pages, self.copy_view)
 
         bench.failed.connect(self.fault.announce)
         bench.noticed.connect(self.notice.announce)
@@ -94,6 +91,13 @@ class MainWindow(QMainWindow):
     def go_to(self, page: QWidget) -> None:
         self.page_actions[page].setChecked(True)
         self.pages.setCurrentWidget(page)
+
+    def copy_view(self, view: QWidget) -> None:
+        """A view of a run is labelled with it, so that the picture can be traced."""
+        run, of_run = self.pairing.run, (self.compare, self.context, self.review)
+        label = run and f"{run.label} · A: {run.a.label} · B: {run.b.label}"
+        copy_view(view, label if label and self.pages.currentWidget() in of_run else "")
+        self.statusBar().showMessage("Copied as a picture. A copy is not logged in custody.", 4000)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -157,6 +161,7 @@ class MainWindow(QMainWindow):
             action.setToolTip(f"{name} ({keys})")
             action.triggered.connect(partial(lambda page, *_: self.go_to(page), page))
             page.setAccessibleName(name)
+            page.setProperty("view", "the page")
             self.pages.addWidget(page)
             rail.addAction(action)
 
@@ -226,93 +231,3 @@ class Banner(QFrame):
         self.hide()
         if self._act is not None:
             self._act()
-
-
-class _JobControls(QWidget):
-    """Pause and Cancel, for whichever job `job` names."""
-
-    def __init__(self, jobs: JobQueue) -> None:
-        super().__init__()
-        self._jobs = jobs
-        self.pause, self.cancel = button("Pause", self._pause), button("Cancel", self._cancel)
-        self._ticks = QTimer(self, interval=_TICK_MILLISECONDS)
-        self._ticks.timeout.connect(self.refresh)
-        jobs.changed.connect(self.refresh)
-
-    def job(self) -> Job | None:
-        return next(iter(self._jobs.active), None)
-
-    def refresh(self) -> None:
-        job = self.job()
-        for widget in self.pause, self.cancel:
-            widget.setEnabled(job is not None and job.active and not job.cancelled)
-        self.pause.setText("Resume" if job and job.paused else "Pause")
-        if self._jobs.active:
-            self._ticks.start()
-        else:
-            self._ticks.stop()
-
-    def _pause(self) -> None:
-        if job := self.job():
-            job.pause(not job.paused)
-            self.refresh()
-
-    def _cancel(self) -> None:
-        if job := self.job():
-            self._jobs.cancel(job)
-            self.refresh()
-
-
-class JobStatus(_JobControls):
-    def __init__(self, jobs: JobQueue) -> None:
-        super().__init__(jobs)
-        self.words = Line()
-        self._bar = QProgressBar(textVisible=False)
-        self._bar.setAccessibleName("Progress")
-        self._bar.setFixedSize(160, 12)
-        layout = row(self._bar, (self.words, 1), self.pause, self.cancel)
-        layout.setContentsMargins(8, 0, 0, 0)
-        self.setLayout(layout)
-        self.refresh()
-
-    def job(self) -> Job | None:
-        """The newest that is under way, since that is the one that the user just asked for."""
-        running = [job for job in self._jobs.active if job.status == "running"]
-        return running[-1] if running else super().job()
-
-    def refresh(self) -> None:
-        super().refresh()
-        job, others = self.job(), len(self._jobs.active) - 1
-        for widget in self._bar, self.pause, self.cancel:
-            widget.setVisible(job is not None)
-        if job is None:
-            self.words.setText("")
-            return
-        more = f" ({others} more)" if others else ""
-        self.words.setText(f"{job.title}: {job.in_words()}{more}")
-        self._bar.setRange(0, 1000 if job.step.total or job.paused else 0)
-        self._bar.setValue(1000 * job.step.done // max(job.step.total, 1))
-
-
-class JobList(_JobControls):
-    def __init__(self, jobs: JobQueue) -> None:
-        super().__init__(jobs)
-        self.list = table("Jobs", {"Job": 280, "State": 300})
-        self.list.setMinimumHeight(70)
-        self.list.currentItemChanged.connect(self.refresh)
-        self.setLayout(row(self.list, column(self.pause, self.cancel, None), margin=6))
-        self.refresh()
-
-    def job(self) -> Job | None:
-        number, listed = self.list.currentIndex().row(), self._jobs.listed
-        return listed[number] if 0 <= number < len(listed) else None
-
-    def refresh(self) -> None:
-        super().refresh()
-        if self.list.topLevelItemCount() > len(self._jobs.listed):
-            with QSignalBlocker(self.list):
-                self.list.clear()
-        for number, job in enumerate(self._jobs.listed):
-            item = self.list.topLevelItem(number) or QTreeWidgetItem(self.list, [job.title])
-            item.setText(1, job.in_words())
-            item.setToolTip(1, job.fault and tip(job.fault))

@@ -10,7 +10,7 @@ _APPLICATION = "ccdae-forensics"
 ICON = _PACKAGE / "icon.svg"
 
 
-def shipped_folder(name: Literal["templates", "casefiles"]) -> Path:
+def shipped_folder(name: Literal["templates", "casefiles", "docs"]) -> Path:
     """Inside the package in a wheel, and beside it in a checkout."""
     inside = _PACKAGE / name
     return inside if inside.is_dir() else _PACKAGE.parent / name

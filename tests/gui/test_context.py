@@ -128,7 +128,7 @@ def test_every_control_on_every_tab_has_an_accessible_name(user, view):
 
 
 def test_another_run_or_case_leaves_nothing_behind(user, view):
-    user.fill("Runs in this case", "R2")
+    user.fill("Runs in this case", "R2 · EX")
     user.wait()
     assert "No prior art in this run" in user.reads() and "dated" not in user.reads()
     user.fill("Runs in this case", "R3")

@@ -147,7 +147,7 @@ def test_a_worker_that_dies_is_explained_and_the_case_stays_open(analyst):
     assert "The model process ended unexpectedly" in analyst.reads()
     assert "A is contained in B" in analyst.reads()
     assert [run.status for run in analyst.bench.runs] == ["", "", "failed"]
-    analyst.fill("Runs in this case", "R3")
+    analyst.fill("Runs in this case", "R3 · EX")
     analyst.wait()
     assert "R3 failed" in analyst.reads()
 

@@ -107,7 +107,7 @@ def test_undo_goes_back_to_the_comparison_that_it_changes(analyst, view, matter)
 def test_proposals_are_taken_edited_and_struck(analyst, charting, matter):
     table = charting.elements.table
     proposed = cells(table, 1)
-    keys(analyst, "Down", "T", ["The whole picture"], "Esc", "3", "Down", "Del")
+    keys(analyst, "Down", "A", "Up", "Return", ["The whole picture"], "Esc", "3", "Down", "Del")
     (element,) = chart(matter).elements
     assert (element.name, element.standing) == (proposed[0], "stock")
     assert element.reason == "The whole picture" and len(chart(matter).struck) == 1
@@ -119,7 +119,7 @@ def test_proposals_are_taken_edited_and_struck(analyst, charting, matter):
     assert [each.name for each in chart(matter).elements] == ["The sun", proposed[0]]
     assert sorted(shape.tag for shape in charting.works.canvases["b"].shapes) == ["1", "2"]
 
-    analyst.press("Restore 1 struck")
+    analyst.press("Restore 1")
     assert chart(matter).struck == ()
     while charting.history.can_undo:
         analyst.press("Undo")
@@ -130,6 +130,8 @@ def test_an_element_is_drawn_on_each_picture(analyst, charting, matter):
     a, b = charting.works.canvases.values()
     analyst.draw(a, (0.15, 0.1), (0.35, 0.6))
     keys(analyst, ["The tower"])
+    assert corners(chart(matter).elements[0].b) == [0.78, 0.345, 0.62, 0.57]  # mirrored
+    analyst.press("Clear in B")
     assert "Drag a box in B to show where row 1 is." in analyst.reads()
     analyst.draw(b, (0.6, 0.35), (0.8, 0.6))
     analyst.draw(b, (0.8, 0.6), (0.85, 0.7))  # by its corner
@@ -170,7 +172,7 @@ def test_a_read_only_case_is_shown_and_not_changed(user, matter):
     user.menu("Review")
     keys(user, "C", "R")
     user.window.review.tabs.setCurrentIndex(ELEMENTS)
-    keys(user, "Down", "T", "1", "Del", "N")
+    keys(user, "Down", "A", "1", "Del", "N")
     user.draw(user.window.review.works.canvases["a"], (0.3, 0.3), (0.5, 0.5))
     assert "open read-only" in user.reads() and not user.window.fault.isVisible()
     assert cells(user.window.review.elements.table, 0)[0] == "a"

@@ -5,10 +5,17 @@ from functools import partial
 from typing import Literal
 
 from PIL import Image, ImageChops, ImageOps
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
+from forensics_app.gui.compare.elements import Pointer
 from forensics_app.gui.shell.pairing import SIDES, Pairing, Pyramid, Side
+from forensics_app.gui.widgets.elements import (
+    difference_shapes,
+    element_shapes,
+    found_elements,
+    place_at,
+)
 from forensics_app.gui.widgets.layout import column, panel, row
 from forensics_app.gui.widgets.picture import Layer, Shape, mark_shapes
 from forensics_app.gui.widgets.plain import Choice, Label, button, check_box, tab_bar, tip
@@ -17,6 +24,8 @@ from forensics_app.gui.widgets.viewport import both_ways
 from forensics_app.gui.widgets.work import WorkPane
 from forensics_app.records.alignment import Alignment, PassagePair
 from forensics_app.records.containment import MatchedPart
+from forensics_app.records.elements import FoundElement
+from forensics_app.records.regions import Place, Point
 from forensics_app.records.work import Picture, Work
 from forensics_app.reporting import wording
 from forensics_app.reporting.plates import aligned, line_overlay, repeats
@@ -35,8 +44,8 @@ _MODES = {
 SIDE_BY_SIDE, OVERLAY, WIPE, DIFFERENCE, LINES = range(5)
 
 _KEY = (
-    "Yellow: the same words (pale, if scattered). Orange: close paraphrase. Blue: like events. "
-    "Struck out: set aside. Underlined: this pair."
+    "Yellow: the same words (pale, if scattered). Orange: paraphrase or translation. "
+    "Blue: like events. Struck out: set aside. Underlined: the chosen one."
 )
 
 
@@ -60,9 +69,11 @@ def overlays(work_a: Work, work_b: Work, part: MatchedPart) -> Overlays:
 
 
 class Evidence(QWidget):
-    def __init__(self, pairing: Pairing) -> None:
+    element_clicked = Signal()
+
+    def __init__(self, pairing: Pairing, pointer: Pointer) -> None:
         super().__init__()
-        self._pairing = pairing
+        self._pairing, self._pointer = pairing, pointer
         self._overlays: Overlays | None = None
         self.a, self.b = WorkPane("Work A"), WorkPane("Work B")
         self.modes = tab_bar("How the pictures are shown", _MODES)
@@ -79,7 +90,8 @@ class Evidence(QWidget):
         tools = self.modes, self.part, (self._blend, 2), None, self.outlines, self.linked, fit
         self._picture_bar = panel(row(*tools))
         self.passages = PassageBar(pairing, self.a.text, self.b.text)
-        panes = row((self.a, 1), (self.b, 1))
+        panes = panel(row((self.a, 1), (self.b, 1)))
+        panes.setProperty("view", "both works")
         self.setLayout(column(self._picture_bar, self.passages, (panes, 1), self.passages.footer))
 
         for signal in self.modes.currentChanged, self.amount.valueChanged, self.outlines.toggled:
@@ -87,7 +99,26 @@ class Evidence(QWidget):
         self.part.activated.connect(self._align)
         self.a.picture.moved.connect(partial(self._follow, "a"))
         self.b.picture.moved.connect(partial(self._follow, "b"))
+        self.a.clicked.connect(partial(self._choose_at, "a"))
+        self.b.clicked.connect(partial(self._choose_at, "b"))
         pairing.changed.connect(self._refresh)
+        pairing.verdicts_changed.connect(self._show_works)
+        pointer.changed.connect(self._point_out)
+
+    def _choose_at(self, side: Side, at: Point | int) -> None:
+        elements = found_elements(self._pairing)
+        own = place_at({id: getattr(one, side) for id, one in elements.items()}, at)
+        if self.modes.currentIndex() != SIDE_BY_SIDE:  # what B adds is seen on A there
+            own = place_at({id: _on_a(one) for id, one in elements.items()}, at)
+        if own is not None:
+            self._pointer.choose((own,))
+            self.element_clicked.emit()
+
+    def _point_out(self) -> None:
+        self._show_works()
+        if element := self._pointer.element:
+            self.a.point_out(element.a or _on_a(element))
+            self.b.point_out(element.b)
 
     def _refresh(self) -> None:
         parts = self._pairing.parts
@@ -134,6 +165,8 @@ class Evidence(QWidget):
         parts, containment = self._pairing.parts, self._pairing.containment
         shapes = mark_shapes(getattr(self._pairing.run_marks, side))
         if self.modes.currentIndex() != SIDE_BY_SIDE and parts:
+            if found_elements(self._pairing):
+                return shapes + difference_shapes(self._pairing)
             changes = parts[self.part.value].changes
             return shapes + [
                 Shape(change.kind, change.outline_a, change.kind) for change in changes
@@ -142,11 +175,12 @@ class Evidence(QWidget):
             found = containment is not None and wording.is_named(containment)
             name = wording.MATCH_NAMES[part.match] if found else "located only"
             outline = part.outline_a if side == "a" else part.outline_b
-            shapes.append(Shape("match", outline, f"{n}: {name}" if len(parts) > 1 else name))
+            tag = f"{n}: {name}" if len(parts) > 1 else name
+            shapes.append(Shape("match", outline, tag))
             shapes += [
                 Shape("match", one, "") for one in repeats(part, "A" if side == "a" else "B")
             ]
-        return shapes
+        return shapes + element_shapes(self._pairing, side, self._pointer.chosen)
 
     def _fit(self) -> None:
         for pane in self.a, self.b:
@@ -209,6 +243,10 @@ class PassageBar(QWidget):
     def _go_near(self, fraction: float) -> None:
         if (alignment := self._pairing.alignment) and alignment.pairs:
             self._go(nearest_pair(alignment, "a", int(fraction * alignment.length_a)))
+
+
+def _on_a(element: FoundElement) -> Place | None:
+    return element.places[0] if element.paired == "aligned" else element.a
 
 
 def _caption(pair: PassagePair) -> str:

@@ -1,23 +1,27 @@
-"""The Compare page: the works above, the curves beneath, and the finding beside them."""
+"""The Compare page: the works, the finding beside them, and elements and curves beneath."""
 
 from collections.abc import Iterator
 from itertools import zip_longest
 
 from PySide6.QtWidgets import QWidget
 
+from forensics_app.gui.compare.elements import ElementList, ElementPanel, Pointer
 from forensics_app.gui.compare.evidence import Evidence
+from forensics_app.gui.shell.catalogue import departures
 from forensics_app.gui.shell.pairing import Pairing
+from forensics_app.gui.widgets.exhibits import export_plates
 from forensics_app.gui.widgets.layout import card, column, empty_state, row, split, stack
-from forensics_app.gui.widgets.pair_bar import PairBar, RunChoice, departures
+from forensics_app.gui.widgets.pair_bar import PairBar, RunChoice
 from forensics_app.gui.widgets.plain import Label, button
 from forensics_app.gui.widgets.results import Curves, LevelPanel, rank_sentences
 from forensics_app.records.case import Run
 from forensics_app.records.containment import Containment
 from forensics_app.records.result import Comparison
 from forensics_app.reporting import filtration_wording, reliability, sensitivity_wording, wording
+from forensics_app.reporting.element_names import differences
 from forensics_app.validation.published import published_results
 
-_PARAGRAPHS = 8
+_PARAGRAPHS = 7
 _MOST_SET_ASIDE = 20
 _SET_ASIDE = {
     "analyst": "excluded by you",
@@ -32,17 +36,38 @@ class CompareView(QWidget):
     def __init__(self, pairing: Pairing) -> None:
         super().__init__()
         self.bar = PairBar(pairing)
-        self.evidence, self.finding = Evidence(pairing), FindingPanel(pairing)
+        self._pairing, self.pointer = pairing, Pointer(pairing)
+        self.evidence, self.finding = Evidence(pairing, self.pointer), FindingPanel(pairing)
+        self.elements = ElementList(pairing, self.pointer)
+        self.element = ElementPanel(pairing, self.pointer)
         self.curves, self.level = Curves(pairing), LevelPanel(pairing)
         above = split("compare-above", (self.evidence, 11), (self.finding, 5))
-        beneath = split("compare-beneath", (self.curves, 11), (self.level, 5))
+        self.curves.insertTab(0, self.elements, "Elements")
+        self._said = stack(self.level, self.element)
+        beneath = split("compare-beneath", (self.curves, 11), (self._said, 5))
         above.splitterMoved.connect(lambda: beneath.setSizes(above.sizes()))
         beneath.splitterMoved.connect(lambda: above.setSizes(beneath.sizes()))
         advice = "Choose the claimant’s work as A and the accused work as B, then press Compare."
-        body = split("compare", (above, 7), (beneath, 5), upright=True)
+        body = split("compare", (above, 8), (beneath, 5), upright=True)
         pages = stack(empty_state("Choose two works", advice), body)
         self.setLayout(column(self.bar, (pages, 1), margin=8))
         pairing.changed.connect(lambda: pages.setCurrentIndex(pairing.ids != (None, None)))
+        pairing.changed.connect(self._open_elements)
+        self.evidence.element_clicked.connect(self._open_elements)
+        self.level.pointed.connect(self.pointer.choose)
+        self.curves.currentChanged.connect(
+            lambda: self._said.setCurrentIndex(self.curves.currentWidget() is self.elements)
+        )
+        self._open_elements()
+
+    def _open_elements(self) -> None:
+        has_elements = self.pointer.element is not None
+        if has_elements:
+            self.curves.setTabVisible(0, True)
+            self.curves.setCurrentWidget(self.elements)
+        elif self.curves.currentWidget() is self.elements:
+            self.curves.show_first_chart()
+        self.curves.setTabVisible(0, has_elements)
 
 
 class FindingPanel(QWidget):
@@ -51,14 +76,17 @@ class FindingPanel(QWidget):
         self._pairing, bench = pairing, pairing.bench
         self.runs = RunChoice(pairing)
         self.export = button("Report…", bench.report_wanted.emit, "Go to the Report page")
+        self.plates = button("Plates…", self._export_plates, "For a hearing: slides or pictures")
+        self.early = Label(look="strong", wrap=True)
         self.heading = Label(look="heading", wrap=True)
-        self.lead = Label(wrap=True)
+        self.lead, self.changes = Label(wrap=True), Label(wrap=True)
+        self.distance = Label(wrap=True)
         self.body = [Label(wrap=True) for _ in range(_PARAGRAPHS)]
         self.warnings = Label(look="warning", wrap=True)
         self._provenance = Label(look="quiet", wrap=True)
-        labels = self.heading, self.lead, self.warnings, *self.body, self._provenance
-        sheet = card(column(*labels, None, margin=10), "The finding")
-        self.setLayout(column(row((self.runs, 1), self.export), (sheet, 1)))
+        labels = self.early, self.heading, self.lead, self.warnings, self.changes, self.distance
+        sheet = card(column(*labels, *self.body, self._provenance, None, margin=10), "The finding")
+        self.setLayout(column(row((self.runs, 1), self.plates, self.export), (sheet, 1)))
         for signal in (
             pairing.changed,
             pairing.verdicts_changed,
@@ -80,6 +108,11 @@ class FindingPanel(QWidget):
             warnings.append("Your marks differ from this run’s; compare again to use them.")
         self.heading.setText(heading)
         self.lead.say(lead)
+        early = self._early_finding()
+        self.early.say((early and result and f"The run under way has its finding. {early}") or "")
+        self.changes.say("\n".join(_changes(self._pairing)))
+        self.distance.say(_distances(result) if result else "")
+        self.plates.setEnabled(self._pairing.bench.writable and result is not None)
         self.warnings.say("\n".join(warnings))
         for label, words in zip_longest(
             self.body, _paragraphs(self._pairing, result) if result else ()
@@ -87,8 +120,19 @@ class FindingPanel(QWidget):
             label.say(words or "")
         self._provenance.say(_provenance(run, result) if run and result else "")
 
+    def _export_plates(self) -> None:
+        run = self._pairing.run
+        export_plates(self, self._pairing.bench, run.label if run else "")
+
+    def _early_finding(self) -> str:
+        started = self._pairing.started.items()
+        jobs = (job for job, pair in started if job.active and pair == self._pairing.both)
+        return next((job.finding for job in jobs if job.finding), "")
+
     def _absence(self) -> tuple[str, str]:
         pairing = self._pairing
+        if early := self._early_finding():
+            return early, "The elements and their descriptions are still to come."
         if pairing.comparing:
             return "Comparing…", "The result will appear here. You can go on working meanwhile."
         if pairing.run is None:
@@ -107,6 +151,25 @@ def _headline(result: Comparison) -> tuple[str, str]:
     return sensitivity_wording.finding_label(result), " ".join(filter(None, sentences))
 
 
+def _changes(pairing: Pairing) -> Iterator[str]:
+    for n, part in enumerate(pairing.parts, 1):
+        yield f"{f'Part {n}, as' if pairing.parts[1:] else 'As'} B has it: {part.transform}."
+    if pairing.result:
+        yield from differences(pairing.result.elements, pairing.rejected)
+
+
+def _distances(result: Comparison) -> str:
+    if result.matched_distance is None:
+        return wording.distance_sentence(result.measurement) if result.measurement else ""
+    is_aligned = any(pair.paired == "aligned" for pair in result.matched)
+    parts = "the parts that correspond" if is_aligned else "the most similar parts, as none match"
+    whole = result.measurement and f" Between the whole works: {result.measurement.distance:.2f}."
+    return (
+        f"Matched distance: {result.matched_distance:.2f}, between {parts}.{whole or ''} "
+        "More means less alike."
+    )
+
+
 def _paragraphs(pairing: Pairing, result: Comparison) -> tuple[str, ...]:
     """`_PARAGRAPHS` of them, some empty."""
     found, filtration, rejected = result.containment, result.filtration, pairing.rejected
@@ -117,7 +180,6 @@ def _paragraphs(pairing: Pairing, result: Comparison) -> tuple[str, ...]:
     )
     return (
         found.reason if found else "",
-        wording.distance_sentence(result.measurement) if result.measurement else "",
         wording.match_sentence(found) if found else "",
         " ".join(reliability.rate_sentences(result, published_results())),
         " ".join(earlier),
@@ -128,8 +190,6 @@ def _paragraphs(pairing: Pairing, result: Comparison) -> tuple[str, ...]:
 
 
 def _particulars(found: Containment) -> Iterator[str]:
-    for n, part in enumerate(found.parts, 1):
-        yield f"Part {n}, as B has it: {part.transform}."
     if (alignment := found.alignment) is None:
         return
     for cover in alignment.coverage:

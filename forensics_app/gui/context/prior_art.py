@@ -95,6 +95,9 @@ class Phrases(QWidget):
                 names = "Only parts of it"
             void = any(phrase.description.id in rejected for phrase in listed.phrases)
             outcome = "Rejected by you" if void else listed.outcome
+            check = self._pairing.checks.get(listed.phrases[0].description.id)
+            if check and check.overruled and len(listed.phrases) == 1:
+                outcome = "Overruled by you"
             item, font = QTreeWidgetItem(group, [words, outcome, names]), self.font()
             font.setStrikeOut(void)
             item.setFont(0, font)

@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from forensics_app.gui.context.elements import StruckElements
 from forensics_app.gui.context.prior_art import Arrangement, Phrases
 from forensics_app.gui.shell.pairing import Pairing, compare, run_again
 from forensics_app.gui.widgets.dialogs import FormDialog
@@ -74,7 +75,9 @@ class ContextView(QWidget):
         self.warnings = Label(look="warning", wrap=True)
         self.phrases, self.arrangement = Phrases(pairing), Arrangement(pairing)
         self.controls, self.stability = Controls(pairing), Stability(pairing)
+        self.elements = StruckElements(pairing)
         self._sheets = {
+            "Elements": stack(empty_state(*_NO_PRIOR_ART), self.elements),
             "Descriptions": stack(empty_state(*_NO_PRIOR_ART), self.phrases),
             "Arrangement": stack(empty_state(*_NO_PRIOR_ART), self.arrangement),
             "Controls": stack(empty_state(*_NO_CONTROLS), self.controls),
@@ -89,7 +92,13 @@ class ContextView(QWidget):
         self.setLayout(column(tools, self.warnings, (self._pages, 1), margin=8))
         for signal in pairing.changed, pairing.bench.jobs.changed, pairing.bench.case_changed:
             signal.connect(self._refresh)
+        pairing.changed.connect(self._open_elements)
         self._refresh()
+
+    def _open_elements(self) -> None:
+        """Unless the analyst is following the controls or the stability from run to run."""
+        if self.tabs.isTabVisible(0) and self.tabs.currentIndex() == 1:
+            self.tabs.setCurrentIndex(0)
 
     def _test(self) -> None:
         if (run := self._pairing.run) is not None:
@@ -107,7 +116,9 @@ class ContextView(QWidget):
         more = f"And {len(warnings) - 2:,} more." if len(warnings) > 2 else ""
         self.warnings.say(" ".join(filter(None, (notice, *warnings[:2], more))))
         self.warnings.setToolTip(tip("\n".join(warnings)))
-        parts = filtration, filtration, result and result.controls, result and result.sensitivity
+        tests = result and result.controls, result and result.sensitivity
+        parts = filtration, filtration, filtration, *tests
+        self.tabs.setTabVisible(0, bool(filtration and filtration.elements))
         for sheet, part in zip(self._sheets.values(), parts, strict=True):
             sheet.setCurrentIndex(part is not None)
 
@@ -168,16 +179,26 @@ class Controls(QWidget):
 
     def _tiles(self, controls: ControlRank) -> list[Tile]:
         pairing = self._pairing
+
+        def ranked(matched: float | None, whole: float | None) -> str:
+            is_matched = controls.ranked_by == "matched_distance"
+            name, value = ("matched distance", matched) if is_matched else ("distance", whole)
+            return "" if value is None else f"{name} {value:.2f}"
+
         tiles = [
             Tile(
                 pairing.others.get(control.ref.digest),
                 control.ref.name,
-                (_distance(control.distance), MATCH_NAMES[control.match] if control.match else ""),
+                (
+                    ranked(control.matched_distance, control.distance),
+                    MATCH_NAMES[control.match] if control.match else "",
+                ),
             )
             for control in controls.works
         ]
         if (run := pairing.run) and (rank := controls.distance):
-            accused = Tile(run.b.id, run.b.name, (_distance(run.distance), "B"), stands_out=True)
+            own = ranked(pairing.result and pairing.result.matched_distance, run.distance)
+            accused = Tile(run.b.id, run.b.name, (own, "B"), stands_out=True)
             tiles.insert(rank.total - rank.beaten, accused)
         return tiles
 
@@ -190,10 +211,6 @@ def _choice(controls: ControlRank) -> list[str]:
         *(one.reason for one in controls.excluded[:_MOST_EXCLUDED]),
         *([f"{more:,} more were left out."] if more > 0 else []),
     ]
-
-
-def _distance(distance: float | None) -> str:
-    return "" if distance is None else f"distance {distance:.2f}"
 
 
 class Stability(QWidget):

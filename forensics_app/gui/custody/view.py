@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
-from forensics_app.gui.shell.catalogue import run_caption
+from forensics_app.gui.shell.catalogue import run_captions
 from forensics_app.gui.shell.pairing import Pairing, run_again
 from forensics_app.gui.shell.workbench import Workbench
 from forensics_app.gui.widgets.dialogs import DisclosureTable, FormDialog, export_file
@@ -161,7 +161,7 @@ def bundle(parent: QWidget, bench: Workbench) -> None:
 def _ask_for_bundle(parent: QWidget, bench: Workbench, disclosed: list[Disclosed]) -> None:
     case, runs = bench.case, bench.finished_runs
     scope, ticks, preview = Choice("Holds", _SCOPES), TickList("Runs"), DisclosureTable("bundle")
-    captions = {run.id: run_caption(run) for run in runs}
+    captions = run_captions(runs, bench.others_counts)
     ticks.offer(captions, captions)
     ticks.setMaximumHeight(80)
     ticks.setEnabled(False)

@@ -1,10 +1,10 @@
-"""The Mark page: regions, masks, outlines and excluded passages."""
+"""The Mark page: regions, masks, outlines, elements and excluded passages."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QListWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QListWidget, QWidget
 
 from forensics_app.gui.shell.pairing import SIDES, Pairing, Side
 from forensics_app.gui.widgets.layout import (
@@ -19,17 +19,20 @@ from forensics_app.gui.widgets.layout import (
 from forensics_app.gui.widgets.pair_bar import PairBar
 from forensics_app.gui.widgets.picture import Shape, ShapeKind, corners_of, mark_shapes
 from forensics_app.gui.widgets.plain import READ_ONLY, Label, button, tab_bar
-from forensics_app.gui.widgets.text import Finder, stretches
+from forensics_app.gui.widgets.text import Finder, Stretch, stretches
 from forensics_app.gui.widgets.work import WorkPane
-from forensics_app.records.regions import Box, Outline
+from forensics_app.jobs.elements import counterpart
+from forensics_app.records.regions import Box, Outline, Span
 
 _TOOLS: dict[ShapeKind, str] = {
     "region": "Drag a box around the part to compare. The rest of that work is left out.",
     "mask": "Drag a box over a signature, caption, frame or watermark to hide it.",
     "outline": "Drag a corner of the matched part’s outline, or drag a new box around the part.",
+    "element": "Name a part, and drag a box around it. The next run describes it as an element.",
 }
+_LISTS = {"masks": "mask", "excluded": "excluded", "elements": "element", "passages": "element"}
 _KEPT = "Marks are saved as you make them, and printed with each run that uses them."
-_TEXT_ADVICE = "Select words in a text, then exclude them from the comparison."
+_TEXT_ADVICE = "Select words, then exclude them, or have the next run describe them."
 
 
 class MarkView(QWidget):
@@ -45,6 +48,10 @@ class MarkView(QWidget):
         self.label.setAccessibleName("What the mask covers")
         self.label.addItems(["signature", "caption", "frame", "watermark"])
         self.exclude = button("Exclude the selection", self._exclude)
+        self.name = QLineEdit(placeholderText="Its name, such as “the tower”")
+        self.name.setAccessibleName("Name of the element")
+        self.name.setMinimumWidth(200)
+        self.describe = button("Describe the selection", self._describe)
         self.history = pairing.history
         self._advice = Label(look="quiet", wrap=True)
         self.list = QListWidget()
@@ -67,9 +74,8 @@ class MarkView(QWidget):
         return list(_TOOLS)[self.tools.currentIndex()]
 
     def _lay_out(self) -> None:
-        tools = row(
-            self.tools, self.label, self.exclude, (self._advice, 1), undo_redo(self.history)
-        )
+        controls = self.tools, self.label, self.exclude, self.name, self.describe
+        tools = row(*controls, (self._advice, 1), undo_redo(self.history))
         sides = (column(row(None, self.finders[s]), (self.panes[s], 1)) for s in SIDES)
         works = panel(row(*((side, 1) for side in sides)))
         kept = Label(_KEPT, "quiet", wrap=True)
@@ -84,7 +90,9 @@ class MarkView(QWidget):
         self._pages.setCurrentIndex(self._pairing.both is not None)
         for side, loaded in zip(SIDES, works, strict=True):
             self.canvases[side].hold(self._tool if writable else None)
-            marked = stretches(side, None, getattr(self._pairing.marks, side))
+            marks = getattr(self._pairing.marks, side)
+            marked = [Stretch(span, "shared") for span in marks.passages]
+            marked += stretches(side, None, marks)
             self.panes[side].show_work(loaded, self._shapes(side), marked)
             self.finders[side].setVisible(self.panes[side].has_text)
         a, b = self.panes.values()
@@ -92,6 +100,8 @@ class MarkView(QWidget):
         self.tools.setVisible(can_draw)
         self.label.setVisible(can_draw and self._tool == "mask")
         self.exclude.setVisible(can_select)
+        self.describe.setVisible(can_select)
+        self.name.setVisible(can_select or self._tool == "element")
         advice = _TOOLS[self._tool] if can_draw else _TEXT_ADVICE
         self._advice.setText(advice if writable else READ_ONLY)
         self.tools.setTabEnabled(list(_TOOLS).index("outline"), not can_select)
@@ -102,6 +112,13 @@ class MarkView(QWidget):
     def _shapes(self, side: Side) -> list[Shape]:
         marks, parts = getattr(self._pairing.marks, side), self._pairing.parts
         shapes, editing = mark_shapes(marks), self._tool == "outline"
+        shapes += [
+            Shape("chosen", corners_of(box), box.label or "element") for box in marks.elements
+        ]
+        other: Side = "b" if side == "a" else "a"
+        for box in getattr(self._pairing.marks, other).elements:
+            if outline := counterpart(self._pairing.containment, other, corners_of(box)):
+                shapes.append(Shape("closest", outline, f"{box.label or 'element'}, as aligned"))
         if marks.outline:
             shapes.append(Shape("outline", marks.outline, "corrected outline", editing))
         elif parts and editing:
@@ -114,6 +131,7 @@ class MarkView(QWidget):
         selected = any(pane.text.selection() for pane in self.panes.values())
         self.remove.setEnabled(writable and self.list.currentRow() >= 0)
         self.exclude.setEnabled(writable and selected)
+        self.describe.setEnabled(writable and selected)
 
     def _add_box(self, side: Side, box: Box) -> None:
         if self._tool == "region":
@@ -121,6 +139,10 @@ class MarkView(QWidget):
         elif self._tool == "mask":
             mask = replace(box, label=self.label.currentText().strip())
             self._pairing.mark(side, masks=(*getattr(self._pairing.marks, side).masks, mask))
+        elif self._tool == "element":
+            named = replace(box, label=self.name.text().strip())
+            self._pairing.mark(side, elements=(*getattr(self._pairing.marks, side).elements, named))
+            self.name.clear()
         else:
             self._set_outline(side, corners_of(box))
 
@@ -132,6 +154,14 @@ class MarkView(QWidget):
             if span := pane.text.take_selection():
                 excluded = getattr(self._pairing.marks, side).excluded
                 self._pairing.mark(side, excluded=(*excluded, span))
+
+    def _describe(self) -> None:
+        for side, pane in self.panes.items():
+            if span := pane.text.take_selection():
+                named = replace(span, label=self.name.text().strip())
+                passages = getattr(self._pairing.marks, side).passages
+                self._pairing.mark(side, passages=(*passages, named))
+        self.name.clear()
 
     def _remove(self) -> None:
         side, _, removal = list(self._listed())[self.list.currentRow()]
@@ -145,10 +175,10 @@ class MarkView(QWidget):
                 yield side, "region", {"region": None}
             if marks.outline:
                 yield side, "corrected outline", {"outline": None}
-            for n, mask in enumerate(marks.masks):
-                others = marks.masks[:n] + marks.masks[n + 1 :]
-                yield side, f"mask {mask.label}".strip(), {"masks": others}
-            for n, span in enumerate(marks.excluded):
-                opening = " ".join(pane.text.content[span.start : span.end][:80].split()[:6])
-                others = marks.excluded[:n] + marks.excluded[n + 1 :]
-                yield side, f"excluded “{opening}…”", {"excluded": others}
+            for field, noun in _LISTS.items():
+                for n, mark in enumerate(held := getattr(marks, field)):
+                    words = [noun, mark.label]
+                    if isinstance(mark, Span):
+                        opening = pane.text.content[mark.start : mark.end][:80].split()[:6]
+                        words.append(f"“{' '.join(opening)}…”")
+                    yield side, " ".join(filter(None, words)), {field: held[:n] + held[n + 1 :]}

@@ -9,7 +9,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit, QPlainTextEdit, QScrollArea, QWidget
 
 from forensics_app.gui.report.state import Writing, read_draft
-from forensics_app.gui.shell.catalogue import caption, run_caption
+from forensics_app.gui.shell.catalogue import caption, run_captions
 from forensics_app.gui.widgets.dialogs import choose_files, choose_folder, edit_matter
 from forensics_app.gui.widgets.layout import column, form, panel, row
 from forensics_app.gui.widgets.plain import Autosave, Choice, Label, button, number
@@ -105,7 +105,7 @@ class Contents(QWidget):
         writing = self._writing
         self.form.set_value(writing.draft.plan.form)
         offered = (
-            {run.id: run_caption(run) for run in writing.bench.finished_runs},
+            run_captions(writing.bench.finished_runs, writing.bench.others_counts),
             {s.id: f"{s.label} · {s.query} in {s.portfolio}" for s in writing.status.searches},
             {work.id: caption(work) for work in writing.status.unused},
         )

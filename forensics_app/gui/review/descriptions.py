@@ -3,13 +3,14 @@
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from forensics_app.gui.review.state import Reviewing
+from forensics_app.gui.widgets.elements import Crops, cuts_of, found_elements
 from forensics_app.gui.widgets.layout import card, column, panel, row, split
 from forensics_app.gui.widgets.plain import Autosave, Label
 from forensics_app.gui.widgets.tables import KeyedTable, on_key
 from forensics_app.records.ladder import Claim
 from forensics_app.records.review import Check, Flag
 
-_COLUMNS = {"No.": 58, "Verdict": 86, "Said of": 80, "Description": 0, "Flags": 86}
+_COLUMNS = {"No.": 52, "Verdict": 86, "Said of": 96, "Description": 0, "Flags": 52}
 _CLAIMS: dict[Claim, str] = {"common": "Both", "only_a": "A alone", "only_b": "B alone"}
 _QUESTIONS: dict[Claim, str] = {
     "common": "Is this true of both {things}?",
@@ -25,7 +26,7 @@ _CAUTIONS: dict[Flag, str] = {
     "name": "It seems to name an artist, a title or a character, perhaps from the model’s memory.",
     "style": "It makes a claim about style or medium, which the model most often gets wrong.",
 }
-_KEYS = "C confirms and moves on. R asks why: type a reason, or pick one with ↓, then Enter."
+_KEYS = "C confirms, E confirms the element’s rest. R asks why: type, or pick with ↓, then Enter."
 _DONE = "Each description has a verdict. The element chart is on the next tab."
 
 
@@ -36,6 +37,9 @@ class Descriptions(QWidget):
         self._rejecting: Check | None = None  # its rejection awaits a reason
         self.table = rows = KeyedTable("Cited descriptions", _COLUMNS)
         self.confirm = rows.keyed("Confirm", "C", self._confirm, "It is true", primary=True)
+        hint = "All that is still to check of this element, but for what is flagged"
+        self.confirm_all = rows.keyed("", "E", self._confirm_element, hint)
+        self.crops = Crops(reviewing.bench.jobs)
         self.reject = rows.keyed("Reject", "R", self._ask_why, "The report gives your reason")
         self.clear = rows.keyed("Clear", "Del", self._clear, "Take the verdict back")
         self.reason = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
@@ -47,9 +51,10 @@ class Descriptions(QWidget):
         self._question, self._text = Label(look="strong", wrap=True), Label("", "large", True)
         self._cautions, self._keys = Label("", "warning", True), Label("", "quiet", True)
         sheet = column(self._question, self._text, self._cautions, None, margin=10)
-        verdicts = row(self.confirm, self.reject, self.clear, (self.reason, 1))
-        side = panel(column((card(sheet, "The chosen description"), 1), verdicts, self._keys))
-        self.setLayout(column(split("review-descriptions", (rows, 6), (side, 5))))
+        verdicts = row(self.confirm, self.confirm_all, self.reject, self.clear, (self.reason, 1))
+        said = row((self.crops, 3), (card(sheet, "The chosen description"), 2))
+        side = panel(column((said, 1), verdicts, self._keys))
+        self.setLayout(column(split("review-descriptions", (rows, 4), (side, 5))))
         self.setFocusProxy(rows)
 
         rows.chosen.connect(lambda number: reviewing.choose_check(reviewing.checks[number].id))
@@ -63,6 +68,14 @@ class Descriptions(QWidget):
         waiting = {number for number, each in enumerate(checks) if each.verdict is None}
         chosen = checks.index(check) if check else -1
         self.table.show_rows(list(map(_cells, checks)), chosen, waiting)
+        found = found_elements(reviewing.pairing)
+        element = next(map(found.get, check.elements), None) if check else None
+        self.crops.show_cuts(cuts_of(reviewing.pairing, element))
+        self.crops.setVisible(element is not None)
+        rest = len(reviewing.waiting_beside())
+        self.confirm_all.setText(f"Confirm {rest or 'all'} of {element.id}" if element else "")
+        self.confirm_all.setEnabled(reviewing.editable and rest > 0)
+        self.confirm_all.setVisible(element is not None)
         if check != self._rejecting:
             self._rejecting = None
         editable = reviewing.editable and check is not None
@@ -102,6 +115,12 @@ class Descriptions(QWidget):
             self.table.setFocus()
             self._reviewing.choose_unchecked()
 
+    def _confirm_element(self) -> None:
+        self._reviewing.history.settling.emit()
+        if self._reviewing.confirm_element():
+            self.table.setFocus()
+            self._reviewing.choose_unchecked()
+
     def _clear(self) -> None:
         self.table.setFocus()
         self._reviewing.judge(None)
@@ -133,7 +152,8 @@ class Descriptions(QWidget):
 
 def _cells(check: Check) -> tuple[str, ...]:
     verdict = check.verdict.capitalize() if check.verdict else "To check"
-    return check.id, verdict, _CLAIMS[check.claim], check.text, ", ".join(check.flags)
+    subject = " ".join((*check.elements, _CLAIMS[check.claim]))
+    return check.id, verdict, subject, check.text, ", ".join(check.flags)
 
 
 def _question(check: Check) -> str:
@@ -141,6 +161,8 @@ def _question(check: Check) -> str:
         names = {"things": "underlined passages", "a": "A’s underlined passage", "b": "B’s"}
         if check.claim == "only_b":
             names |= {"a": "A’s", "b": "B’s underlined passage"}
+    elif check.elements:
+        names = {"things": "these parts", "a": "A’s part", "b": "B’s part"}
     else:
         names = {"things": "works", "a": "A", "b": "B"}
     return f"{check.id}. {_QUESTIONS[check.claim].format(**names)}"

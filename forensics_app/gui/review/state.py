@@ -6,12 +6,14 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from forensics_app.gui.shell.pairing import Pairing, Side
+from forensics_app.gui.shell.pairing import SIDES, Pairing, Side
 from forensics_app.gui.shell.workbench import History
 from forensics_app.jobs import elements
 from forensics_app.jobs.elements import proposals
-from forensics_app.jobs.review import checks, judge
+from forensics_app.jobs.review import checks, judge, overrule_claim
 from forensics_app.records.case import Run
+from forensics_app.records.elements import FoundElement
+from forensics_app.records.origins import found_for
 from forensics_app.records.regions import Place
 from forensics_app.records.review import Chart, Check, Element, Proposal, Verdict
 from forensics_app.store.case import Case
@@ -47,8 +49,9 @@ class Reviewing(QObject):
         self.review: Review | None = None
         self.check_id = ""  # the chosen description; by default, the first without a verdict
         self.row = -1  # the chosen row of the chart, in which proposals follow the elements
-        self.chart_edited_last = False
+        self.chart_edited_last = self._is_saving = False
         self._run: Run | None = None
+        self.bench.review_changed.connect(self._read_again)
         pairing.changed.connect(self._follow_run)
 
     @property
@@ -58,7 +61,8 @@ class Reviewing(QObject):
 
     @property
     def checks(self) -> tuple[Check, ...]:
-        return self.review.checks if self.review else ()
+        """Less the lists, which their claims decide."""
+        return tuple(c for c in self.review.checks if not c.parts) if self.review else ()
 
     @property
     def chart(self) -> Chart:
@@ -94,7 +98,20 @@ class Reviewing(QObject):
         if self.review is None or (check := self.check) is None:
             return False
         judged = replace(check, verdict=verdict, reason=reason.strip())
-        return self.history.make(partial(self._save_check, self.review.run), check, judged)
+        return self.history.make(partial(self._save_checks, self.review.run), (check,), (judged,))
+
+    def waiting_beside(self) -> tuple[Check, ...]:
+        """The chosen description's fellows that await a verdict. A flagged one needs its own."""
+        elements = self.check.elements if self.check else ()
+        alike = (check for check in self.checks if elements and check.elements == elements)
+        return tuple(check for check in alike if not (check.verdict or check.flags))
+
+    def confirm_element(self) -> bool:
+        """As one edit."""
+        if self.review is None or not (waiting := self.waiting_beside()):
+            return False
+        confirmed = tuple(replace(check, verdict="confirmed") for check in waiting)
+        return self.history.make(partial(self._save_checks, self.review.run), waiting, confirmed)
 
     @property
     def rows(self) -> tuple[Element | Proposal, ...]:
@@ -105,32 +122,67 @@ class Reviewing(QObject):
         return self.rows[self.row] if 0 <= self.row < len(self.rows) else None
 
     def tags(self) -> list[str]:
-        """Numbers the elements, and letters the proposals."""
-        return [
-            row.letter if isinstance(row, Proposal) else str(number)
-            for number, row in enumerate(self.rows, 1)
-        ]
+        """The analyst's elements are numbered. A proposal keeps its "E1", or else is lettered."""
+        proposed = (found.id if (found := self.found(p)) else p.letter for p in self.proposals)
+        return [*map(str, range(1, len(self.chart.elements) + 1)), *proposed]
 
     def has_room(self, *sides: Side) -> bool:
-        """Whether the chosen row has no place yet in those works."""
-        return self.chosen is not None and not any(getattr(self.chosen, side) for side in sides)
+        """Whether the chosen row awaits a place in those works. A found element never does."""
+        if self.chosen is None or self.found(self.chosen):
+            return False
+        return not any(getattr(self.chosen, side) for side in sides)
 
     def add(self, **fields: Any) -> bool:
         return self._append(replace(_NEW, **fields))
 
     def place(self, places: dict[Side, Place]) -> bool:
-        """Gives places to the chosen row if it has room for them, and else to a new element."""
+        """Gives places to the chosen row if it has room for them, and else to a new element.
+
+        Where the pictures are aligned, a box on one gives the place on the other too.
+        """
         fields: dict[str, Any] = {str(side): place for side, place in places.items()}
-        return self.edit(**fields) if self.has_room(*places) else self.add(**fields)
+        has_room = self.has_room(*places)
+        for side, other in zip(SIDES, reversed(SIDES), strict=True):
+            drawn = places[side].outline if side in places else ()
+            is_open = drawn and (not has_room or self.has_room(other))
+            if is_open and (outline := elements.counterpart(self.pairing.containment, side, drawn)):
+                fields[other] = Place(outline)
+        return self.edit(**fields) if has_room else self.add(**fields)
+
+    def accept(self) -> None:
+        """Takes the chosen proposal, and goes on to the next."""
+        self.history.settling.emit()
+        if isinstance(chosen := self.chosen, Proposal):
+            chart = elements.added(self.chart, chosen.accepted())
+            is_last = self.row == len(self.rows) - 1
+            self._edit_chart(chart, len(chart.elements) - 1 if is_last else self.row + 1)
+
+    def accept_all(self) -> None:
+        self.history.settling.emit()
+        accepted = (proposal.accepted() for proposal in self.proposals)
+        self._edit_chart(replace(self.chart, elements=(*self.chart.elements, *accepted)), 0)
+
+    def found(self, chart_row: Element | Proposal | None) -> FoundElement | None:
+        """What the run found where a row began."""
+        if chart_row is None or self.pairing.result is None:
+            return None
+        origin = chart_row.key if isinstance(chart_row, Proposal) else chart_row.origin
+        return found_for(origin, self.pairing.result.elements)
 
     def edit(self, **fields: Any) -> bool:
         """Changes the chosen row. To edit a proposal is to take it."""
         if (chosen := self.chosen) is None:
             return False
-        if isinstance(chosen, Proposal):
-            return self._append(replace(chosen.accepted(), **fields))
-        chart = elements.changed(self.chart, self.row + 1, replace(chosen, **fields))
-        return self._edit_chart(chart, self.row)
+        with self.bench.faults_shown():
+            edited = replace(
+                chosen.accepted() if isinstance(chosen, Proposal) else chosen, **fields
+            )
+            if self.pairing.result is not None:
+                edited = elements.decided(self.pairing.result, edited)
+            if isinstance(chosen, Proposal):
+                return self._append(edited)
+            return self._edit_chart(elements.changed(self.chart, self.row + 1, edited), self.row)
+        return False
 
     def strike(self) -> None:
         """Turns a proposal down, or takes an element off the chart."""
@@ -169,11 +221,15 @@ class Reviewing(QObject):
         before, after = _ChartAt(self.chart, self.row), _ChartAt(chart, row)
         return self.history.make(partial(self._save_chart, self.review.run), before, after)
 
-    def _save_check(self, run: Run, check: Check) -> None:
+    def _save_checks(self, run: Run, judged: tuple[Check, ...]) -> None:
         case = self.bench.case
-        judge(case, run.id, check.id, check.verdict, check.reason)
+        with case.transaction():
+            for check in judged:
+                judge(case, run.id, check.id, check.verdict, check.reason)
+                if check.overruled and check.verdict == "confirmed":  # an undo brings it back
+                    overrule_claim(case, run.id, check.id, check.overruled)
         self._bring_up(run)
-        self.check_id, self.chart_edited_last = check.id, False
+        self.check_id, self.chart_edited_last = judged[0].id, False
         self._show_edit(_read(case, run))
 
     def _save_chart(self, run: Run, edited: _ChartAt) -> None:
@@ -191,7 +247,20 @@ class Reviewing(QObject):
     def _show_edit(self, review: Review) -> None:
         self.review = review
         self.changed.emit()
+        self._is_saving = True
         self.bench.review_changed.emit()
+        self._is_saving = False
+
+    def _read_again(self) -> None:
+        """Another page may have overruled a strike, which an undo here must not wipe out."""
+
+        def arrive(review: Review) -> None:
+            if self.review is held and review != held:
+                self.history.clear()
+                self._arrive(review)
+
+        if (held := self.review) is not None and self.bench.is_open and not self._is_saving:
+            self.bench.jobs.fetch(self, partial(_read, self.bench.case, held.run), arrive)
 
     def _follow_run(self) -> None:
         run = self.pairing.run if self.pairing.run and not self.pairing.run.status else None
@@ -208,6 +277,8 @@ class Reviewing(QObject):
 
     def _arrive(self, review: Review) -> None:
         self.review = review
+        if self.row < 0 and any(check.elements for check in review.checks):
+            self.row = 0
         if self.check is None:
             self.choose_unchecked()
         else:

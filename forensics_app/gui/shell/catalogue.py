@@ -4,10 +4,12 @@ The cells live in Qt's own model, so that painting, searching and sorting 10,000
 into Python, where each call would queue behind a running import.
 """
 
+import html
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import asdict
 
 from PySide6.QtCore import (
     QModelIndex,
@@ -23,6 +25,8 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QFont, QIcon, QImage, QPainter, QPixmap, QStandardItemModel
 
 from forensics_app.records.case import Role, Run, WorkEntry
+from forensics_app.records.request import Request, Settings
+from forensics_app.reporting.wording import count
 from forensics_app.store.case import Case
 
 ROLE_NAMES: dict[Role, str] = {
@@ -39,6 +43,14 @@ ID, SEARCH, ROLE, COMPARABLE, ORDER = (Qt.ItemDataRole.UserRole + n for n in ran
 THUMBNAIL = QSize(168, 132)
 
 
+_MARKS = {
+    "region": "a region",
+    "masks": "masks",
+    "outline": "a corrected outline",
+    "excluded": "exclusions",
+    "elements": "your elements",
+    "passages": "your passages",
+}
 _ROWS_A_TURN = 80
 _NUMBER = re.compile(r"\d+")
 
@@ -53,11 +65,40 @@ def is_comparable(work: WorkEntry) -> bool:
     return work.kind is not None and work.role != "supporting"
 
 
-def run_caption(run: Run) -> str:
-    """Names a run without its finding, which cannot be worded fairly without its kind of match."""
-    outcome = run.status or ("" if run.distance is None else f"distance {run.distance:.2f}")
-    parts = run.label, f"{run.a.label} against {run.b.label}", outcome, run.request.settings.focus
-    return " · ".join(filter(None, (*parts, "stability test" if run.request.sensitivity else "")))
+def departures(request: Request) -> list[str]:
+    """How a request differs from the usual one, marks and device aside."""
+    usual = asdict(Settings(device=request.settings.device))
+    changed = [
+        f"{name.replace('_', ' ')} {value}"
+        for name, value in asdict(request.settings).items()
+        if value != usual[name]
+    ]
+    return [f"{request.only} only", *changed] if request.only else changed
+
+
+def run_captions(runs: Sequence[Run], others: Mapping[int, int]) -> dict[int, str]:
+    """Names each run by what sets it apart. `others` counts their prior art and controls.
+
+    The finding is left out, as it cannot be worded fairly without its kind of match.
+    """
+    captions, latest = {}, dict[tuple[int, int], Run]()
+    for run in runs:
+        earlier, sides = latest.get((run.a.id, run.b.id)), asdict(run.request.marks).values()
+        marked = (name for key, name in _MARKS.items() if any(side[key] for side in sides))
+        parts = (
+            f"{run.label} · {run.a.label} against {run.b.label}",
+            run.status,
+            earlier and f"rerun of {earlier.label}",
+            "stability test" if run.request.sensitivity else "",
+            *departures(run.request),
+            *marked,
+            others.get(run.id) and f"with {count(others[run.id], 'other work')}",
+            f"{run.at.astimezone():%d %b, %H:%M}",
+        )
+        captions[run.id] = " · ".join(str(part) for part in parts if part)
+        if not run.status:
+            latest[run.a.id, run.b.id] = run
+    return captions
 
 
 _COLUMNS: dict[str, Callable[[WorkEntry], str]] = {
@@ -146,6 +187,7 @@ class Catalogue(QStandardItemModel):
                     self.setData(cell, _natural(text), ORDER)
         first = self.index_of(work_id)
         self.setData(first, work_id, ID)
+        self.setData(first, f"<qt>{html.escape(caption(work))}</qt>", Qt.ItemDataRole.ToolTipRole)
         self.setData(first, " ".join((*texts[LABEL:], work.author, work.sha256)), SEARCH)
         self.setData(first, work.role, ROLE)
         self.setData(first, str(is_comparable(work)), COMPARABLE)

@@ -23,12 +23,16 @@ Lane = Literal["model", "files", "view", "report"]
 
 
 class Job:
-    def __init__(self, title: str, of_case: bool = True) -> None:
+    def __init__(
+        self, title: str, of_case: bool = True, found: Callable[[], object] = lambda: None
+    ) -> None:
         self.title = title
         self.of_case = of_case  # it ends when the case is closed
         self.status: Status = "waiting"
         self.step = Step("Starting")
         self.fault = ""
+        self.finding = ""  # a comparison's, from the moment that it is known
+        self._found = found
         self.cancelled = False
         self._may_run = threading.Event()
         self._may_run.set()
@@ -56,6 +60,9 @@ class Job:
         """The job's `Progress`. It blocks while paused, and raises once cancelled."""
         restarted = self.paused or step.stage != self.step.stage or step.done < self.step.done
         self.step = step
+        if step.finding and step.finding != self.finding:
+            self.finding = step.finding
+            self._found()
         self._may_run.wait()
         if self.cancelled:
             raise Cancelled
@@ -94,9 +101,9 @@ def _roughly(seconds: float) -> str:
 
 
 class JobQueue(QObject):
-    changed = Signal()  # a listed job was added, or ended
+    changed = Signal()  # a listed job was added, came to its finding, or ended
     failed = Signal(str)
-    _ended = Signal(object)
+    _ended, _found = Signal(object), Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -105,6 +112,7 @@ class JobQueue(QObject):
         self._open: dict[Job, tuple[Future[Any], Callable[[Any], object]]] = {}
         self._latest: dict[Hashable, Job] = {}
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._found.connect(self.changed, Qt.ConnectionType.QueuedConnection)
 
     @property
     def active(self) -> list[Job]:
@@ -123,7 +131,7 @@ class JobQueue(QObject):
         of_case: bool = True,
     ) -> Job:
         """`then` runs on the window's thread if `work` succeeds. No title keeps a job unlisted."""
-        job = Job(title, of_case)
+        job = Job(title, of_case, self._found.emit)
         future = self._lanes[lane].submit(_perform, job, work)
         self._open[job] = future, then
         future.add_done_callback(lambda _: self._ended.emit(job))

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from forensics_app.gui.shell.workbench import Workbench
+from forensics_app.gui.widgets.copying import copy_view, offer_copying
 from forensics_app.gui.widgets.layout import column, form, row
 from forensics_app.gui.widgets.plain import Label, button
 from forensics_app.jobs.output import check_target
@@ -83,6 +84,7 @@ def show_sheet(parent: QWidget, title: str, heading: str, content: QWidget) -> N
     top = row((Label(heading, "strong", wrap=True), 1), button("Close", dialog.accept))
     dialog.setLayout(column(top, (content, 1), margin=8))
     dialog.resize(parent.window().size() * 0.8)
+    offer_copying(dialog, lambda view: copy_view(view, heading))
     dialog.open()
 
 

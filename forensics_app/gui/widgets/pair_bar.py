@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit, QListView, QWidget
 
-from forensics_app.gui.shell.catalogue import CAPTION, ID, Catalogue, run_caption
+from forensics_app.gui.shell.catalogue import CAPTION, ID, Catalogue, departures, run_captions
 from forensics_app.gui.shell.pairing import Pairing, compare
 from forensics_app.gui.shell.workbench import Others, Workbench
 from forensics_app.gui.widgets.dialogs import FormDialog
@@ -15,7 +15,7 @@ from forensics_app.gui.widgets.layout import row
 from forensics_app.gui.widgets.plain import Choice, Label, button, check_box, number, tip
 from forensics_app.gui.widgets.tables import TickList
 from forensics_app.records.regions import Marks
-from forensics_app.records.request import DEFAULT_MODEL, Request, Settings
+from forensics_app.records.request import DEFAULT_MODEL, Request
 from forensics_app.reporting.wording import count
 
 _MEASURES = {
@@ -50,6 +50,9 @@ class WorkPicker(QComboBox):
         number = self._works.comparable.mapFromSource(self._works.index_of(work_id)).row()
         if number != self.currentIndex():
             self.setCurrentIndex(number)
+        self.setToolTip(tip(self.currentText()) if number >= 0 else "")
+        if (field := self.lineEdit()) and not field.hasFocus():
+            field.setCursorPosition(0)  # or a long name would push the label out of sight
 
     def searchable(self) -> "WorkPicker":
         """Lets any part of a label or title be typed, to narrow the list."""
@@ -114,7 +117,7 @@ class RunChoice(Choice):
 
     def _list(self) -> None:
         runs, shown = self._pairing.bench.runs, self._pairing.run
-        self.offer({run.id: run_caption(run) for run in reversed(runs)})
+        self.offer(dict(reversed(run_captions(runs, self._pairing.bench.others_counts).items())))
         self.set_value(shown and shown.id)
         self.setEnabled(bool(runs))
 
@@ -165,17 +168,6 @@ def edit_settings(parent: QWidget, bench: Workbench) -> None:
     }
     words = "Every run is kept with its settings, and the report lists them all, cited or not."
     FormDialog(parent, "Settings of the next comparison", words, fields, "Save", save)
-
-
-def departures(request: Request) -> list[str]:
-    """How a request differs from the usual one, marks and device aside."""
-    usual = asdict(Settings(device=request.settings.device))
-    changed = [
-        f"{name.replace('_', ' ')} {value}"
-        for name, value in asdict(request.settings).items()
-        if value != usual[name]
-    ]
-    return [f"{request.only} only", *changed] if request.only else changed
 
 
 def others_fields(bench: Workbench, now: Others) -> tuple[dict[str, QWidget], Callable[[], Others]]:

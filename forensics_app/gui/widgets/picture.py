@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QBrush,
     QColor,
+    QContextMenuEvent,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -23,10 +24,19 @@ from forensics_app.gui.shell.pairing import Pyramid
 from forensics_app.gui.widgets.plain import tip
 from forensics_app.gui.widgets.theme import colours
 from forensics_app.gui.widgets.viewport import Viewport
-from forensics_app.records.regions import Box, Outline, Point, WorkMarks
+from forensics_app.records.regions import Box, Outline, Point, WorkMarks, bounds
 
 ShapeKind = Literal[
-    "match", "omitted", "added", "altered", "region", "mask", "outline", "element", "chosen"
+    "match",
+    "omitted",
+    "added",
+    "altered",
+    "region",
+    "mask",
+    "outline",
+    "element",
+    "chosen",
+    "closest",
 ]
 
 # From the Okabe-Ito palette. A black edge keeps them visible on any picture, in either theme.
@@ -39,8 +49,10 @@ _PENS: dict[ShapeKind, tuple[str, Qt.PenStyle]] = {
     "region": ("#56b4e9", Qt.PenStyle.SolidLine),
     "mask": ("#ffffff", Qt.PenStyle.SolidLine),
     "element": ("#ffffff", Qt.PenStyle.SolidLine),
-    "chosen": ("#f0e442", Qt.PenStyle.SolidLine),
+    "chosen": ("#5fe3b5", Qt.PenStyle.SolidLine),
+    "closest": ("#ffffff", Qt.PenStyle.DashLine),
 }
+_QUIET = ("element", "closest")  # there may be many, which must not hide the picture
 
 _MARGIN = 8  # leaves an outline along the picture's edge in sight, and within reach
 _ZOOM_A_NOTCH = 1.25
@@ -64,7 +76,7 @@ class Shape:
     tag: str = ""
     handles: bool = False
 
-    def paint(self, painter: QPainter, corners: QPolygonF, pane: QRectF) -> None:
+    def paint(self, painter: QPainter, corners: QPolygonF) -> None:
         colour, style = _PENS[self.kind]
         if self.kind == "mask":
             painter.setPen(Qt.PenStyle.NoPen)
@@ -72,21 +84,34 @@ class Shape:
                 painter.setBrush(brush)
                 painter.drawPolygon(corners)
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        for pen in QPen(QColor("black"), 4), QPen(QColor(colour), 2, style):
+        weight = 1 if self.kind in _QUIET else 3 if self.kind == "chosen" else 2
+        for pen in QPen(QColor(0, 0, 0, 200), weight + 2), QPen(QColor(colour), weight, style):
             painter.setPen(pen)
             painter.drawPolygon(corners)
         painter.setPen(QColor("black"))
         painter.setBrush(QColor(colour))
-        seen = corners.boundingRect().intersected(pane)
-        if self.tag and not seen.isEmpty():
-            metrics = painter.fontMetrics()
-            width, height = metrics.horizontalAdvance(self.tag) + 8, metrics.height()
-            left, top = min(seen.left(), pane.right() - width), max(seen.top() - height, 0)
-            plate = QRectF(left, top, width, height)
-            painter.drawRect(plate)
-            painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, self.tag)
         for corner in corners.toList() if self.handles else ():
             painter.drawEllipse(corner, 6, 6)
+
+    def paint_tag(self, painter: QPainter, seen: QRectF, pane: QRectF, taken: list[QRectF]) -> None:
+        """At the first corner that no other tag has `taken`."""
+        metrics = painter.fontMetrics()
+        width, height = metrics.horizontalAdvance(self.tag) + 8, metrics.height()
+        plates = [
+            QRectF(
+                max(min(left, pane.right() - width), 0),
+                min(max(top, 0), pane.bottom() - height),
+                width,
+                height,
+            )
+            for top in (seen.top() - height, seen.bottom(), seen.top(), seen.bottom() - height)
+            for left in (seen.left(), seen.right() - width)
+        ]
+        taken.append(next((p for p in plates if not any(map(p.intersects, taken))), plates[0]))
+        painter.setPen(QColor("black"))
+        painter.setBrush(QColor(_PENS[self.kind][0]))
+        painter.drawRect(taken[-1])
+        painter.drawText(taken[-1], Qt.AlignmentFlag.AlignCenter, self.tag)
 
 
 def corners_of(box: Box) -> Outline:
@@ -115,6 +140,7 @@ class Layer:
 
 class PicturePane(QWidget):
     moved = Signal()  # by the user
+    clicked = Signal(object)  # a `Point`
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -122,11 +148,12 @@ class PicturePane(QWidget):
         self.setToolTip(tip("Scroll to zoom, drag to pan, double-click to fit."))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(160, 120)
+        self.setProperty("view", "this work")
         self.pyramid: Pyramid | None = None
         self.layer: Layer | None = None
         self.shapes: Sequence[Shape] = ()
         self._view = Viewport((1, 1), (1, 1))
-        self._grabbed = QPointF()
+        self._grabbed = self._pressed = QPointF()
 
     @property
     def viewport(self) -> Viewport:
@@ -145,6 +172,11 @@ class PicturePane(QWidget):
         self._view = viewport
         self.update()
 
+    def bring_into_view(self, outline: Outline) -> None:
+        box, view = bounds(outline), self.viewport
+        middle = (box.left + box.right) / 2, (box.top + box.bottom) / 2
+        self.look(view.looking_at(middle, view.zoom))
+
     def fit(self) -> None:
         self._move(self.viewport.looking_at((0.5, 0.5), 1))
 
@@ -155,9 +187,7 @@ class PicturePane(QWidget):
             painter.fillRect(self.rect(), QColor(colours().paper))
             if self.pyramid is not None:
                 self._paint_pictures(painter, self.pyramid)
-                for shape in self.shapes:
-                    corners = [QPointF(*self.viewport.on_screen(point)) for point in shape.outline]
-                    shape.paint(painter, QPolygonF(corners), QRectF(self.rect()))
+                self._paint_shapes(painter)
             painter.setPen(QColor(colours().a if self.hasFocus() else colours().rule))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5))
@@ -167,7 +197,19 @@ class PicturePane(QWidget):
         self._move(self.viewport.zoomed(factor, (event.position().x(), event.position().y())))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._grabbed = event.position()
+        self._grabbed = self._pressed = event.position()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        at = event.position()
+        if event.button() == Qt.MouseButton.LeftButton and self._is_still(at):
+            self.clicked.emit(self.viewport.on_picture((at.x(), at.y())))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """A pan with the right button ends in no menu."""
+        event.setAccepted(not self._is_still(self._grabbed))
+
+    def _is_still(self, at: QPointF) -> bool:
+        return (at - self._pressed).manhattanLength() < _LEAST_SIDE
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         shift, self._grabbed = event.position() - self._grabbed, event.position()
@@ -188,6 +230,18 @@ class PicturePane(QWidget):
     def _move(self, viewport: Viewport) -> None:
         self.look(viewport)
         self.moved.emit()
+
+    def _paint_shapes(self, painter: QPainter) -> None:
+        pane, taken = QRectF(self.rect()), list[QRectF]()
+        polygons = [
+            QPolygonF([QPointF(*self.viewport.on_screen(point)) for point in shape.outline])
+            for shape in self.shapes
+        ]
+        for shape, corners in zip(self.shapes, polygons, strict=True):
+            shape.paint(painter, corners)
+        for shape, corners in zip(self.shapes, polygons, strict=True):
+            if shape.tag and not (seen := corners.boundingRect().intersected(pane)).isEmpty():
+                shape.paint_tag(painter, seen, pane, taken)
 
     def _paint_pictures(self, painter: QPainter, pyramid: Pyramid) -> None:
         frame = QRectF(*self.viewport.on_screen((0, 0)), *self.viewport.drawn)
@@ -248,6 +302,7 @@ class DrawingPane(PicturePane):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._start is None or event.button() != Qt.MouseButton.LeftButton:
+            super().mouseReleaseEvent(event)
             return
         start, end, self._start, self.shapes = self._start, self._point(event), None, self._before
         self.update()
@@ -257,6 +312,8 @@ class DrawingPane(PicturePane):
                 self.reshaped.emit(self._with_corner(end))
         elif min(sides) >= _LEAST_SIDE:
             self.boxed.emit(_box(start, end))
+        else:
+            super().mouseReleaseEvent(event)
 
     def _outline(self) -> Outline:
         return next((shape.outline for shape in self._before if shape.handles), ())

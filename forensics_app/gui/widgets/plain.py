@@ -46,14 +46,20 @@ class Label(QLabel):
 
 
 class Line(Label):
-    """One line, cut short to fit the room that it is given."""
+    """One line. Short of room, it loses its middle, since long names differ at their ends."""
 
     def __init__(self, text: str = "", look: Look = "") -> None:
         super().__init__(text, look)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setToolTip(text and tip(text))
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        text = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideMiddle, self.width()
+        )
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), text)
 
@@ -75,6 +81,14 @@ class Choice(QComboBox):
         self.clear()
         self._values = list(options)
         self.addItems(list(options.values()))
+        for number, name in enumerate(options.values()):
+            self.setItemData(number, tip(name), Qt.ItemDataRole.ToolTipRole)
+
+    def showPopup(self) -> None:
+        """The list may be wider than the box, so that its entries can be told apart."""
+        wanted = self.view().sizeHintForColumn(0) + 32
+        self.view().setMinimumWidth(min(wanted, self.window().width()))
+        super().showPopup()
 
     def set_value(self, value: object) -> None:
         if value in self._values:

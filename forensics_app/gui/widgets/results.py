@@ -1,6 +1,7 @@
 """A run's charts, and its descriptions at the chosen level of detail."""
 
-from collections.abc import Callable, Collection, Iterator
+import html
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -69,6 +70,7 @@ class Chart(QWidget):
         self.setAccessibleDescription(equation)
         self.setToolTip(tip(equation))
         self.setMinimumSize(320, 170)
+        self.setProperty("view", "this chart")
         self.sheet: _Sheet | None = None
         self.data: object = None
         self._jobs = jobs
@@ -178,7 +180,8 @@ class Curves(QTabWidget):
 
     @property
     def is_drawn(self) -> bool:
-        return self._charts[self.currentIndex()].sheet is not None
+        chart = self.currentWidget()
+        return not isinstance(chart, Chart) or chart.sheet is not None
 
     def _refresh(self) -> None:
         pairing, result = self._pairing, self._pairing.result
@@ -195,13 +198,20 @@ class Curves(QTabWidget):
             absence = "This run has no such curves." if result else "No result yet."
             chart.show_chart(draw, data or None, absence)
         self.setTabVisible(self.indexOf(self.match_map), pairing.alignment is not None)
-        drawn = [chart for chart in self._charts if chart.data is not None]
-        if drawn and self.currentWidget() not in drawn:
+        if isinstance(shown := self.currentWidget(), Chart) and shown.data is None:
+            self.show_first_chart()
+
+    def show_first_chart(self) -> None:
+        if drawn := [chart for chart in self._charts if chart.data is not None]:
             self.setCurrentWidget(drawn[0])
+        elif self.currentWidget() not in self._charts:
+            self.setCurrentWidget(self._charts[0])
 
 
 class LevelPanel(QWidget):
     """Shows one level of the run's ladder, or with `filtered` of what the prior art leaves."""
+
+    pointed = Signal(object)  # the ids of the elements that a chosen description is about
 
     def __init__(self, pairing: Pairing, filtered: bool = False) -> None:
         super().__init__()
@@ -214,6 +224,9 @@ class LevelPanel(QWidget):
         self._budget = Label(look="quiet")
         self._subjects = Label("Both works", "strong"), Label("A alone", "a"), Label("B alone", "b")
         self.descriptions = [Label(look="large", wrap=True) for _ in self._subjects]
+        for label in self.descriptions:
+            label.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
+            label.linkActivated.connect(lambda ids: self.pointed.emit(tuple(ids.split())))
         self.doubts = [Label(look="doubt", wrap=True) for _ in self._subjects]
         self._note = Label(look="quiet", wrap=True)
         self._rows = list(zip(self._subjects, self.descriptions, self.doubts, strict=True))
@@ -238,7 +251,9 @@ class LevelPanel(QWidget):
         found = wording.descriptions_at(level) if level else (None, None, None)
         for (subject, label, doubts), description in zip(self._rows, found, strict=True):
             subject.setVisible(level is not None)
-            label.say(_words(description) if level else "")
+            linked = description and not self._filtered and _linked(pairing, description)
+            label.setTextFormat(Qt.TextFormat.RichText if linked else Qt.TextFormat.PlainText)
+            label.say(linked or (_words(description) if level else ""))
             label.setToolTip(_numbers(description) if description else "")
             doubts.say(" ".join(_doubts(pairing, description)) if description else "")
         if level is None:
@@ -254,6 +269,22 @@ def _words(description: Description | None) -> str:
     if description is None:
         return "None qualifies at this level."
     return f"{wording.identifier(description)}  “{description.text}”"
+
+
+def _linked(pairing: Pairing, listing: Description) -> str:
+    """HTML in which each phrase leads to its place. Empty for a run without elements."""
+    if not (pairing.result and listing.elements):
+        return ""
+    elements = [one for one in pairing.result.elements if one.id in listing.elements]
+
+    def link(words: str, ids: Iterable[str]) -> str:
+        return f'<a href="{html.escape(" ".join(ids))}">{html.escape(words)}</a>'
+
+    phrases = (
+        link(atom, (e.id for e in elements if any(d.text == atom for d in e.descriptions)))
+        for atom in listing.atoms or (listing.text,)
+    )
+    return f"{link(wording.identifier(listing), listing.elements)}&nbsp; {', '.join(phrases)}"
 
 
 def _doubts(pairing: Pairing, description: Description) -> Iterator[str]:
@@ -283,7 +314,8 @@ def _numbers(description: Description) -> str:
 
 
 def rank_sentences(controls: ControlRank) -> list[str]:
-    whole = [controls_wording.WHOLE_WORKS] if controls.distance else []
+    is_whole = controls.distance and controls.ranked_by == "distance"
+    whole = [controls_wording.WHOLE_WORKS] if is_whole else []
     return [*controls_wording.summary(controls), *whole]
 
 

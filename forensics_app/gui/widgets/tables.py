@@ -32,6 +32,7 @@ def as_table(view: QTreeView, name: str) -> None:
     view.setUniformRowHeights(True)
     view.setAlternatingRowColors(True)
     view.setAllColumnsShowFocus(True)
+    view.header().setMinimumSectionSize(40)
     view.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
 
 
@@ -140,9 +141,16 @@ class KeyedTable(QTreeWidget):
         self.itemSelectionChanged.connect(self._tell_choice)
 
     def show_rows(
-        self, rows: Sequence[Sequence[str]], chosen: int, open_rows: Container[int] = ()
+        self,
+        rows: Sequence[Sequence[str]],
+        chosen: int,
+        open_rows: Container[int] = (),
+        heads: Container[int] = (),
     ) -> None:
-        """Rows that await a decision are in italics. Items are kept, as a click may be on one."""
+        """Rows that await a decision are in italics, and those that head a group in bold.
+
+        Items are kept, as a click may be on one.
+        """
         self._showing = True
         while self.topLevelItemCount() > len(rows):
             self.takeTopLevelItem(len(rows))
@@ -150,6 +158,7 @@ class KeyedTable(QTreeWidget):
         for number, cells in enumerate(rows):
             item = self.topLevelItem(number) or QTreeWidgetItem(self)
             font.setItalic(number in open_rows)
+            font.setBold(number in heads)
             for column, text in enumerate(cells):
                 item.setText(column, " ".join(text.split()))
                 item.setToolTip(column, text and tip(text))

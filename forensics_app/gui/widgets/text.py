@@ -7,7 +7,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from PySide6.QtCore import QEvent, QPoint, QRegularExpression, Qt, Signal
-from PySide6.QtGui import QColor, QResizeEvent, QTextCharFormat, QTextCursor
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QMouseEvent,
+    QResizeEvent,
+    QTextCharFormat,
+    QTextCursor,
+)
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTextEdit, QToolTip
 
 from forensics_app.gui.widgets.theme import FAINT, colours
@@ -63,6 +70,7 @@ def stretches(
 
 class TextPane(QPlainTextEdit):
     scrolled = Signal()  # by the user
+    clicked = Signal(object)  # an offset
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -112,6 +120,18 @@ class TextPane(QPlainTextEdit):
         """The offset of the line that lies this fraction of the way down the pane."""
         place = QPoint(0, int(depth * self.viewport().height()))
         return self._offsets.from_qt(self.cursorForPosition(place).position())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton and self.selection() is None:
+            self.clicked.emit(self._offsets.from_qt(self.textCursor().position()))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """Without words to copy, the window offers to copy the view."""
+        if self.selection() is None:
+            event.ignore()
+        else:
+            super().contextMenuEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._steering = True

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
@@ -16,6 +16,7 @@ from forensics_app.gui.widgets.picture import DrawingPane, Shape
 from forensics_app.gui.widgets.plain import tip
 from forensics_app.gui.widgets.text import Stretch, TextPane
 from forensics_app.records.case import WorkEntry
+from forensics_app.records.regions import Place
 from forensics_app.records.work import Picture, Text
 
 _LINES = 3
@@ -25,12 +26,16 @@ _MOST_DRAWN = 200
 class WorkPane(QStackedWidget):
     """Chooses the pane that suits a work. Nothing else in the window asks its kind."""
 
+    clicked = Signal(object)  # a `Point` of a picture, or an offset of a text
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.picture, self.text = DrawingPane(name), TextPane(name)
         self.addWidget(self.picture)
         self.addWidget(self.text)
         self.has_picture = self.has_text = False
+        self.picture.clicked.connect(self.clicked)
+        self.text.clicked.connect(self.clicked)
 
     def show_work(
         self, loaded: Loaded | None, shapes: Sequence[Shape] = (), stretches: Sequence[Stretch] = ()
@@ -40,6 +45,12 @@ class WorkPane(QStackedWidget):
         self.picture.show_picture(loaded.pyramid if loaded else None, shapes)
         self.setCurrentWidget(self.text if self.has_text else self.picture)
         self.text.show_text(work.text if isinstance(work, Text) else "", stretches)
+
+    def point_out(self, place: Place | None) -> None:
+        if place and place.span:
+            self.text.point_out(place.span)
+        elif place and place.outline:
+            self.picture.bring_into_view(place.outline)
 
 
 def preview(parent: QWidget, bench: Workbench, work: WorkEntry) -> None:
@@ -71,6 +82,7 @@ class Gallery(QListWidget):
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.setIconSize(THUMBNAIL)
         self.setSpacing(4)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setMinimumWidth(THUMBNAIL.width() + 60)
         self.itemActivated.connect(self._enlarge)
 

@@ -98,6 +98,7 @@ class WorksView(QWidget):
             view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             view.customContextMenuRequested.connect(partial(self._offer_roles, view))
             view.activated.connect(lambda: self.details.preview.click())
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.setSelectionModel(self.grid.selectionModel())
         for hidden in range(catalogue.LABEL):
             self.table.hideColumn(hidden)
@@ -175,6 +176,7 @@ class WorkGrid(QListView):
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setUniformItemSizes(True)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setIconSize(THUMBNAIL)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setViewportMargins(0, 8, 0, 0)
