@@ -15,7 +15,6 @@ from forensics_app.cli import (
     compare,
     custody,
     elements,
-    exhibits,
     installation,
     matter,
     measure,
@@ -36,7 +35,7 @@ _PANELS: dict[str, tuple[Command, ...]] = {
     ),
     "Review and report": (
         *(review.review, elements.elements, matter.opinion, matter.profile),
-        *(report.plan, report.report, report.disclosure, report.finalise, exhibits.exhibits),
+        *(report.plan, report.report, report.disclosure, report.finalise),
     ),
     "Keep a case": (
         *(matter.new, matter.matter, works.add, works.works),
