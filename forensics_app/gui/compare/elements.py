@@ -55,7 +55,7 @@ class ElementList(QWidget):
         super().__init__()
         self._pairing, self._pointer = pairing, pointer
         self.table, self.crops = KeyedTable("Elements", _COLUMNS), Crops(pairing.bench.jobs)
-        for number, meaning in enumerate((wording.DELTA_B_TO_A, wording.DELTA_A_TO_B), 3):
+        for number, meaning in enumerate(wording.delta_names(), 3):
             self.table.headerItem().setToolTip(number, tip(f"{meaning}, in nats a token. {_LOW}"))
         self.setLayout(column(split("compare-elements", (self.table, 6), (self.crops, 5))))
         self.table.chosen.connect(

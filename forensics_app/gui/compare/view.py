@@ -111,7 +111,7 @@ class FindingPanel(QWidget):
         early = self._early_finding()
         self.early.say((early and result and f"The run under way has its finding. {early}") or "")
         self.changes.say("\n".join(_changes(self._pairing)))
-        self.distance.say(_distances(result) if result else "")
+        self.distance.say(wording.distances_sentence(result) if result else "")
         self.plates.setEnabled(self._pairing.bench.writable and result is not None)
         self.warnings.say("\n".join(warnings))
         for label, words in zip_longest(
@@ -156,18 +156,6 @@ def _changes(pairing: Pairing) -> Iterator[str]:
         yield f"{f'Part {n}, as' if pairing.parts[1:] else 'As'} B has it: {part.transform}."
     if pairing.result:
         yield from differences(pairing.result.elements, pairing.rejected)
-
-
-def _distances(result: Comparison) -> str:
-    if result.matched_distance is None:
-        return wording.distance_sentence(result.measurement) if result.measurement else ""
-    is_aligned = any(pair.paired == "aligned" for pair in result.matched)
-    parts = "the parts that correspond" if is_aligned else "the most similar parts, as none match"
-    whole = result.measurement and f" Between the whole works: {result.measurement.distance:.2f}."
-    return (
-        f"Matched distance: {result.matched_distance:.2f}, between {parts}.{whole or ''} "
-        "More means less alike."
-    )
 
 
 def _paragraphs(pairing: Pairing, result: Comparison) -> tuple[str, ...]:
