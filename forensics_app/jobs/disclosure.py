@@ -63,7 +63,7 @@ def _results(case: Case, plan: Plan, bundle: Scope) -> list[Disclosed]:
     views = Counter(case.runs.with_views())
     for run in case.runs.select():
         is_cited = run.id in (plan.runs or ())
-        given = "Shown" if is_cited else "", whole if run.label in bundled else ""
+        given = "Described" if is_cited else "", whole if run.label in bundled else ""
         fates += [("Parts and selections that the model was given", *given)] * views[run.id]
         fate = ("Cited runs", whole) if is_cited else ("Other runs", "Listed, with results")
         fates.append((*fate, whole if run.label in bundled else "Listed"))
