@@ -9,7 +9,7 @@ from forensics_app.jobs import cross
 from forensics_app.jobs.add import AddOptions
 from forensics_app.records.alignment import Passage, PassagePair
 from forensics_app.records.regions import Span
-from forensics_app.records.schedule import Place, Schedule, ScheduleRequest, Side, Use
+from forensics_app.records.schedule import Place, Schedule, ScheduleRequest, Side, Use, address_of
 from forensics_app.records.search import LeftOut
 from forensics_app.records.work import ReadOptions
 from forensics_app.store.case import Case
@@ -51,7 +51,15 @@ def stored_schedule(case, designs, shop, link=False, rows=slice(None), **request
         work = read_bytes(data, member.name, ReadOptions(page=page))
         case.runs.keep_form(work)
         cited = f"page {page}" if page else ""
-        return Place(member, work.kind, str(page or ""), work.digest, page, cited, **fields)
+        return Place(
+            member,
+            work.kind,
+            address_of(ReadOptions(page=page)),
+            work.digest,
+            page,
+            cited,
+            **fields,
+        )
 
     def pictured(name, page, finding, match):
         small = place(LONG_NAME, page, share=0.0625, outlines=(CORNER,))

@@ -1,6 +1,7 @@
 """Custody: `log`, `purge` and `relink`; and `verify` and `replay`, which write nothing."""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -13,8 +14,10 @@ from forensics_app.cli.options import (
     Runs,
     RunsModel,
     argument,
+    listed,
     open_case,
-    run_ids,
+    run_id,
+    search_id,
 )
 from forensics_app.cli.terminal import print_json, say, showing_progress, warn
 from forensics_app.records.case import Replayed, Verification
@@ -125,18 +128,27 @@ def replay(
     device: Device = "auto",
     as_json: AsJson = False,
 ) -> None:
-    """Score the stored descriptions again, and compare with the stored scores."""
+    """Measure each run and look for each schedule's rows again, and compare with what is stored."""
+    from forensics_app.jobs.cross_replay import replay_schedule, schedule_ids
     from forensics_app.jobs.load import cited_run, finished_runs
     from forensics_app.jobs.references import run_references
     from forensics_app.jobs.replay import replay as replay_run
 
-    outcomes: list[Replayed] = []
+    def replayed() -> Iterator[Replayed]:
+        for number in run_ids if runs else finished_runs(case):
+            cited, references = cited_run(case, number), run_references(case, number)
+            yield replay_run(cited, progress, model, device, references=references)
+        for number in search_ids if runs else schedule_ids(case):
+            yield replay_schedule(path, number, progress, device)
+
+    named, outcomes = listed(runs) or runs or [], list[Replayed]()
+    search_ids = [search_id(one) for one in named if one.upper().startswith("S")]
+    run_ids = [run_id(one) for one in named if not one.upper().startswith("S")]
     with open_case(path, write=False) as case, showing_progress() as progress:
-        for run_id in run_ids(runs) or finished_runs(case):
-            cited, references = cited_run(case, run_id), run_references(case, run_id)
-            outcomes.append(replay_run(cited, progress, model, device, references=references))
+        for outcome in replayed():
+            outcomes.append(outcome)
             if not as_json:
-                _show_replay(outcomes[-1])
+                _show_replay(outcome)
     if as_json:
         print_json([to_plain(outcome) for outcome in outcomes])
     elif not outcomes:

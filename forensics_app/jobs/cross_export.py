@@ -73,7 +73,8 @@ def use_json(number: int, use: Use) -> dict[str, Any]:
 
 def stored_part(case: Case, place: Place) -> Work:
     """The very pixels or words that a row is of, though the file may have gone."""
-    return analysed_work(case, place.work.work_id or 0, place.digest)
+    work = analysed_work(case, place.work.work_id or 0, place.digest)
+    return replace(work, inside=(), place=place.citation, page=place.page, in_part=False)
 
 
 def cited_schedule(case: Case, search_id: int, date: datetime) -> ScheduleContent:

@@ -43,7 +43,9 @@ def losses(case: Case, target: Target) -> str:
     labels = case.dependants(target)
     finals = [label for label in labels if label.startswith("V")]
     others = [label for label in labels if label not in finals]
-    taken = ["its notes", *others] if isinstance(target, int) else others
+    taken = others
+    if isinstance(target, int):
+        taken = ["its notes", *(part.label for part in case.works.parts_of(target)), *others]
     said = f"This erases {_title(case, target)} from the case"
     said += f", with {series(taken, _MOST_NAMED)}." if taken else "."
     if finals:

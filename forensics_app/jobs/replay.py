@@ -8,6 +8,7 @@ import numpy as np
 from forensics_app.ccdae.controls import rank_among
 from forensics_app.ccdae.curves import delta_curves, distance_of
 from forensics_app.jobs.analyse import toolkit_for
+from forensics_app.jobs.findings import on_files
 from forensics_app.models.hub import PUBLISHED
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.case import Replayed
@@ -48,7 +49,7 @@ def replay(
     outcome = Replayed(cited.run, "differs", "", TOLERANCE, stored_distance=distance)
     if fault := next(_arithmetic_faults(result), None):
         return replace(outcome, summary=fault)
-    if changes := tuple(_method_changes(then.method, current_method())):
+    if changes := tuple(method_changes(then.method, current_method())):
         summary = (
             "The method has changed since it was made, so it cannot be checked; make a new run "
             f"with `forensics compare --case CASE --rerun {cited.run}`, or in the window."
@@ -100,6 +101,7 @@ def _containment_faults(
     with toolkit.cache.ignored():
         again = compare(a, b, request, toolkit, progress, earlier).containment
     assert again is not None
+    again = on_files(again, (a, b), result.containment.survey)
     return list(containment_changes(result.containment, again))
 
 
@@ -185,7 +187,7 @@ def _arithmetic_faults(result: Comparison) -> Iterator[str]:
             yield "Its rank does not follow from the distances of its controls."
 
 
-def _method_changes(then: Method, now: Method) -> Iterator[str]:
+def method_changes(then: Method, now: Method) -> Iterator[str]:
     if then.version != now.version:
         yield f"The method was version {then.version} and is version {now.version}."
         return
@@ -209,6 +211,10 @@ def _model_changes(
             f"The model was {then.name} (weights {then.digest[:12]}) "
             f"and is {now.name} (weights {now.digest[:12]})."
         )
+    yield from weight_changes(encoders, toolkit)
+
+
+def weight_changes(encoders: dict[str, str], toolkit: Toolkit) -> Iterator[str]:
     for name, digest in encoders.items():
         if name in PUBLISHED and (weights := toolkit.fingerprint(name).weights) != digest:
             yield f"The weights of {name} were {digest[:12]} and are {weights[:12]}."

@@ -31,7 +31,7 @@ from forensics_app.store.tables import (
     works,
 )
 from forensics_app.store.versions import Versions
-from forensics_app.store.works import using
+from forensics_app.store.works import PART_OF, using
 
 Target = int | str
 """A work's identifier, or the path of a file that could not be read."""
@@ -63,10 +63,10 @@ def dependants(connection: Connection, finals: Versions, target: Target) -> list
 def purge_file(connection: Connection, finals: Versions, target: Target, reason: str) -> list[str]:
     """Returns its `dependants`. A table that refers to works must be cleared here."""
     rows = _holding(connection, finals, target)
-    if isinstance(target, int):
-        connection.execute(drafts.delete().where(_of_pair(drafts, target)))
+    for work_id in rows[works]:
+        connection.execute(drafts.delete().where(_of_pair(drafts, work_id)))
         for table in (paths, portfolio_files, previews):
-            connection.execute(table.delete().where(table.c.work_id == target))
+            connection.execute(table.delete().where(table.c.work_id == work_id))
     for table in _DELETION_ORDER:
         connection.execute(table.delete().where(table.c.id.in_(rows[table])))
     forms.delete_unused(connection)
@@ -90,7 +90,7 @@ def _labels(rows: Rows) -> list[str]:
 
 
 def _holding(connection: Connection, finals: Versions, target: Target) -> Rows:
-    """The logged rows that hold or name the file."""
+    """The logged rows that hold or name the file, or a page that was taken from it."""
     rows: Rows = defaultdict(set)
     if isinstance(target, str):
         known_as, in_runs = {target}, True
@@ -115,6 +115,9 @@ def _holding(connection: Connection, finals: Versions, target: Target) -> Rows:
     for path, table, row_id in _unread(connection):
         if (in_runs or table is not runs) and any(_leads_to(path, one) for one in known_as):
             rows[table].add(row_id)
+    for part_id in _ids(connection, works, target == PART_OF) if isinstance(target, int) else ():
+        for table, ids in _holding(connection, finals, part_id).items():
+            rows[table] |= ids
     rows[review] |= _ids(connection, review, review.c.search_id.in_(rows[searches]))
     return rows
 

@@ -1,5 +1,6 @@
 import csv
 import queue
+import time
 from contextlib import suppress
 
 import pytest
@@ -134,3 +135,45 @@ def test_a_long_table_fills_over_several_turns_and_sorts_by_number(qtbot):
     assert 0 < table.model().rowCount() < 1200
     qtbot.waitUntil(lambda: table.model().rowCount() == 1200, timeout=PATIENCE)
     assert cells(table, 0) == [f"{n:,}" for n in reversed(range(1200))]
+
+
+def test_a_mark_is_undone_and_shows_in_a_rerun(searcher):
+    view, case = searcher.window.portfolio, searcher.bench.case
+    searcher.press("Relevant")
+    searcher.enter("Reason for the mark", "The same tower.")
+    searcher.press("Irrelevant")
+    view.ranking.choose(1)
+    searcher.menu("Undo")
+    assert case.review.hit_marks(1) == {1: HitMark(1, "relevant", "The same tower.")}
+    assert view.ranking.number == 0 and cells(view.ranking, 2) == ["Relevant", ""]
+
+    stored_search(case, 2, [3, 1])
+    view.searches.show()
+    searcher.wait()
+    assert cells(view.ranking, 2) == ["", "Relevant"] and not searcher.button("Undo").isEnabled()
+    assert "rerun of S1, with files 2 (was 3)" in view.chosen.currentText()
+
+
+def test_searches_wait_their_turn_and_show_the_time_left(searcher, monkeypatch):
+    def call(function, *arguments, progress):
+        while function is search_case:
+            progress(Step("Analysing", 1, 7, rate=0.01))
+            time.sleep(0.01)
+
+    monkeypatch.setattr(searcher.bench.worker, "call", call)
+    view = searcher.window.portfolio
+    for label in "EX-1", "EX-2", "EX-3":
+        searcher.press("New search…")
+        searcher.fill("Work to look for", label)
+        searcher.fill("Portfolio", "The whole case")
+        searcher.press("Search")
+    first, waiting = view.searches.queue.first, view.searches.queue.waiting
+    searcher.until(lambda: "about 10 min left" in first.text())
+    assert first.text().startswith("Search for EX-1") and waiting.count() == 2
+    searcher.press("Remove")
+    searcher.until(lambda: waiting.count() == 1)
+    searcher.press("Cancel")
+    searcher.until(lambda: first.text().startswith("Search for EX-3 in The whole case: Analysing"))
+    searcher.press("Cancel")
+    searcher.wait()
+    assert not first.isVisible() and view.chosen.count() == 1

@@ -147,7 +147,7 @@ def test_views_are_disclosed_and_go_only_with_their_run(case):
     views = f"{FORMS} WHERE digest IN ('{run.seen_a.digest}', '{run.seen_b.digest}')"
     with Case.open(case) as opened:
         [row] = (row for row in disclosure(opened) if "model was given" in row.what)
-        assert (row.count, row.report, row.bundle) == (2, "Shown", "In full")
+        assert (row.count, row.report, row.bundle) == (2, "Described", "In full")
         purge(opened, opened.works.find("crop.png").id, "Added by mistake.")
         assert scalar(case, views) == 2
         purge(opened, opened.works.find("c.png").id, "Added by mistake.")

@@ -24,7 +24,7 @@ from forensics_app.records.references import NO_REFERENCES
 from forensics_app.records.review import HitMark
 from forensics_app.records.schedule import ScheduleRequest
 from forensics_app.store.case import Case
-from tests.cases import filled_case, tamper, verified
+from tests.cases import add_run, filled_case, tamper, verified
 from tests.portfolios import stored_search
 from tests.schedules import LONG_NAME, production, scheduled_case, stored_schedule
 
@@ -121,6 +121,9 @@ def test_verify_names_a_changed_row_or_page(tmp_path, script, named):
 def test_a_purge_takes_the_schedule_and_its_pages(studio, name):
     page = studio.searches.schedule(1).uses[0].b.digest
     studio.review.mark_hit(1, 1, "relevant")
+    if name == LONG_NAME:  # a page that was opened goes with its file
+        add_run(studio, *cross.pair_of(studio, studio.searches.schedule(1).uses[0]))
+        assert len(cross.without_parts(studio, studio.works.select())) == studio.works.count() - 1
     purge(studio, named_target(studio, name), "Privileged.")
     assert (studio.searches.select(), studio.runs.has_form(page)) == ([], False)
     assert studio.verify().changed == () and name.encode() not in studio.path.read_bytes()

@@ -50,7 +50,7 @@ class Schedules(Shelf[Shown]):
         def select(side: Chosen, role: Role, progress: Progress) -> Selection:
             if isinstance(side, Path):
                 return select_folder(case, side, AddOptions(role), progress, list_arrivals)
-            return select_works(case, *side, 0)
+            return select_works(case, side[0], cross.without_parts(case, side[1]), 0)
 
         def work(stands: Callable[[Shown], None], progress: Progress) -> tuple[SearchEntry, str]:
             told, uses = None, list[Use]()
@@ -80,7 +80,7 @@ class Schedules(Shelf[Shown]):
         request = Request(self.shown.schedule.request.settings)
 
         def enter(progress: Progress) -> list[WorkEntry]:
-            return list(map(case.works.get, cross.pair_of(case, use, progress)))
+            return list(map(case.works.get, cross.pair_of(case, use)))
 
         def show(works: list[WorkEntry]) -> None:
             bench.catalogue.put(works)

@@ -11,6 +11,7 @@ from forensics_app.gui.shell.catalogue import tiles
 from forensics_app.gui.shell.pairing import Pairing, compare
 from forensics_app.gui.widgets.searching import Named, Shelf
 from forensics_app.jobs.add import AddOptions
+from forensics_app.jobs.cross import without_parts
 from forensics_app.jobs.load import load_work
 from forensics_app.jobs.references import admitted_in
 from forensics_app.jobs.search import (
@@ -82,7 +83,7 @@ class Searches(Shelf[Shown]):
                 options = AddOptions(opposite_role(request.query_role))
                 selection = select_folder(case, portfolio, options, progress, list_arrivals)
             else:
-                selection = select_works(case, *portfolio, query.id)
+                selection = select_works(case, name, without_parts(case, portfolio[1]), query.id)
             bench.worker.fetch_models(request.settings.model, progress)
             usual = search_references(case, query.id) if prior_art else NO_REFERENCES
             selection = replace(selection, references=usual.admitting(admitted))
