@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from forensics_app.cli.batch import exports
+from forensics_app.cli.batch import RayAddress, exports
 from forensics_app.cli.options import (
     AsJson,
     Force,
@@ -71,10 +71,7 @@ def cross(
     top: Annotated[
         int | None, typer.Option(min=1, metavar="K", help="Limits nothing: every use has its row.")
     ] = None,
-    ray: Annotated[
-        str,
-        typer.Option(metavar="ADDRESS", help="Send the works to this Ray cluster of your own."),
-    ] = "",
+    ray: RayAddress = "",
     as_json: AsJson = False,
     force: Force = False,
 ) -> None:

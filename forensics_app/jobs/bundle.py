@@ -11,9 +11,10 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from forensics_app import __version__
-from forensics_app.jobs.cross_export import schedule_json, stored_part
+from forensics_app.jobs.cross_export import schedule_json
 from forensics_app.jobs.load import analysed_work, cited_run
 from forensics_app.jobs.output import exporting
+from forensics_app.jobs.places import stored_part
 from forensics_app.jobs.redaction import (
     redacted_questions,
     redacted_request,

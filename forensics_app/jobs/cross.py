@@ -6,23 +6,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from forensics_app.intake.read import PasswordNeeded
 from forensics_app.jobs.add import AddOptions
 from forensics_app.jobs.analyse import toolkit_for
-from forensics_app.jobs.cross_export import stored_part
-from forensics_app.jobs.read import AskPassword, read_unlocking
+from forensics_app.jobs.places import part_of
+from forensics_app.jobs.read import AskPassword
 from forensics_app.jobs.references import references_for
 from forensics_app.jobs.search import CaseWorks, Selection, files_at, select_folder, select_works
 from forensics_app.records.case import Added, WorkEntry
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.references import NO_REFERENCES, References
-from forensics_app.records.schedule import Place, Schedule, ScheduleRequest, Use
+from forensics_app.records.schedule import Schedule, ScheduleRequest
 from forensics_app.records.search import SearchEntry
-from forensics_app.records.work import WORK_TYPES, ReadOptions, Work
-from forensics_app.store.arrivals import Reading
+from forensics_app.records.work import WORK_TYPES, ReadOptions
 from forensics_app.store.case import Case
-from forensics_app.store.originals import Unreachable
 
 
 def require_sides(case: Case | None, claimant: str, accused: str) -> None:
@@ -120,19 +117,8 @@ def keep(
     for done, place in enumerate(places.values()):
         progress(Step("Keeping the pages of the rows", done, len(places)))
         if not case.runs.has_form(place.digest):
-            case.runs.keep_form(_read_again(case, place, ask_password))
+            case.runs.keep_form(part_of(case, place, ask_password))
     return case.searches.add_schedule(schedule)
-
-
-def part_of(case: Case, place: Place) -> Work:
-    """What one side of a row is of: as it was kept, or else from its file."""
-    is_kept = case.runs.has_form(place.digest)
-    return stored_part(case, place) if is_kept else _read_again(case, place)
-
-
-def pair_of(case: Case, use: Use) -> tuple[int, int]:
-    """The row's two parts as works of the case, to be compared in full."""
-    return _as_work(case, use.a), _as_work(case, use.b)
 
 
 def without_parts(case: Case, works: Sequence[WorkEntry]) -> list[WorkEntry]:
@@ -141,26 +127,6 @@ def without_parts(case: Case, works: Sequence[WorkEntry]) -> list[WorkEntry]:
     files = (work for work in works if copies[work.sha256] > 1)
     parts = {part.id for file in files for part in case.works.parts_of(file.id)}
     return [work for work in works if work.id not in parts]
-
-
-def _as_work(case: Case, place: Place) -> int:
-    work_id = place.work.work_id or 0
-    if not place.citation and case.originals.digest(work_id) == place.digest:
-        return work_id
-    try:
-        work = _read_again(case, place)  # which knows where a text's pages start
-    except (Unreachable, PasswordNeeded):
-        work = stored_part(case, place)
-    reading = Reading.of(work, keep_form=False)
-    return case.arrivals.admit_part(work_id, place.options, work.citation, reading).id
-
-
-def _read_again(case: Case, place: Place, ask_password: AskPassword | None = None) -> Work:
-    data, path = b"".join(case.originals.parts(place.work.work_id or 0)), Path(place.work.name)
-    work, _ = read_unlocking(data, path, place.options, ask_password, silent)
-    if work.digest != place.digest:
-        raise ForensicsError(f"{path} was not read the same way twice; search again.")
-    return work
 
 
 def _is_there(typed: str) -> bool:

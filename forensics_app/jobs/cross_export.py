@@ -1,26 +1,23 @@
 """A schedule of uses as JSON, as a spreadsheet, as a PDF and as pictures. No model is loaded."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from forensics_app.intake.read import load_bytes
-from forensics_app.jobs.load import analysed_work
 from forensics_app.jobs.output import SCHEDULE, exporting, replacing
-from forensics_app.jobs.read import AskPassword, read_unlocking
+from forensics_app.jobs.places import file_part, stored_part
+from forensics_app.jobs.read import AskPassword
 from forensics_app.jobs.redaction import redacted_schedule
-from forensics_app.jobs.search_export import member_json
+from forensics_app.jobs.search_export import member_json, use_json
 from forensics_app.jobs.shapes import SCHEMA_VERSION
 from forensics_app.jobs.verify import require_unchanged
 from forensics_app.records.codec import to_plain
-from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.report import ReportOptions
-from forensics_app.records.schedule import Place, Schedule, Side, Use
+from forensics_app.records.schedule import Place, Schedule, Side
 from forensics_app.records.search import Form
 from forensics_app.records.uses import PicturedUse, ScheduleContent
 from forensics_app.records.work import Work
@@ -47,34 +44,6 @@ def schedule_json(schedule: Schedule, label: str = "") -> dict[str, Any]:
         "warnings": list(schedule.warnings),
         "search": label or None,
     }
-
-
-def use_json(number: int, use: Use) -> dict[str, Any]:
-    row: dict[str, Any] = {"row": number, "finding": use.finding, "match": use.match}
-    for side, place in ("a", use.a), ("b", use.b):
-        row |= {
-            side: place.work.name,
-            f"page_{side}": place.page,
-            f"share_of_{side}": place.share,
-            f"place_{side}": place.citation,
-            f"label_{side}": place.work.label,
-            f"path_{side}": place.work.path,
-            f"sha256_{side}": place.work.sha256,
-            f"digest_{side}": place.digest,
-            f"outlines_{side}": place.outlines,
-        }
-    return row | {
-        "reason": use.reason,
-        "transform": use.transform,
-        "passages": [to_plain(pair) for pair in use.passages],
-        "explained_by": list(use.explained_by),
-    }
-
-
-def stored_part(case: Case, place: Place) -> Work:
-    """The very pixels or words that a row is of, though the file may have gone."""
-    work = analysed_work(case, place.work.work_id or 0, place.digest)
-    return replace(work, inside=(), place=place.citation, page=place.page, in_part=False)
 
 
 def cited_schedule(case: Case, search_id: int, date: datetime) -> ScheduleContent:
@@ -126,7 +95,7 @@ def export_unstored(
     force: bool,
 ) -> tuple[str, ...]:
     """Exports a schedule that has no case. The last three arguments are those of `replacing`."""
-    part = _sparing(partial(_file_part, ask_password))
+    part = _sparing(partial(file_part, ask_password=ask_password))
     content = ScheduleContent(schedule, datetime.now(UTC), part, validation=published_results())
     with replacing(path, inputs, what, force) as file:
         return _write(content, file, form, options, silent)
@@ -136,14 +105,6 @@ def _sparing(read: Callable[[Place], Work | None]) -> Callable[[Place], Work | N
     """Rows that follow one another mostly share a work, and often a page."""
     kept = lru_cache(4)(read)
     return lambda place: kept(replace(place, share=0, outlines=()))
-
-
-def _file_part(ask_password: AskPassword | None, place: Place) -> Work | None:
-    path = Path(place.work.path)
-    with suppress(ForensicsError):
-        work, _ = read_unlocking(load_bytes(path), path, place.options, ask_password, silent)
-        return work if work.digest == place.digest else None
-    return None
 
 
 def _write(

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from forensics_app.jobs.analyse import toolkit_for
-from forensics_app.jobs.cross_export import stored_part
+from forensics_app.jobs.places import stored_part
 from forensics_app.jobs.references import claimant_date, entry_set
 from forensics_app.jobs.replay import method_changes, weight_changes
 from forensics_app.models.toolkit import Toolkit

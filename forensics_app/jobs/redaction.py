@@ -55,6 +55,7 @@ def redacted_search(case: Case, search: Search) -> Search:
             work=member(hit.work),
             result=redacted_result(hit.result),
             near_identical=tuple(map(member, hit.near_identical)),
+            uses=tuple(map(member.use, hit.uses)),
         )
         for hit in search.hits
     )

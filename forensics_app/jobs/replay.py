@@ -60,7 +60,8 @@ def replay(
         return replace(outcome, outcome="not_replayed", summary=summary)
 
     settings = then.request.settings
-    toolkit = toolkit_for(replace(settings, model=model or settings.model, device=device))
+    in_its_format = device if "/" in device else f"{device}/{then.model.dtype}"
+    toolkit = toolkit_for(replace(settings, model=model or settings.model, device=in_its_format))
     now = toolkit.prepare_describer(progress).info
     others = tuple(_model_changes(then.model, now, then.encoders, toolkit))
     setting = _setting_changes(then.model, now, then.versions, library_versions())

@@ -11,6 +11,7 @@ from PIL import Image
 
 from forensics_app.intake.read import read_work
 from forensics_app.jobs.output import RANKING, exporting, replacing
+from forensics_app.jobs.places import file_part, part_of, places_of
 from forensics_app.jobs.redaction import redacted_search
 from forensics_app.jobs.shapes import SCHEMA_VERSION
 from forensics_app.jobs.verify import require_unchanged
@@ -19,6 +20,7 @@ from forensics_app.records.codec import to_plain
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.report import ReportOptions
+from forensics_app.records.schedule import Place, Use
 from forensics_app.records.search import (
     Form,
     Hit,
@@ -61,6 +63,28 @@ def search_json(search: Search, label: str = "") -> dict[str, Any]:
     }
 
 
+def use_json(number: int, use: Use) -> dict[str, Any]:
+    row: dict[str, Any] = {"row": number, "finding": use.finding, "match": use.match}
+    for side, place in ("a", use.a), ("b", use.b):
+        row |= {
+            side: place.work.name,
+            f"page_{side}": place.page,
+            f"share_of_{side}": place.share,
+            f"place_{side}": place.citation,
+            f"label_{side}": place.work.label,
+            f"path_{side}": place.work.path,
+            f"sha256_{side}": place.work.sha256,
+            f"digest_{side}": place.digest,
+            f"outlines_{side}": place.outlines,
+        }
+    return row | {
+        "reason": use.reason,
+        "transform": use.transform,
+        "passages": [to_plain(pair) for pair in use.passages],
+        "explained_by": list(use.explained_by),
+    }
+
+
 def entry_json(entry: SearchEntry) -> dict[str, Any]:
     plain = to_plain(entry)
     del plain["id"]
@@ -95,7 +119,9 @@ def export_search(
     search = redacted_search(case, case.searches.result(search_id))
     with exporting(case, path, RANKING, [label], force=force) as file:
         unreachable = require_unchanged(case, progress).unreachable
-        content = _content(search, partial(stored_preview, case), label, case.matter.get())
+        content = _content(
+            search, previewer(case, search, partial(stored_preview, case)), label, case.matter.get()
+        )
         return (*unreachable, *_write(content, file, form, options, progress))
 
 
@@ -111,7 +137,7 @@ def export_unstored(
 ) -> tuple[str, ...]:
     """Exports a search that has no case. The last three arguments are those of `replacing`."""
     with replacing(path, inputs, what, force) as file:
-        content = _content(search, partial(_file_preview, reading), "", Cover())
+        content = _content(search, partial(_file_preview, search, reading), "", Cover())
         return _write(content, file, form, options, silent)
 
 
@@ -120,7 +146,34 @@ def stored_preview(case: Case, member: Member) -> Preview:
     return Image.open(io.BytesIO(jpeg)) if jpeg else case.works.opening(member.work_id or 0)
 
 
-def _file_preview(reading: ReadOptions, member: Member) -> Preview:
+def previewer(
+    case: Case, search: Search, whole: Callable[[Member], Preview], side: int = THUMBNAIL_SIDE
+) -> Callable[[Member], Preview]:
+    """Shows the page that a hit is on, and leaves to `whole` a file that was matched as added."""
+    places = _matched_places(search)
+
+    def preview(member: Member) -> Preview:
+        place = places.get(member.work_id)
+        if place is None or case.originals.digest(member.work_id or 0) == place.digest:
+            return whole(member)
+        try:
+            return part_of(case, place).preview(side)
+        except ForensicsError:
+            return "(No preview.)"
+
+    return preview
+
+
+def _matched_places(search: Search) -> dict[object, Place]:
+    """By work, or else by path. The query's is that of the first hit."""
+    places = (place for hit in reversed(search.hits) for place in places_of(search, hit))
+    return {place.work.work_id or place.work.path: place for place in places if place.part}
+
+
+def _file_preview(search: Search, reading: ReadOptions, member: Member) -> Preview:
+    if place := _matched_places(search).get(member.path):
+        part = file_part(place)
+        return part.preview(THUMBNAIL_SIDE) if part else "(No preview.)"
     try:
         work = read_work(member.path, reading)
     except ForensicsError:
@@ -163,6 +216,9 @@ def _hit_json(rank: int, hit: Hit) -> dict[str, Any]:
         **member_json(hit.work),
         "distance": hit.distance,
         **{key: getattr(found, key) for key in ("finding", "match", "share_of_a", "share_of_b")},
+        "page_a": found.page_a,
+        "page_b": found.page_b,
+        "uses": [use_json(number, use) for number, use in enumerate(hit.uses, 1)],
         "reason": found.reason,
         "screen_score": hit.screen_score,
         "near_identical": [member_json(member) for member in hit.near_identical],

@@ -41,6 +41,7 @@ _COLUMNS = {  # with their widths, in characters
     "files_screened_out": 17,
     "files_analysed": 14,
     "cautions": 80,
+    "places": 30,
 }
 _LEFT_OUT_COLUMNS = {"name": 28, "label": 9, "outcome": 13, "reason": 70, "path": 40, "sha256": 66}
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -95,7 +96,14 @@ def _ranking(search: Search) -> list[tuple[Cell, ...]]:
     counts = search.counts.values()
     shared = words.counts_sentence(search), *search.cautions, words.prior_art_sentence(search)
     return [
-        (rank, *_row(hit, search), *query, *counts, _joined(*shared, *hit.result.warnings))
+        (
+            rank,
+            *_row(hit, search),
+            *query,
+            *counts,
+            _joined(*shared, *hit.result.warnings),
+            words.places(hit, search),
+        )
         for rank, hit in enumerate(search.hits, 1)
     ]
 

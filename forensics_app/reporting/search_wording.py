@@ -115,6 +115,13 @@ def distance(hit: Hit) -> str:
     return "-" if hit.distance is None else f"{hit.distance:.2f}"
 
 
+def places(hit: Hit, search: Search) -> str:
+    """Where in the searched file its uses lie. Empty for a file of one part."""
+    sides = (use.b if search.request.query_role == "claimant" else use.a for use in hit.uses)
+    cited = (one.citation or (f"page {one.page}" if one.page else "") for one in sides)
+    return "; ".join(dict.fromkeys(filter(None, cited)))
+
+
 def finding(hit: Hit) -> str:
     return labelled(hit.containment, hit.explained_by)
 

@@ -64,7 +64,9 @@ def test_rows_are_marked_undone_and_exported(studio, tmp_path):
 
 def test_a_row_opens_as_a_comparison_of_its_page(studio, monkeypatch):
     started = []
-    monkeypatch.setattr("forensics_app.gui.cross.state.compare", lambda *a: started.append(a[1:3]))
+    monkeypatch.setattr(
+        "forensics_app.gui.widgets.searching.compare", lambda *a: started.append(a[1:3])
+    )
     use = studio.bench.case.searches.schedule(1).uses[0]
     studio.press("Open as a comparison")
     studio.wait()

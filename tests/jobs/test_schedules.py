@@ -15,6 +15,7 @@ from forensics_app.jobs.add import AddOptions
 from forensics_app.jobs.bundle import export_bundle
 from forensics_app.jobs.cross_export import export_schedule, pictured_uses
 from forensics_app.jobs.disclosure import disclosure
+from forensics_app.jobs.places import as_work
 from forensics_app.jobs.purge import named_target, purge
 from forensics_app.jobs.scope import Scope
 from forensics_app.jobs.search_export import reruns
@@ -122,7 +123,7 @@ def test_a_purge_takes_the_schedule_and_its_pages(studio, name):
     page = studio.searches.schedule(1).uses[0].b.digest
     studio.review.mark_hit(1, 1, "relevant")
     if name == LONG_NAME:  # a page that was opened goes with its file
-        add_run(studio, *cross.pair_of(studio, studio.searches.schedule(1).uses[0]))
+        add_run(studio, 1, as_work(studio, studio.searches.schedule(1).uses[0].b))
         assert len(cross.without_parts(studio, studio.works.select())) == studio.works.count() - 1
     purge(studio, named_target(studio, name), "Privileged.")
     assert (studio.searches.select(), studio.runs.has_form(page)) == ([], False)

@@ -4,15 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from forensics_app.gui.shell.pairing import Pairing, compare
+from forensics_app.gui.shell.pairing import Pairing
 from forensics_app.gui.widgets.searching import Named, Shelf
 from forensics_app.jobs import cross
 from forensics_app.jobs.add import AddOptions
 from forensics_app.jobs.search import Selection, select_folder, select_works
-from forensics_app.records.case import Added, Role, WorkEntry
+from forensics_app.records.case import Added, Role
 from forensics_app.records.progress import Progress, Step
 from forensics_app.records.references import NO_REFERENCES
-from forensics_app.records.request import Request
 from forensics_app.records.review import HitMark
 from forensics_app.records.schedule import Schedule, ScheduleRequest, Side, Use, UsesSoFar
 from forensics_app.records.search import SearchEntry
@@ -72,29 +71,6 @@ class Schedules(Shelf[Shown]):
             return cross.keep(case, found, progress=progress), found_sentence(found)
 
         self._submit(f"Schedule of {names[0]} in {names[1]}", begun, work)
-
-    def open_row(self, use: Use) -> None:
-        """Shows the full comparison of the row's two parts, which is made if the case has none."""
-        assert self.shown is not None
-        bench, case = self.bench, self.bench.case
-        request = Request(self.shown.schedule.request.settings)
-
-        def enter(progress: Progress) -> list[WorkEntry]:
-            return list(map(case.works.get, cross.pair_of(case, use)))
-
-        def show(works: list[WorkEntry]) -> None:
-            bench.catalogue.put(works)
-            a, b = (work.id for work in works)
-            alike = (a, b, request)
-            if runs := [r for r in bench.finished_runs if (r.a.id, r.b.id, r.request) == alike]:
-                self._pairing.reveal(runs[-1])
-                return
-            self._pairing.choose(a, b)
-            if bench.writable and not self._pairing.comparing:
-                compare(self._pairing, a, b, request)
-            self._pairing.revealed.emit()
-
-        bench.jobs.submit("Open a row", enter, show)
 
 
 def _read(case: Case, entry: SearchEntry) -> Shown:

@@ -8,23 +8,21 @@ from PySide6.QtWidgets import QWidget
 from forensics_app.gui.cross.dialogs import new_schedule
 from forensics_app.gui.cross.grid import Grid
 from forensics_app.gui.cross.state import Schedules, Shown
-from forensics_app.gui.shell.pairing import SIDES, Loaded, Pairing, Pyramid
+from forensics_app.gui.shell.pairing import SIDES, Loaded, Pairing
 from forensics_app.gui.shell.workbench import Workbench
 from forensics_app.gui.widgets.layout import column, empty_state, panel, row, split, stack, tabbed
 from forensics_app.gui.widgets.marking import MARK_HINT, Marking, mark_cell
 from forensics_app.gui.widgets.picture import PicturePane, Shape
 from forensics_app.gui.widgets.plain import Label, button, check_box, reader
-from forensics_app.gui.widgets.searching import export_result, show_names
+from forensics_app.gui.widgets.searching import export_result, load_place, show_names
 from forensics_app.gui.widgets.tables import Cell, LongTable
 from forensics_app.gui.widgets.text import stretches
 from forensics_app.gui.widgets.work import WorkPane
-from forensics_app.jobs.cross import part_of
 from forensics_app.records.regions import WorkMarks, bounds
 from forensics_app.records.schedule import Place, Schedule, Use
 from forensics_app.reporting import schedule_wording as words
 from forensics_app.reporting import search_wording, wording
 from forensics_app.reporting.wording import count, percent
-from forensics_app.store.case import Case
 from forensics_app.validation.published import published_results
 
 _ROWS = {
@@ -96,8 +94,8 @@ class CrossView(QWidget):
         return shown.schedule.uses[number] if shown and number is not None else None
 
     def _open(self) -> None:
-        if use := self._use:
-            self.schedules.open_row(use)
+        if self._listed and (use := self._use):
+            self.schedules.open_pair((use.a, use.b), self._listed.schedule.request.settings)
 
     def _export(self) -> None:
         if self._listed and self._listed.entry:
@@ -165,7 +163,7 @@ class PairPanel(QWidget):
         case, held = self._bench.case, self._held
         self._bench.jobs.fetch(
             self,
-            lambda: [held.get(place.digest) or _load(case, place) for place in (use.a, use.b)],
+            lambda: [held.get(place.digest) or load_place(case, place) for place in (use.a, use.b)],
             partial(self._show_works, use),
         )
 
@@ -182,11 +180,6 @@ class PairPanel(QWidget):
                 pane.text.point_out(getattr(use.passages[0], side).span)
             if place.outlines:
                 _look_at(pane.picture, place)
-
-
-def _load(case: Case, place: Place) -> Loaded:
-    work = part_of(case, place)
-    return Loaded(place.work.work_id or 0, work, Pyramid(work.picture) if work.picture else None)
 
 
 def _look_at(pane: PicturePane, place: Place) -> None:

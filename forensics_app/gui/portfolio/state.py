@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QImage
 
 from forensics_app.gui.shell.catalogue import tiles
-from forensics_app.gui.shell.pairing import Pairing, compare
+from forensics_app.gui.shell.pairing import Pairing
 from forensics_app.gui.widgets.searching import Named, Shelf
 from forensics_app.jobs.add import AddOptions
 from forensics_app.jobs.cross import without_parts
 from forensics_app.jobs.load import load_work
+from forensics_app.jobs.places import places_of
 from forensics_app.jobs.references import admitted_in
 from forensics_app.jobs.search import (
     opposite_role,
@@ -25,7 +25,6 @@ from forensics_app.jobs.search import (
 from forensics_app.records.case import Added, WorkEntry
 from forensics_app.records.progress import Progress, Step
 from forensics_app.records.references import NO_REFERENCES
-from forensics_app.records.request import Request
 from forensics_app.records.review import HitMark
 from forensics_app.records.search import Hit, Member, Search, SearchEntry, SearchRequest, SoFar
 from forensics_app.reporting.search_wording import counts_sentence
@@ -93,27 +92,10 @@ class Searches(Shelf[Shown]):
 
         self._submit(f"Search for {query.label} in {name}", begun, work)
 
-    def pair_of(self, hit: Hit) -> tuple[int, int]:
+    def open_hit(self, hit: Hit) -> None:
         assert self.shown is not None
         search = self.shown.search
-        ids = hit.work.work_id or 0, search.query.work_id or 0
-        return (ids[1], ids[0]) if search.request.query_role == "claimant" else ids
-
-    def open_hit(self, hit: Hit) -> None:
-        """Shows the pair's full comparison, which is made first if the case has none."""
-        assert self.shown is not None
-        (a, b), bench = self.pair_of(hit), self.bench
-        request = Request(self.shown.search.request.settings)
-        runs = [r for r in bench.finished_runs if (r.a.id, r.b.id, r.request) == (a, b, request)]
-        if runs:
-            self._pairing.reveal(runs[-1])
-            return
-        self._pairing.choose(a, b)
-        if bench.writable and not self._pairing.comparing:
-            references = partial(bench.others.references, admitted=admitted_in(hit.result))
-
-            compare(self._pairing, a, b, request, references)
-        self._pairing.revealed.emit()
+        self.open_pair(places_of(search, hit), search.request.settings, admitted_in(hit.result))
 
 
 def _read(case: Case, entry: SearchEntry) -> Shown:

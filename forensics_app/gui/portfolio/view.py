@@ -3,21 +3,23 @@
 import math
 from collections.abc import Iterator
 from functools import partial
+from itertools import zip_longest
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
 from forensics_app.gui.portfolio.dialogs import new_search
 from forensics_app.gui.portfolio.state import Searches, Shown
-from forensics_app.gui.shell.pairing import SIDES, Loaded, Pairing, load
+from forensics_app.gui.shell.pairing import SIDES, Loaded, Pairing
 from forensics_app.gui.widgets.layout import column, empty_state, panel, row, split, stack, tabbed
 from forensics_app.gui.widgets.marking import MARK_HINT, Marking, mark_cell
 from forensics_app.gui.widgets.picture import Shape
 from forensics_app.gui.widgets.plain import Label, button, reader
-from forensics_app.gui.widgets.searching import export_result, show_names
+from forensics_app.gui.widgets.searching import export_result, load_place, show_names
 from forensics_app.gui.widgets.tables import Cell, LongTable
 from forensics_app.gui.widgets.text import stretches
 from forensics_app.gui.widgets.work import WorkPane
+from forensics_app.jobs.places import places_of
 from forensics_app.records.regions import WorkMarks
 from forensics_app.records.search import Hit, Search
 from forensics_app.reporting import search_wording as words
@@ -141,7 +143,7 @@ class HitPanel(QWidget):
     def __init__(self, searches: Searches, marking: Marking) -> None:
         super().__init__()
         self._searches = searches
-        self._held: dict[int, Loaded] = {}
+        self._held: dict[str, Loaded] = {}  # by digest
         self.panes = [WorkPane(f"Work {side.upper()}") for side in SIDES]
         self.detail = reader("About the chosen work and the search")
         sides = zip(SIDES, self.panes, strict=True)
@@ -154,20 +156,22 @@ class HitPanel(QWidget):
         hit = shown.search.hits[number] if shown and number is not None else None
         self.detail.setPlainText(_description(hit, shown) if hit and shown else "")
         bench.jobs.void(self)
-        ids = self._searches.pair_of(hit) if hit else (0, 0)
-        held = self._held = {id: self._held[id] for id in ids if id in self._held}
-        for pane, id in zip(self.panes, ids, strict=True):
-            pane.show_work(held.get(id))
+        places = places_of(shown.search, hit) if shown and hit else ()
+        held = self._held = {
+            p.digest: self._held[p.digest] for p in places if p.digest in self._held
+        }
+        for pane, place in zip_longest(self.panes, places):
+            pane.show_work(place and held.get(place.digest))
         if hit is not None:
             case = bench.case
             bench.jobs.fetch(
                 self,
-                lambda: [load(case, id, held=held.get(id)) for id in ids],
+                lambda: [held.get(place.digest) or load_place(case, place) for place in places],
                 partial(self._show_works, hit),
             )
 
     def _show_works(self, hit: Hit, works: list[Loaded]) -> None:
-        self._held, found = {work.id: work for work in works}, hit.containment
+        self._held, found = {one.work.digest: one for one in works}, hit.containment
         tag = "" if wording.is_match(found) else "located only"
         for side, pane, work in zip(SIDES, self.panes, works, strict=True):
             shapes = [Shape("match", getattr(part, f"outline_{side}"), tag) for part in found.parts]
@@ -179,7 +183,7 @@ class HitPanel(QWidget):
 def _description(hit: Hit, shown: Shown) -> str:
     found, search = hit.containment, shown.search
     paragraphs = [
-        [words.title(hit.work)],
+        [": ".join(filter(None, (words.title(hit.work), words.places(hit, search))))],
         [wording.finding_sentence(found), found.reason, wording.match_sentence(found)],
         [words.group_sentence(hit), *hit.work.notes, *hit.result.warnings],
         [words.ORDER],

@@ -1,6 +1,6 @@
 """What the pages of rankings and of schedules share: their queue, their list and their export."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 from typing import Generic, Protocol, TypeVar
@@ -10,17 +10,20 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from forensics_app.gui.shell.catalogue import is_comparable
 from forensics_app.gui.shell.jobs import Job
-from forensics_app.gui.shell.pairing import Pairing
+from forensics_app.gui.shell.pairing import Loaded, Pairing, Pyramid, compare
 from forensics_app.gui.shell.workbench import Workbench
 from forensics_app.gui.widgets.dialogs import FormDialog, export_file
 from forensics_app.gui.widgets.layout import row
 from forensics_app.gui.widgets.plain import Choice, Label, button, tip
 from forensics_app.jobs.bundle import export_bundle
 from forensics_app.jobs.cross_export import export_schedule
+from forensics_app.jobs.places import as_work, part_of
 from forensics_app.jobs.search_export import export_search, reruns
 from forensics_app.records.case import WorkEntry
 from forensics_app.records.progress import Progress
 from forensics_app.records.report import ReportOptions
+from forensics_app.records.request import Request, Settings
+from forensics_app.records.schedule import Place
 from forensics_app.records.search import SearchEntry
 from forensics_app.records.uses import ScheduleEntry
 from forensics_app.reporting.search_wording import caption
@@ -81,6 +84,34 @@ class Shelf(QObject, Generic[Shown]):
         """The latest, unless another is named."""
         read = partial(self._read, self.bench.case, search_id)
         self.bench.jobs.fetch(self, read, lambda found: self._arrive(*found))
+
+    def open_pair(
+        self, places: tuple[Place, Place], settings: Settings, admitted: Collection[str] = ()
+    ) -> None:
+        """Shows the full comparison of two parts, which is made first if the case has none."""
+        pairing, bench, case, request = (
+            self._pairing,
+            self.bench,
+            self.bench.case,
+            Request(settings),
+        )
+
+        def enter(progress: Progress) -> list[WorkEntry]:
+            return [case.works.get(as_work(case, place)) for place in places]
+
+        def show(works: list[WorkEntry]) -> None:
+            bench.catalogue.put(works)
+            a, b = (work.id for work in works)
+            alike = a, b, request
+            if runs := [r for r in bench.finished_runs if (r.a.id, r.b.id, r.request) == alike]:
+                pairing.reveal(runs[-1])
+                return
+            pairing.choose(a, b)
+            if bench.writable and not pairing.comparing:
+                compare(pairing, a, b, request, partial(bench.others.references, admitted=admitted))
+            pairing.revealed.emit()
+
+        bench.jobs.submit("Open as a comparison", enter, show)
 
     def _submit(
         self,
@@ -189,6 +220,11 @@ class Queue(QWidget):
         else:
             self.first.clear()
             self._ticks.stop()
+
+
+def load_place(case: Case, place: Place) -> Loaded:
+    work = part_of(case, place)
+    return Loaded(place.work.work_id or 0, work, Pyramid(work.picture) if work.picture else None)
 
 
 def show_names(table: QAbstractItemView) -> None:
