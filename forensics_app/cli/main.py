@@ -13,6 +13,7 @@ from forensics_app.cli import (
     ask,
     batch,
     compare,
+    cross,
     custody,
     elements,
     installation,
@@ -30,8 +31,8 @@ from forensics_app.records.errors import ForensicsError
 
 _PANELS: dict[str, tuple[Command, ...]] = {
     "Analyse": (
-        *(window.demo, compare.compare, batch.batch, runs.runs),
-        *(batch.searches, ask.ask, works.extract),
+        *(window.demo, compare.compare, batch.batch, cross.cross),
+        *(runs.runs, batch.searches, ask.ask, works.extract),
     ),
     "Review and report": (
         *(review.review, elements.elements, matter.opinion, matter.profile),

@@ -101,7 +101,7 @@ def counts_sentences(schedule: Schedule) -> list[str]:
             "looked for in it, and wording that is in it counts towards no match."
         )
     if cluster := schedule.request.cluster:
-        sentences.append(f"The works were sent to the Ray cluster at {cluster} for this search.")
+        sentences.append(search_wording.cluster_sentence(cluster))
     return sentences
 
 

@@ -62,6 +62,7 @@ def search_xlsx(content: SearchContent) -> bytes:
         f"Portfolio: {search.portfolio}",
         words.sides_sentence(search),
         _joined(words.counts_sentence(search), words.prior_art_sentence(search)),
+        words.cluster_sentence(search.request.cluster),
         words.ORDER,
         *search.cautions,
         *words.baseline_sentences(search),

@@ -82,6 +82,11 @@ def counts_sentence(search: Search | Side) -> str:
     return f"{count(counts['found'], 'file')} found: {series([*parts, analysed])}."
 
 
+def cluster_sentence(address: str) -> str:
+    """Empty where the works stayed on this machine."""
+    return address and f"The works were sent to the Ray cluster at {address} for this search."
+
+
 def prior_art_sentence(search: Search) -> str:
     """How the prior art was used, and what was left out of it. Empty where there was none."""
     if not search.prior_art:

@@ -40,7 +40,7 @@ def test_the_grid_leads_to_a_row_and_its_pair(studio):
     assert [shape.outline for shape in page.shapes] == [CORNER] and page.viewport.zoom > 1
     assert not studio.unnamed()
     click_cell(studio, 2, 1)
-    assert view.rows.number == 2 and view.pair.panes[1].text.content.endswith("Buy now.")
+    assert view.rows.number == 2 and view.pair.panes[1].text.content.endswith("Buy now.\n")
     view.everything.click()
     assert view.grid.model().rowCount() == 4 and view.grid.currentIndex().row() == 2
     studio.menu("Close the case")
