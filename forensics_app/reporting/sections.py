@@ -83,6 +83,10 @@ class Section:
         words = sentences if isinstance(sentences, str) else " ".join(filter(None, sentences))
         return relabelled(words, self.a.name, self.b.name, files)
 
+    def name_of(self, row: Row) -> str:
+        """The analyst's words stand as typed. A proposal without an element speaks of A and B."""
+        return self.say(row.name) if row.is_proposal and not row.found else row.name
+
     @property
     def cautions(self) -> list[str]:
         reread = [

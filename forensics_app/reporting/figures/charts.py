@@ -282,6 +282,10 @@ def _number(axes: Axes, palette: Palette, middles: dict[str, float], side: str) 
         least = place + step if index else step / 2
         place = min(max(middles[number], least), 100 - step * (len(ordered) - index - 0.5))
         axes.plot([middles[number], place], [edge, height], color=palette.ink, linewidth=0.5)
-        axes.plot(place, height, "o", color=palette.ink, markersize=12.5, clip_on=False)
-        style = font_style(palette.paper, bold=True)
+        # As on a picture, the analyst's number is dark and a proposal's tag light.
+        paper, ink = (
+            (palette.ink, palette.paper) if number.isdigit() else (palette.paper, palette.ink)
+        )
+        axes.plot(place, height, "o", color=palette.ink, mfc=paper, ms=12.5, mew=0.6, clip_on=False)
+        style = font_style(ink, bold=True)
         axes.text(place, height, number, ha="center", va="center_baseline", **style)
