@@ -19,7 +19,7 @@ from forensics_app.jobs.redaction import (
 )
 from forensics_app.jobs.review import checks
 from forensics_app.jobs.scope import Scope
-from forensics_app.jobs.search_export import stored_preview
+from forensics_app.jobs.search_export import previewer, stored_preview
 from forensics_app.records.case import WorkEntry
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.plan import Plan
@@ -147,9 +147,12 @@ def _previewer(case: Case, search: Search, small: Previewer) -> Previewer:
     """The query and the best matches are printed large."""
     matches = [hit.work for hit in search.hits if is_named(hit.containment)]
     large = {member.work_id for member in (search.query, *matches[:_MOST_LARGE_HITS])}
-    return lambda member: (
-        _checked_preview(case, member, _LARGE_SIDE) if member.work_id in large else small(member)
-    )
+
+    def whole(member: Member) -> Preview:
+        is_large = member.work_id in large
+        return _checked_preview(case, member, _LARGE_SIDE) if is_large else small(member)
+
+    return previewer(case, search, whole, _LARGE_SIDE)
 
 
 def _checked_preview(case: Case, member: Member, side: int = THUMBNAIL_SIDE) -> Preview:

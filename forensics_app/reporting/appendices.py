@@ -12,7 +12,7 @@ from forensics_app.records.request import Request, Settings
 from forensics_app.records.result import Comparison
 from forensics_app.records.suite import Figure
 from forensics_app.reporting import controls_wording, sensitivity_wording, wording
-from forensics_app.reporting.sections import Section
+from forensics_app.reporting.sections import SearchSection, Section
 
 _LONGEST_STRETCH = 4  # of routine entries; the bundle lists those of a longer one
 _ROUTINE = {"import": "intake", "edit": "intake", "run": "work", "search": "work", "ask": "work"}
@@ -77,14 +77,23 @@ def outcome(result: Comparison) -> str:
     return "; ".join(words)
 
 
-def provenance_rows(sections: Sequence[Section]) -> list[tuple[str, str, list[Section]]]:
-    """What the runs were made with, each once: a name, a value, and the runs that it holds for."""
-    found: dict[tuple[str, str], list[Section]] = {}
-    for section in sections:
-        for fact in _facts(section.result):
-            found.setdefault(fact, []).append(section)
+def provenance_rows(
+    sections: Sequence[Section], searches: Sequence[SearchSection]
+) -> list[tuple[str, str, str]]:
+    """What results were made with, each once: a name, a value, and for which if not for all."""
+    made = [(one.run or one.title, one.result) for one in sections]
+    for one in searches:  # only the best hits are described
+        described = (result for result in one.results if result.provenance.model)
+        made.append((f"search {one.number}", next(described, one.results[0])))
+    found: dict[tuple[str, str], list[str]] = {}
+    for name, result in made:
+        for fact in _facts(result):
+            found.setdefault(fact, []).append(name)
     names = list(dict.fromkeys(name for name, _ in found))
-    return [(*fact, found[fact]) for fact in sorted(found, key=lambda fact: names.index(fact[0]))]
+    return [
+        (*fact, ", ".join(found[fact]) if len(found[fact]) < len(made) else "")
+        for fact in sorted(found, key=lambda fact: names.index(fact[0]))
+    ]
 
 
 def _facts(result: Comparison) -> Iterator[tuple[str, str]]:
