@@ -13,7 +13,7 @@ from forensics_app.records.progress import Progress, Step
 from forensics_app.records.regions import Marks, Span
 from forensics_app.records.work import Text
 
-PAIRS, WORDS = 3, 30
+PAIRS, WORDS = 3, 20  # longer passages set a retelling less far apart from other tales
 
 
 def matched_passages(

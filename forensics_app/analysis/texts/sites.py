@@ -8,7 +8,7 @@ import numpy as np
 
 from forensics_app.analysis.texts.characters import cast_of, counterparts
 from forensics_app.analysis.texts.links import Stretch
-from forensics_app.analysis.texts.matched import WORDS, touch
+from forensics_app.analysis.texts.matched import touch
 from forensics_app.analysis.texts.passages import Closest, Passages, meet
 from forensics_app.analysis.texts.views import words_in
 from forensics_app.records.alignment import Alignment, Likeness, PassagePair
@@ -16,6 +16,7 @@ from forensics_app.records.elements import ElementKind, Pairedness, Presence
 from forensics_app.records.regions import Marks, Span
 
 _MOST, _LEAST_PAIRED, _MOST_CHARACTERS = 10, 4, 2
+_WORDS = 30  # of a passage, at least
 _LONE_BESIDE_A_MATCH, _LONE = 2, 3  # of each text
 _PAIRS_TRIED, _PIECES_TRIED = 12, 8  # of each likeness, and of each long run of wording
 _RETOLD = 0.55  # from this cosine the other text may well have the passage, in looser words
@@ -86,13 +87,13 @@ class Sites:
             return
         runs, start = [], in_a[0]
         for end in range(in_a[0] + 1, in_a[1] + 1):
-            if a.size((start, end)) >= 0.7 * WORDS or end == in_a[1]:
+            if a.size((start, end)) >= 0.7 * _WORDS or end == in_a[1]:
                 runs.append((start, end))
                 start = end
         for best in a.closest(runs[:: -(-len(runs) // _PIECES_TRIED)], b, b.runs_within(in_b)):
             (back,) = b.closest([best.there], a, a.runs_within(best.here))
             spans = a.span(back.there), b.span(best.there)
-            yield back.score * min(a.size(back.there), WORDS), Site(*spans, self._standing(*spans))
+            yield back.score * min(a.size(back.there), _WORDS), Site(*spans, self._standing(*spans))
 
     def _standing(self, in_a: Span, in_b: Span) -> Presence:
         a, b = (
@@ -139,7 +140,7 @@ class Sites:
             used[slice(*run)] = True
         free = [
             run
-            for run in own.windows(WORDS)
+            for run in own.windows(_WORDS)
             if not used[slice(*run)].any() and own.text.says_enough[slice(*run)].any()
         ]
         unlike = [one for one in self._closest(side, free) if one.cosine < _RETOLD] if free else []
@@ -192,7 +193,7 @@ class Sites:
 
     def _closest(self, side: int, runs: Sequence[Stretch]) -> list[Closest]:
         own, other = self._sides[side], self._sides[1 - side]
-        return own.closest(runs, other, other.windows(WORDS))
+        return own.closest(runs, other, other.windows(_WORDS))
 
     def _alone(self, side: int, closest: Closest, span: Span) -> Site:
         there = self._sides[1 - side].span(closest.there)

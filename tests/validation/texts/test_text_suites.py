@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -80,7 +81,20 @@ def test_translations_align_book_by_book(data, options):
     assert values(result, "in the same book") == [1]
 
 
-@pytest.mark.parametrize("suite", ["retellings", "excerpts", "answers", "translations"])
+def test_a_retelling_s_passages_are_sought_among_other_tales(data, options):
+    settings = replace(options.settings, samples=2, max_tokens=2)
+    result = run_suite("matched-texts", data, replace(options, settings=settings))
+    assert values(result, "search's own score") == [1] and len(result.items) == 2
+
+
+def test_articles_are_found_in_their_translations(evaluation_data, toolkit):
+    result = run_suite("languages", evaluation_data / "ntrex", SuiteOptions(Settings(), 2, toolkit))
+    assert values(result, "French") == [1] and values(result, "given a match") == [0, 0]
+
+
+@pytest.mark.parametrize(
+    "suite", ["retellings", "excerpts", "answers", "translations", "languages", "matched-texts"]
+)
 def test_a_wrong_folder_gets_one_sentence(suite, tmp_path, options):
     with pytest.raises(ForensicsError, match="give the"):
         run_suite(suite, tmp_path, options)
