@@ -38,6 +38,7 @@ SUITES = {
     "answers": "texts.answers:run",
     "translations": "texts.translations:run",
     "languages": "texts.languages:run",
+    "matched-texts": "texts.matched:run",
 }
 
 
