@@ -24,7 +24,10 @@ def proposals(case: Case, run_id: int) -> tuple[Proposal, ...]:
     rejected = {check.id for check in checks(case, run_id) if check.verdict == "rejected"}
     result = case.runs.result(run_id)
     settled |= {origin_of(found) for key in settled if (found := found_for(key, result.elements))}
-    return tuple(p for p in proposed(result, rejected) if p.key not in settled)
+    known = {digest: case.works.get(id).label for id, digest in case.runs.others(run_id).items()}
+    earlier = result.filtration.earlier if result.filtration else ()
+    labels = [known.get(one.ref.digest, one.ref.name) for one in earlier]
+    return tuple(p for p in proposed(result, rejected, labels) if p.key not in settled)
 
 
 def is_struck(result: Comparison, origin: str) -> bool:

@@ -4,7 +4,7 @@ A result without elements, such as one of method 1, suggests its matched parts a
 """
 
 import textwrap
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from itertools import chain, count, product
 from string import ascii_lowercase
@@ -37,8 +37,13 @@ _EARLIER = {
 }
 
 
-def proposed(result: Comparison, rejected: Set[str] = frozenset()) -> list[Proposal]:
-    """`rejected` names descriptions. What only they support is left out, and keeps its letter."""
+def proposed(
+    result: Comparison, rejected: Set[str] = frozenset(), labels: Sequence[str] = ()
+) -> list[Proposal]:
+    """`rejected` names descriptions. What only they support is left out, and keeps its letter.
+
+    `labels` are those of the earlier works, which otherwise go by their files' names.
+    """
     filtration, found = result.filtration or _NO_PRIOR_ART, result.containment
     located: list[Proposal] = []
     if found and found.alignment:
@@ -46,7 +51,7 @@ def proposed(result: Comparison, rejected: Set[str] = frozenset()) -> list[Propo
     elif found and is_named(found) and not result.elements:
         located += _parts(found, filtration)
     if result.elements:
-        elements = [_of_element(element, filtration, rejected) for element in result.elements]
+        elements = [_of_element(one, filtration, rejected, labels) for one in result.elements]
         further = (one for one in located if not any(_holds(e, one) for e in elements))
         every = [(one, True) for one in (*elements, *further)]
     else:
@@ -67,7 +72,9 @@ def place_of(passage: Passage) -> Place:
     return Place(span=passage.span, citation=citation, text=passage.text)
 
 
-def _of_element(element: FoundElement, filtration: Filtration, rejected: Set[str]) -> Proposal:
+def _of_element(
+    element: FoundElement, filtration: Filtration, rejected: Set[str], labels: Sequence[str]
+) -> Proposal:
     """An altered element counts as shared only where more than its idea is common."""
     kept = [d for d in element.descriptions if d.claim == "common" and d.id not in rejected]
     if is_unmatched(element):
@@ -77,7 +84,8 @@ def _of_element(element: FoundElement, filtration: Filtration, rejected: Set[str
         basis = f"{element.id}. {presence_of(element)}."
     standing: Standing = "shared" if is_shared and element.a and element.b else "different"
     if filtered := next((one for one in filtration.elements if one.element == element.id), None):
-        earlier = filtered.closest[0].name if filtered.closest else "the prior art"
+        names = (labels[seen.earlier] if labels else seen.name for seen in filtered.closest)
+        earlier = next(names, "the prior art")
         standing = "stock" if filtered.status == "struck" else standing
         basis += _EARLIER[filtered.status].format(earlier)
     name = title_of(element, rejected)

@@ -19,7 +19,7 @@ from forensics_app.gui.widgets.elements import (
 from forensics_app.gui.widgets.layout import column, panel, row
 from forensics_app.gui.widgets.picture import Layer, Shape, mark_shapes
 from forensics_app.gui.widgets.plain import Choice, Label, button, check_box, tab_bar, tip
-from forensics_app.gui.widgets.text import TextPane, stretches
+from forensics_app.gui.widgets.text import Stretch, TextPane, stretches
 from forensics_app.gui.widgets.viewport import both_ways
 from forensics_app.gui.widgets.work import WorkPane
 from forensics_app.records.alignment import Alignment, PassagePair
@@ -45,7 +45,7 @@ SIDE_BY_SIDE, OVERLAY, WIPE, DIFFERENCE, LINES = range(5)
 
 _KEY = (
     "Yellow: the same words (pale, if scattered). Orange: paraphrase or translation. "
-    "Blue: like events. Struck out: set aside. Underlined: the chosen one."
+    "Blue: like events. Green: the chosen element. Struck out: set aside."
 )
 
 
@@ -148,6 +148,9 @@ class Evidence(QWidget):
         mode, pairing = self.modes.currentIndex(), self._pairing
         for side, pane, loaded in zip(SIDES, (self.a, self.b), pairing.works, strict=True):
             marked = stretches(side, pairing.alignment, getattr(pairing.run_marks, side))
+            places = (getattr(found_elements(pairing)[id], side) for id in self._pointer.chosen)
+            chosen = [Stretch(place.span, "chosen") for place in places if place and place.span]
+            marked = [*chosen, *marked]
             pane.show_work(loaded, self._shapes(side) if self.outlines.isChecked() else (), marked)
         self.b.setVisible(mode == SIDE_BY_SIDE)
         self.linked.setVisible(mode == SIDE_BY_SIDE)

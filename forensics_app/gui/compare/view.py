@@ -1,5 +1,6 @@
 """The Compare page: the works, the finding beside them, and elements and curves beneath."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import zip_longest
 
@@ -36,7 +37,7 @@ class CompareView(QWidget):
     def __init__(self, pairing: Pairing) -> None:
         super().__init__()
         self.bar = PairBar(pairing)
-        self._pairing, self.pointer = pairing, Pointer(pairing)
+        self.pointer = Pointer(pairing)
         self.evidence, self.finding = Evidence(pairing, self.pointer), FindingPanel(pairing)
         self.elements = ElementList(pairing, self.pointer)
         self.element = ElementPanel(pairing, self.pointer)
@@ -55,10 +56,16 @@ class CompareView(QWidget):
         pairing.changed.connect(self._open_elements)
         self.evidence.element_clicked.connect(self._open_elements)
         self.level.pointed.connect(self.pointer.choose)
+        self.curves.places.dragged.connect(self._choose_bar)
+        of_elements = self.elements, self.curves.places
         self.curves.currentChanged.connect(
-            lambda: self._said.setCurrentIndex(self.curves.currentWidget() is self.elements)
+            lambda: self._said.setCurrentIndex(self.curves.currentWidget() in of_elements)
         )
         self._open_elements()
+
+    def _choose_bar(self, place: float) -> None:
+        if 0 <= round(place) < len(self.curves.measured):
+            self.pointer.choose(self.curves.measured[round(place)][:1])
 
     def _open_elements(self) -> None:
         has_elements = self.pointer.element is not None
@@ -152,10 +159,17 @@ def _headline(result: Comparison) -> tuple[str, str]:
 
 
 def _changes(pairing: Pairing) -> Iterator[str]:
+    if found := pairing.containment:
+        pages = (("A", found.page_a), ("B", found.page_b)) if wording.is_named(found) else ()
+        if where := wording.series(f"page {page} of {side}" for side, page in pages if page):
+            yield f"The match is on {where}."
     for n, part in enumerate(pairing.parts, 1):
         yield f"{f'Part {n}, as' if pairing.parts[1:] else 'As'} B has it: {part.transform}."
-    if pairing.result:
+    if pairing.result and pairing.result.elements:
         yield from differences(pairing.result.elements, pairing.rejected)
+    elif areas := Counter(change.kind for part in pairing.parts for change in part.changes):
+        counted = (f"{wording.count(n, 'area')} {kind}" for kind, n in areas.items())
+        yield f"The overlay outlines {wording.series(counted)}."
 
 
 def _paragraphs(pairing: Pairing, result: Comparison) -> tuple[str, ...]:

@@ -16,7 +16,6 @@ _FIRST = ("first-matter", "window", "reading-results", "glossary", "exhibits", "
 _PICTURE_WIDTH = 680
 _STYLE = """
 body {{ font-size: 11pt; }}
-p, li {{ line-height: 120%; }}
 table {{ border-collapse: collapse; margin: 8px 0; }}
 th, td {{ border: 1px solid {c.rule}; padding: 4px 8px; text-align: left; }}
 th, pre {{ background: {c.tint}; }}

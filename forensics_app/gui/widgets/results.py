@@ -36,6 +36,7 @@ _TABS = {
     "Descriptions": f"Drag to change the level of detail.\n{_DELTA}",
     "Distance": f"Distance = mean of (Δ B→A + Δ A→B) / 2 over capacities 0 to c_max.\n{_DELTA}",
     "Containment": "“A in B” = (Δ B→A + Δ A→B) / 2 between all of A and B’s closest part.",
+    "Place by place": "Each element’s Δs. Near 0, the other work accounts for that place.",
     "Match map": "Where the matches fall in each text. Click to go to that place in A.",
 }
 
@@ -170,10 +171,11 @@ class Curves(QTabWidget):
         self.setAccessibleName("Charts")
         self.setDocumentMode(True)
         charts = [Chart(pairing.bench.jobs, name, meaning) for name, meaning in _TABS.items()]
-        self.ladder, self.distance, self.directed, self.match_map = charts
+        self.ladder, self.distance, self.directed, self.places, self.match_map = charts
         self._charts = [chart for chart in charts if chart.accessibleName() in names]
         for chart in self._charts:
             self.addTab(chart, chart.accessibleName())
+        self.measured: list[tuple[str, float, float]] = []  # the elements that `places` shows
         follow_level(self.ladder, pairing)
         self.match_map.dragged.connect(lambda percent: pairing.place_chosen.emit(percent / 100))
         pairing.changed.connect(self._refresh)
@@ -189,14 +191,21 @@ class Curves(QTabWidget):
         directed = pairing.containment.curves if pairing.containment else None
         if directed and not directed.capacity:
             directed = None
+        self.measured = [
+            (one.id, one.delta_b_to_a, one.delta_a_to_b)
+            for one in (result.elements if result else ())
+            if one.delta_b_to_a is not None and one.delta_a_to_b is not None
+        ]
         for chart, draw, data in (
             (self.ladder, figures.draw_ladder, pairing.ladder),
             (self.distance, given(figures.draw_capacity, sensitivity=bands), measurement),
             (self.directed, given(figures.draw_directed, sensitivity=bands), directed),
+            (self.places, figures.draw_places, self.measured),
             (self.match_map, figures.draw_match_map, pairing.alignment),
         ):
             absence = "This run has no such curves." if result else "No result yet."
             chart.show_chart(draw, data or None, absence)
+        self.setTabVisible(self.indexOf(self.places), bool(self.measured))
         self.setTabVisible(self.indexOf(self.match_map), pairing.alignment is not None)
         if isinstance(shown := self.currentWidget(), Chart) and shown.data is None:
             self.show_first_chart()

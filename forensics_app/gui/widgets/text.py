@@ -21,7 +21,7 @@ from forensics_app.gui.widgets.theme import FAINT, colours
 from forensics_app.records.alignment import Alignment, Likeness
 from forensics_app.records.regions import Span, WorkMarks
 
-Tone = Likeness | Literal["shared", "echoed", "set_aside"]
+Tone = Likeness | Literal["shared", "echoed", "set_aside", "chosen"]
 """Words are "shared" in a run of the same words, and merely "echoed" in any other pair."""
 
 _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
@@ -185,6 +185,8 @@ def _look(tone: Tone) -> QTextCharFormat:
     elif tone == "shared":
         look.setBackground(QColor("#f0e442"))
         look.setForeground(QColor("black"))
+    elif tone == "chosen":
+        look.setBackground(QColor(95, 227, 181, 90))
     elif tone == "echoed":
         look.setBackground(QColor(240, 228, 66, 60))
     else:

@@ -9,7 +9,7 @@ from forensics_app.records.alignment import PassagePair
 from forensics_app.records.containment import MatchedPart
 from forensics_app.records.elements import FoundElement
 from forensics_app.records.origins import found_for
-from forensics_app.records.regions import Place
+from forensics_app.records.regions import Marks, Place
 from forensics_app.records.report import CitedComparison, Exhibit
 from forensics_app.records.review import Element
 from forensics_app.reporting import element_names, plates, prose, wording
@@ -86,6 +86,8 @@ class RunPlates:
             said += " An earlier work has the match too."
         if (tested := self._result.sensitivity) and tested.finding_held is False:
             said += " It did not hold when the run was repeated."
+        if marks != Marks():
+            said += " The analyst’s marks shaped this run."
         changed = "; ".join(dict.fromkeys(part.transform for part in self._parts))
         return [said, wording.share_sentence(found, marks), changed and f"In B: {changed}."]
 
