@@ -72,7 +72,7 @@ def test_a_result_names_its_changes_and_leads_from_parts_to_descriptions_and_bac
     assert "E2 · A boat in danger at night" in user.reads()
 
 
-def test_an_element_s_descriptions_are_confirmed_together_and_undone_together(user, path):
+def test_descriptions_are_judged_by_element_and_each_proposal_at_one_click(user, path):
     view = visit(user, "Review")
     keys(user, "R", ["A silo."], "Return", "E")
     judged = {c.id: c.verdict for c in stored(path, lambda case: checks(case, PICTURES))}
@@ -84,9 +84,6 @@ def test_an_element_s_descriptions_are_confirmed_together_and_undone_together(us
     assert view.tabs.tabText(0) == "Descriptions (17 of 17 checked)"
     assert all(check.verdict for check in stored(path, lambda case: checks(case, PICTURES)))
 
-
-def test_each_proposal_is_decided_at_one_click(user, path):
-    view = visit(user, "Review")
     view.tabs.setCurrentIndex(ELEMENTS)
     table = view.elements.table
     for row, column in (0, 4), (1, 4), (2, 5), (2, 4), (4, 4):
@@ -125,7 +122,7 @@ def test_three_crops_stand_together_and_a_strike_is_overruled(user, path):
     assert chart(path).elements[0].standing == "stock"
 
 
-def test_elements_are_marked_for_the_next_run(user, path):
+def test_elements_are_marked_for_a_run_whose_finding_shows_while_it_goes_on(user, path):
     view = visit(user, "Mark")
     view.tools.setCurrentIndex(3)
     user.fill("Name of the element", "the lamp")
@@ -139,8 +136,6 @@ def test_elements_are_marked_for_the_next_run(user, path):
     (span,) = stored(path, lambda case: case.drafts.marks(3, 4)).b.passages
     assert builders.RETELLING[span.start : span.end] == "A harbour town"
 
-
-def test_the_finding_is_shown_while_the_run_goes_on(user, path):
     visit(user, "Compare")
     pairing, shown = user.window.pairing, threading.Event()
     pairing.choose(2, 1)

@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from forensics_app.gui.shell.catalogue import run_captions
 from forensics_app.records.regions import Box, Marks, WorkMarks
-from tests.cases import add_result
+from forensics_app.store.case import Case
+from tests.cases import add_result, filled_case
 
 
-def test_any_view_is_copied_as_a_picture(analyst):
+def test_views_are_copied_as_pictures_and_plates_are_exported(analyst, tmp_path):
     analyst.menu("Compare")
     analyst.wait()
     pane, at = analyst.window.compare.evidence.a.picture, QPoint(20, 20)
@@ -26,8 +27,6 @@ def test_any_view_is_copied_as_a_picture(analyst):
     analyst.menu("Copy the page as a picture")
     assert QApplication.clipboard().image().width() == 2 * analyst.window.pages.width()
 
-
-def test_plates_are_exported_from_the_window(analyst, tmp_path):
     analyst.menu("Export plates…")
     analyst.fill("Of", "R1")
     analyst.press("Export…")
@@ -46,9 +45,9 @@ def test_the_manual_opens_at_the_glossary_and_its_links_lead_on(user):
     manual.close()
 
 
-def test_reruns_are_told_apart(analyst):
-    case = analyst.bench.case
-    add_result(case, 1, 2, marks=Marks(WorkMarks(masks=(Box(0, 0, 0.2, 0.2),))))
-    captions = run_captions(case.runs.select(), {3: 19})
-    assert captions[3].startswith("R3 · EX-1 against EX-2 · rerun of R2 · masks · with 19 other")
-    assert "rerun" not in captions[2]
+def test_reruns_are_told_apart(tmp_path):
+    with Case.open(filled_case(tmp_path)) as case:
+        add_result(case, 1, 2, marks=Marks(WorkMarks(masks=(Box(0, 0, 0.2, 0.2),))))
+        captions = run_captions(case.runs.select(), {2: 19})
+    assert captions[2].startswith("R2 · EX-1 against EX-2 · rerun of R1 · masks · with 19 other")
+    assert "rerun" not in captions[1]

@@ -68,7 +68,7 @@ class StruckElements(QWidget):
         for element in filtration.elements if filtration else ():
             claims = (p for p in filtration.phrases if p.column == "common") if filtration else ()
             own = (p for p in claims if element.element in p.description.elements)
-            self._rows += [(element, one) for one in (element, *own)]
+            self._rows += [(element, element), *((element, one) for one in own)]
         self._chart = Chart()
         self._read_chart()
         self._choose(0)

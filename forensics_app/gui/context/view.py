@@ -197,7 +197,7 @@ class Controls(QWidget):
             for control in controls.works
         ]
         if (run := pairing.run) and (rank := controls.distance):
-            own = ranked(pairing.result and pairing.result.matched_distance, run.distance)
+            own = ranked(pairing.result.matched_distance if pairing.result else None, run.distance)
             accused = Tile(run.b.id, run.b.name, (own, "B"), stands_out=True)
             tiles.insert(rank.total - rank.beaten, accused)
         return tiles

@@ -147,7 +147,7 @@ def _title(cut: Cut) -> str:
         if cut.upright and cut.place and plates.is_turned(cut.place.outline)
         else ""
     )
-    return ", ".join(filter(None, (cut.title, cut.place and cut.place.citation, turned)))
+    return ", ".join(filter(None, (cut.title, cut.place.citation if cut.place else "", turned)))
 
 
 def _cut_out(cut: Cut) -> Loaded | None:

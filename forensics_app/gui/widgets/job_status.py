@@ -97,5 +97,7 @@ class JobList(_JobControls):
                 self.list.clear()
         for number, job in enumerate(self._jobs.listed):
             item = self.list.topLevelItem(number) or QTreeWidgetItem(self.list, [job.title])
-            item.setText(1, " · ".join(filter(None, (job.in_words(), job.active and job.finding))))
+            item.setText(
+                1, " · ".join(filter(None, (job.in_words(), job.finding if job.active else "")))
+            )
             item.setToolTip(1, job.fault and tip(job.fault))

@@ -32,11 +32,12 @@ class Manual(QDialog):
         files = sorted(shipped_folder("docs").glob("*.md"), key=_order)
         self._pages = {file.stem: file.read_text(encoding="utf-8") for file in files}
         self.search = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
-        self.contents, self.page = QListWidget(wordWrap=True), _Page(openLinks=False)
+        self.contents, self.page = QListWidget(), _Page(openLinks=False)
         for widget, name in (self.search, "Search"), (self.contents, "Pages"), (self.page, "Page"):
             widget.setAccessibleName(name)
         self.contents.addItems([text.split("\n")[0].lstrip("# ") for text in self._pages.values()])
         self.contents.setSpacing(2)
+        self.contents.setWordWrap(True)
         self.page.document().setDocumentMargin(16)
         left = panel(column(self.search, self.contents))
         self.setLayout(column(split("", (left, 1), (self.page, 4)), margin=8))

@@ -119,7 +119,7 @@ class RunPlates:
         return self._plate("elements", whose, self._wholes(marks), [f"{key}.", _LINES])
 
     def _overlays(self, part: MatchedPart, which: str) -> Iterator[Plate]:
-        a, b = (exhibit.work and exhibit.work.picture for exhibit in self._works)
+        a, b = map(_picture, self._works)
         assert a is not None and b is not None
         outlines = (
             [Mark("match", one) for one in (outline, *plates.repeats(part, letter))]
@@ -171,7 +171,7 @@ class RunPlates:
 
     def _cut(self, heading: str, exhibit: Exhibit, place: Place, note: str, upright: bool) -> Panel:
         """A passage, or a detail; or the whole picture, for a place with no outline."""
-        if (picture := exhibit.work and exhibit.work.picture) is None:
+        if (picture := _picture(exhibit)) is None:
             letter: plates.Letter = "A" if exhibit is self._cited.a else "B"
             alignment = self._alignment if exhibit in self._works else None
             note = "; ".join(filter(None, (place.citation, note)))
@@ -211,6 +211,10 @@ def passages_plate(
     title = f"Passages {pair.id}: {wording.MATCH_NAMES[pair.likeness]}"
     key = "Marked words are in both passages." if pair.a.shared else ""
     return Plate(f"passages-{pair.id}", title, panels, (*caption, key), source)
+
+
+def _picture(exhibit: Exhibit) -> Image.Image | None:
+    return exhibit.work.picture if exhibit.work else None
 
 
 def _named(exhibit: Exhibit) -> str:

@@ -44,7 +44,9 @@ class Plate:
     def words(self) -> str:
         """All that it says, for readers who cannot see it."""
         panels = (
-            ": ".join(filter(None, (one.heading, one.note, one.passage and one.passage.text)))
+            ": ".join(
+                filter(None, (one.heading, one.note, one.passage.text if one.passage else ""))
+            )
             for one in self.panels
         )
         return "\n".join(filter(None, (self.title, *panels, *self.caption, self.source)))
