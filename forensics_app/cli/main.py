@@ -16,6 +16,7 @@ from forensics_app.cli import (
     cross,
     custody,
     elements,
+    exhibits,
     installation,
     matter,
     measure,
@@ -36,7 +37,7 @@ _PANELS: dict[str, tuple[Command, ...]] = {
     ),
     "Review and report": (
         *(review.review, elements.elements, matter.opinion, matter.profile),
-        *(report.plan, report.report, report.disclosure, report.finalise),
+        *(report.plan, report.report, report.disclosure, report.finalise, exhibits.exhibits),
     ),
     "Keep a case": (
         *(matter.new, matter.matter, works.add, works.works),
