@@ -96,7 +96,8 @@ class Candidates:
         if None in some:
             yield None, self.work
         parts = [part for part in some if part]
-        for part, work in self._each(parts, _SCREENED_SIDE):
+        yield from ((part, text) for part in parts if (text := self._texts.get(part)))
+        for part, work in self._each([p for p in parts if p not in self._texts], _SCREENED_SIDE):
             if part.kind == "text":
                 self._texts[part] = work
             yield part, work

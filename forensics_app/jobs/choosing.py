@@ -126,22 +126,25 @@ class _Chooser:
         return examined
 
     def _ranked(
-        self, kind: Kind, of_a: list[Candidate], of_b: list[Candidate]
+        self, kind: Kind, of_a: list[Candidate], of_b: list[Candidate], wide: bool = False
     ) -> list[tuple[int, int, bool]]:
-        """Each pair's places, the closest first, and whether the screen finds it telling."""
-        medium, swapped = medium_of(kind), len(of_a) > len(of_b)
+        """Each pair's places, the closest first, and whether the screen finds it telling.
+
+        A text in another language starts it again, with the screen that sees translations.
+        """
+        screen, swapped = medium_of(kind).screen(self._toolkit), len(of_a) > len(of_b)
+        screen = screen.widened() if wide else screen
         few, many = (self._a, of_a), (self._b, of_b)
         if swapped:
             few, many = many, few
-        screen, pairs, scores = medium.screen(self._toolkit), [], []
-        queries = {
-            place: screen.query(screen.prepare(work, close=True)(waiting))
-            for place, work, waiting in self._screened(*few)
-        }
-        if not queries:
-            return []
-        for place, work, waiting in self._screened(*many):
-            index = screen.prepare(work)(waiting)
+        queries, pairs, scores = {}, [], []
+        for place, work, waiting in self._screened(*few):
+            if "widens" in (index := screen.prepare(work, close=True)(waiting)) and not wide:
+                return self._ranked(kind, of_a, of_b, wide=True)
+            queries[place] = screen.query(index)
+        for place, work, waiting in self._screened(*many) if queries else ():
+            if "widens" in (index := screen.prepare(work)(waiting)) and not wide:
+                return self._ranked(kind, of_a, of_b, wide=True)
             for own, query in queries.items():
                 pairs.append((place, own) if swapped else (own, place))
                 scores.append(query.score(index))

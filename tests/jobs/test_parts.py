@@ -25,6 +25,7 @@ from tests import builders
 from tests.analysis.pictures.scenes import scene
 from tests.cases import add, result_for
 from tests.intake.samples import LINES, flag, needs_tesseract, pdf, saved, scanned_page, zipped
+from tests.portfolios import tale, yarn
 
 ART, OTHER = scene(1, (240, 180), 90), scene(2, (240, 180), 90)
 NOTHING = Containment("none", "Nothing matches.")
@@ -76,6 +77,13 @@ def test_the_screen_leads_to_the_page_that_examining_every_page_gives(chosen, mo
     monkeypatch.setattr(choosing, "_UNSCREENED", 4)
     monkeypatch.setattr(choosing, "_CLOSEST", 4)
     assert screened == chosen(*files) and screened[1].page == 4
+
+
+@pytest.mark.model
+def test_a_text_is_found_among_the_files_of_an_archive(chosen):
+    packed = zipped({f"{n}.txt": yarn(n) for n in range(4)} | {"2.txt": f"{yarn(2)} {tale(9)}"})
+    _, b, survey = chosen(tale(9).encode(), packed)
+    assert (b.citation, survey) == ("b › 2.txt", Survey(1, 4))
 
 
 def test_a_page_that_is_asked_for_is_the_only_one(chosen):
