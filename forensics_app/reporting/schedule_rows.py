@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
 from PIL import Image
 
+from forensics_app.ccdae import geometry
 from forensics_app.records.regions import Outline, bounds
 from forensics_app.records.schedule import Place, Use
 from forensics_app.records.uses import ScheduleContent
@@ -14,6 +16,7 @@ from forensics_app.reporting.assets import Assets
 MOST_ROWS = 400  # a table of thousands takes gigabytes to set; the spreadsheets hold them all
 
 _SMALL = 0.5  # of a picture's side: a match that spans less, either way, gets a close-up
+_WHOLE, _MOST_OUTLINES = 0.98, 4
 _MARGIN = 0.06  # of the match's own size, around it in a close-up
 
 
@@ -34,7 +37,7 @@ def rows(content: ScheduleContent, assets: Assets, width: float, height: float) 
         return work.picture if work else None
 
     def outlined(whole: Image.Image | None, place: Place) -> plates.Plate | None:
-        callouts = [plates.Callout("part", "", outline) for outline in place.outlines]
+        callouts = [plates.Callout("part", "", outline) for outline in _drawn(place)]
         return whole and plates.plate(assets, whole, width, height, callouts)
 
     for number, use in enumerate(content.schedule.uses[:MOST_ROWS], 1):
@@ -43,11 +46,22 @@ def rows(content: ScheduleContent, assets: Assets, width: float, height: float) 
         yield Row(number, use, outlined(a, use.a), outlined(b, use.b), close_up)
 
 
+def _drawn(place: Place) -> tuple[Outline, ...]:
+    """Many outlines would hide so small a picture, and one around the whole adds nothing."""
+    if place.share >= _WHOLE:
+        return ()
+    if len(place.outlines) <= _MOST_OUTLINES:
+        return place.outlines
+    around = geometry.hull(np.array(sum(place.outlines, ())))
+    return (tuple((x, y) for x, y in around.tolist()),)
+
+
 def close_frame(place: Place) -> Outline:
-    """Two corners of a box around the match. Empty where it is large enough as it is."""
+    """Two corners of a box around the match, or one of its many repeats. Empty if it is large."""
     if not place.outlines:
         return ()
-    box = bounds(tuple(corner for outline in place.outlines for corner in outline))
+    is_pattern = len(place.outlines) > _MOST_OUTLINES
+    box = bounds(place.outlines[0] if is_pattern else sum(place.outlines, ()))
     width, height = box.right - box.left, box.bottom - box.top
     if min(width, height) >= _SMALL:
         return ()

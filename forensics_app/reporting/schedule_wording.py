@@ -52,9 +52,11 @@ def passages(use: Use, side: str, most: int = 3) -> str:
 
 
 def extent_sentence(use: Use) -> str:
-    """How much matched, and how it was changed."""
+    """How much matched, and how it was changed. A scale is left out: it is of pixels, and a page
+    has as many as it was drawn with."""
     shares = wording.share_sentence(containment(use))
-    return f"{shares} In B: {use.transform.rstrip('.')}." if use.transform else shares
+    changes = ", ".join(one for one in use.transform.split(", ") if not one.endswith(" size"))
+    return f"{shares} It is {changes}." if changes else shares
 
 
 def found_sentence(schedule: Schedule) -> str:
@@ -64,8 +66,8 @@ def found_sentence(schedule: Schedule) -> str:
     if matches:
         of_a, in_b = len({use.a.work for use in matches}), len({use.b.work for use in matches})
         said = (
-            f"The search found {count(len(matches), 'use')}: of {of_a:,} of the claimant’s {a}, "
-            f"in {in_b:,} of the accused side’s {b}."
+            f"The search found {count(len(matches), 'use')}. The matches are with {of_a:,} of the "
+            f"claimant’s {a}, and lie in {in_b:,} of the accused side’s {b}."
         )
     else:
         said = f"The search found no use of the claimant’s {a} in the accused side’s {b}."
@@ -89,7 +91,7 @@ def marks_sentence(marks: Mapping[int, HitMark], rows: int) -> str:
 def counts_sentences(schedule: Schedule) -> list[str]:
     """What became of every file of each side, and how the prior art was used."""
     sentences = [
-        f"{whose} side is {side.name}. {search_wording.counts_sentence(side)}"
+        f"{whose} side is “{side.name}”. {search_wording.counts_sentence(side)}"
         for whose, side in (
             ("The claimant’s", schedule.claimant),
             ("The accused", schedule.accused),

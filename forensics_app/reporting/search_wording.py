@@ -1,6 +1,7 @@
 """Plain sentences for a search, shared by its exports, the window and the terminal."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from os.path import commonprefix
 
 from forensics_app.records.containment import Containment
 from forensics_app.records.schedule import Side
@@ -23,18 +24,34 @@ ORDER = (
 )
 OUTCOMES = {"duplicate": "duplicate", "failed": "failed", "screened_out": "screened out"}
 
+_BRIEF, _KEPT_BEFORE = 24, 8  # characters
 _MOST_NAMED = 5
 _MOST_LEFT_OUT = 20
 
 
-def title(member: Member) -> str:
-    return f"{member.label} ({member.name})" if member.label else member.name
+def title(member: Member, name: str = "") -> str:
+    """`name` stands in for the file's own."""
+    name = name or member.name
+    return f"{member.label} ({name})" if member.label else name
 
 
 def shortened(member: Member, characters: int) -> str:
     """Its title, less the middle of a long one: the files of a production differ at their ends."""
     whole, half = title(member), characters // 2
     return whole if len(whole) <= characters else f"{whole[:half]}…{whole[-half:]}"
+
+
+def brief_names(members: Iterable[Member]) -> dict[str, str]:
+    """For a narrow column: a long name starts near where it parts from the others."""
+    names = sorted({member.name for member in members})
+    brief = {}
+    for n, name in enumerate(names):
+        beside = names[max(n - 1, 0) : n] + names[n + 1 : n + 2]
+        starts = (commonprefix([name, other]) for other in beside)  # noqa: RUF071 (not paths)
+        shared = max(map(len, starts), default=0)
+        start = shared - _KEPT_BEFORE if len(name) > _BRIEF else 0
+        brief[name] = f"…{name[start:]}" if start > 3 else name
+    return brief
 
 
 def caption(entry: SearchEntry, rerun: str = "") -> str:

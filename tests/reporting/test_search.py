@@ -99,3 +99,14 @@ def test_each_hit_is_set_against_the_best_of_that_many(content):
     assert "120 beats the best unmatched work’s 5" in words.against_baseline(match, baseline)
     said = words.against_baseline(stranger, baseline)
     assert "3 does not beat" in said and "is within" in said and "not validated" in said
+
+
+def test_a_long_name_keeps_what_tells_it_from_the_others():
+    names = [f"DEFENDANT-PRODUCTION-VOL-{n}-spring catalogue.pdf" for n in ("017", "018")]
+    brief = words.brief_names(Member(name) for name in (*names, "fox.png", "fox.jpg"))
+    assert sorted(brief.values()) == [
+        "fox.jpg",
+        "fox.png",
+        "…N-VOL-017-spring catalogue.pdf",
+        "…N-VOL-018-spring catalogue.pdf",
+    ]

@@ -12,14 +12,14 @@ from forensics_app.gui.widgets.theme import colours
 from forensics_app.records.schedule import Schedule, Use
 from forensics_app.records.search import Member
 from forensics_app.reporting import schedule_wording as words
-from forensics_app.reporting.search_wording import title
+from forensics_app.reporting.search_wording import brief_names, title
 from forensics_app.reporting.wording import count
 
 _Role = Qt.ItemDataRole
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 
-_COLUMN_WIDTH, _SIDE_WIDTH = 104, 170
+_COLUMN_WIDTH, _SIDE_WIDTH = 112, 170
 _MOST_PAGES, _MOST_HINTED = 3, 12
 
 
@@ -30,6 +30,7 @@ class _Cells(QAbstractTableModel):
         self.uses: tuple[Use, ...] = ()
         self.down: list[Member] = []
         self.across: list[Member] = []
+        self._names: dict[str, str] = {}
         self.numbers: dict[tuple[int, int], list[int]] = {}  # of each cell's rows, from 0
 
     def fill(self, schedule: Schedule | None, everything: bool) -> None:
@@ -41,6 +42,7 @@ class _Cells(QAbstractTableModel):
             down |= {one.sha256: one for one in words.files(schedule.claimant)}
             across |= {one.sha256: one for one in words.files(schedule.accused)}
         self.down, self.across = list(down.values()), list(across.values())
+        self._names = brief_names(self.down) | brief_names(self.across)
         row, column = ({key: n for n, key in enumerate(side)} for side in (down, across))
         self.numbers = defaultdict(list)
         for number, use in enumerate(self.uses):
@@ -58,9 +60,9 @@ class _Cells(QAbstractTableModel):
         member = (self.across if is_across else self.down)[section]
         if role == _Role.DisplayRole and is_across:
             room = self._view.columnWidth(section) - 12
-            return f"{member.label}\n{self._fitted(member.name, room)}"
+            return f"{member.label}\n{self._fitted(member, room)}"
         if role == _Role.DisplayRole:
-            return self._fitted(f"{member.label}  {member.name}", _SIDE_WIDTH)
+            return f"{member.label}  {self._fitted(member, _SIDE_WIDTH)}"
         return tip(title(member)) if role == _Role.ToolTipRole else None
 
     def data(self, index: _Index, role: int = 0) -> Any:
@@ -84,7 +86,8 @@ class _Cells(QAbstractTableModel):
                 return tint
         return None
 
-    def _fitted(self, name: str, width: int) -> str:
+    def _fitted(self, member: Member, width: int) -> str:
+        name = self._names[member.name]
         return self._view.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, width)
 
 

@@ -27,13 +27,13 @@ from forensics_app.validation.published import published_results
 
 _ROWS = {
     "Row": 48,
-    "A, the claimant’s": 180,
-    "B, the accused": 200,
-    "Place in B": 100,
+    "A, the claimant’s": 210,
+    "B, the accused": 210,
+    "Place in B": 96,
     "Mark": 76,
+    "Finding": 240,
     "Of A": 66,
     "Of B": 66,
-    "Finding": 216,
 }
 _HINTS = {
     "Mark": MARK_HINT,
@@ -41,7 +41,7 @@ _HINTS = {
     "Of B": "The share of B’s page, picture or words that matched",
 }
 _LEFT_OUT = {"File": 300, "Side": 80, "Outcome": 110, "Why": 400}
-_LEAST_SPAN = 0.4  # of the pane, for a match that would be smaller
+_LEAST_SPAN = 0.6  # of the pane, for a match that would be smaller
 
 
 class CrossView(QWidget):
@@ -78,10 +78,10 @@ class CrossView(QWidget):
         tables = {"Rows": self.rows, "Not analysed": self.left_out}
         self._tabs = tabbed("The rows and files of the schedule", tables)
         grid = panel(column((self.grid, 1), self.everything))
-        listed = split("schedule rows", (grid, 1), (self._tabs, 1), upright=True)
-        beneath = panel(column(self.marking, (self.detail, 1)))
-        chosen = split("schedule pair", (self.pair, 5), (beneath, 3), upright=True)
-        body = split("schedule", (listed, 11), (chosen, 9))
+        above = split("schedule grid", (grid, 11), (self.pair, 9))
+        beside = panel(column(self.marking, (self.detail, 1)))
+        beneath = split("schedule rows", (self._tabs, 7), (beside, 3))
+        body = split("schedule", (above, 4), (beneath, 3), upright=True)
         advice = "Press New schedule to look for many works on every page of many files."
         found = panel(column(self.counts, self.warnings, (body, 1)))
         self._pages = stack(empty_state("No schedule yet", advice), found)
@@ -217,16 +217,21 @@ def _description(use: Use | None, shown: Shown) -> str:
 
 
 def _rows(shown: Shown) -> Iterator[list[Cell]]:
-    for number, use in enumerate(shown.schedule.uses, 1):
-        place = use.b.citation or words.passages(use, "b")
+    uses = shown.schedule.uses
+    names = search_wording.brief_names(place.work for use in uses for place in (use.a, use.b))
+    for number, use in enumerate(uses, 1):
+        a, b = (search_wording.title(one.work, names[one.work.name]) for one in (use.a, use.b))
+        first = use.passages[0].b.citation if use.passages else ""
         yield [
             Cell(str(number), number),
-            Cell(words.cited(use.a), hint=words.cited(use.a)),
-            Cell(search_wording.title(use.b.work), hint=words.cited(use.b)),
-            Cell(place, use.b.page or 0, place),
+            Cell(", ".join(filter(None, (a, use.a.citation))), hint=words.cited(use.a)),
+            Cell(b, hint=words.cited(use.b)),
+            Cell(
+                use.b.citation or first, use.b.page or 0, use.b.citation or words.passages(use, "b")
+            ),
             mark_cell(shown.marks.get(number)),
-            *(Cell(percent(share), share) for share in (use.a.share, use.b.share)),
             Cell(words.finding(use), hint=words.finding(use)),
+            *(Cell(percent(share), share) for share in (use.a.share, use.b.share)),
         ]
 
 

@@ -14,6 +14,7 @@ from forensics_app.gui.widgets.layout import column, panel, row, split
 from forensics_app.gui.widgets.plain import Choice, Label, button, reader, tip
 from forensics_app.gui.widgets.tables import TickList, table
 from forensics_app.jobs.bundle import export_bundle
+from forensics_app.jobs.cross_replay import replay_schedule, schedule_ids
 from forensics_app.jobs.disclosure import disclosure
 from forensics_app.jobs.load import cited_run
 from forensics_app.jobs.references import run_references
@@ -76,7 +77,7 @@ class CustodyView(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        self.replay.setEnabled(bool(self._bench.finished_runs))
+        self.replay.setEnabled(bool(self._bench.finished_runs) or self._bench.has_searches)
         self.bundle.setEnabled(self._bench.can_export)
         if self._bench.is_open and self.isVisible():
             read = partial(_read_page, self._bench.case, self._page)
@@ -120,12 +121,14 @@ class CustodyView(QWidget):
                 run_again(self._pairing, run, f"The new run of {run.label}")
 
     def _show_replays(self, runs: list[Run], replays: list[Replayed]) -> None:
-        pairs = zip(runs, replays, strict=True)
+        pairs = zip(runs, replays, strict=False)  # the schedules come after them
         self._outdated = [run for run, replay in pairs if replay.outcome == "other_method"]
         self.renew.setVisible(bool(self._outdated) and self._bench.writable)
         agreeing = sum(replay.outcome == "agrees" for replay in replays)
         lines = [" ".join((f"{each.run}:", each.summary, *each.differences)) for each in replays]
         verdict = f"Replay agrees with {agreeing:,} of {count(len(replays), 'run')}."
+        if not replays:
+            verdict = "The case has no run or schedule to replay."
         if self._outdated:
             verdict += f" It cannot check {count(len(self._outdated), 'run')} of another method."
         self._conclude(verdict, lines, any(replay.outcome == "differs" for replay in replays))
@@ -141,8 +144,11 @@ class CustodyView(QWidget):
 def _replays(bench: Workbench, case: Case, runs: list[Run], progress: Progress) -> list[Replayed]:
     call = partial(bench.worker.call, progress=progress, device=bench.request.settings.device)
     return [
-        call(replay, cited_run(case, run.id), references=run_references(case, run.id))
-        for run in runs
+        *(
+            call(replay, cited_run(case, run.id), references=run_references(case, run.id))
+            for run in runs
+        ),
+        *(call(replay_schedule, case.path, search_id) for search_id in schedule_ids(case)),
     ]
 
 

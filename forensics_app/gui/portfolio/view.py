@@ -197,15 +197,16 @@ def _description(hit: Hit, shown: Shown) -> str:
 
 
 def _hit_rows(shown: Shown) -> Iterator[list[Cell]]:
+    names = words.brief_names(hit.work for hit in shown.search.hits)
     for rank, hit in enumerate(shown.search.hits, 1):
         found, twins, score = hit.containment, len(hit.near_identical), hit.screen_score
-        title = words.title(hit.work)
+        title = words.title(hit.work, names[hit.work.name])
         if twins and hit.best_of_group:
             title += f" and {twins:,} like it"
         thumbnail = shown.thumbnails.get(hit.work.work_id or 0)
         yield [
             Cell(str(rank), rank),
-            Cell(title, None, f"{title}\n{hit.work.path}", thumbnail),
+            Cell(title, None, f"{words.title(hit.work)}\n{hit.work.path}", thumbnail),
             mark_cell(shown.marks.get(rank)),
             Cell(words.finding(hit), hint=words.finding(hit)),
             *(Cell(percent(share), share) for share in (found.share_of_a, found.share_of_b)),
