@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -95,7 +95,8 @@ def export_unstored(
     force: bool,
 ) -> tuple[str, ...]:
     """Exports a schedule that has no case. The last three arguments are those of `replacing`."""
-    part = _sparing(partial(file_part, ask_password=ask_password))
+    once_a_file = cache(ask_password) if ask_password else None
+    part = _sparing(partial(file_part, ask_password=once_a_file))
     content = ScheduleContent(schedule, datetime.now(UTC), part, validation=published_results())
     with replacing(path, inputs, what, force) as file:
         return _write(content, file, form, options, silent)
