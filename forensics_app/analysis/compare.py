@@ -4,16 +4,21 @@ import platform
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from importlib import metadata
+from typing import Any
 
 from forensics_app import __version__
+from forensics_app.analysis.descriptions.citing import Identifiers, cited_elements
 from forensics_app.analysis.descriptions.ladder import build_ladder
-from forensics_app.analysis.distance import Pair, measure
-from forensics_app.analysis.medium import NO_CLOSE_UPS, close_ups_of, medium_of, pairing_of, view
+from forensics_app.analysis.descriptions.words import listed
+from forensics_app.analysis.distance import Pair, measure, ticking
+from forensics_app.analysis.matched import measure_matched
+from forensics_app.analysis.medium import Pairing, medium_of, pairing_of, view
 from forensics_app.analysis.method import current_method
 from forensics_app.analysis.prompts import distance_prompts, ladder_prompts_in_words
 from forensics_app.models.hub import PUBLISHED
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.containment import Containment
+from forensics_app.records.elements import matched_distance
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.measurement import Measurement
 from forensics_app.records.progress import Progress, Step, silent
@@ -22,10 +27,9 @@ from forensics_app.records.result import Comparison, Provenance, ViewRef
 from forensics_app.records.work import Work, WorkRef
 
 _LIBRARIES = ("torch", "transformers", "tokenizers", "numpy", "pillow", "opencv-python-headless")
-_PART_NOT_DESCRIBED = (
-    "No description of both works qualifies, although a part of them matches. The descriptions "
-    "are of the whole works, in which the model can miss a small part; a run with that part "
-    "marked as a region describes it."
+_NOTHING_CITED = (
+    "Nothing is cited, because no description of a part of either work passed the model’s check. "
+    "That is no sign that the works are alike, or that they differ."
 )
 
 
@@ -53,22 +57,10 @@ def _compare(
     progress: Progress,
     earlier: Sequence[Work],
 ) -> Comparison:
-    settings = request.settings
+    settings, pairing = request.settings, pairing_of(a, b)
     view_a, view_b = view(a, request.marks.a), view(b, request.marks.b)
     describer = toolkit.prepare_describer(progress)
-    prompts, measurement, ladder, containment = dict[str, str](), None, None, None
-    if request.only != "containment":
-        measurement = measure(view_a, view_b, toolkit, settings, progress)
-    if request.only != "distance":
-        progress(Step("Looking for one work in the other"))
-        containment = find_containment(a, b, request, toolkit, progress, earlier)
-    close_ups = NO_CLOSE_UPS
-    if request.only is None:
-        close_ups = close_ups_of((a, b), request.marks, containment)
-        ladder = build_ladder(
-            view_a, view_b, toolkit, settings, progress, whole=(a, b), close_ups=close_ups
-        )
-        prompts = ladder_prompts_in_words(view_a, view_b, settings)
+    prompts = {} if request.only else ladder_prompts_in_words(view_a, view_b)
     provenance = Provenance(
         WorkRef.of(a),
         WorkRef.of(b),
@@ -79,12 +71,40 @@ def _compare(
         method=current_method(),
         views=(ViewRef.of(view_a, a), ViewRef.of(view_b, b)),
     )
-    result = Comparison(provenance, None, ladder, containment, views=(view_a, view_b))
-    if measurement:
+    result = Comparison(provenance, views=(view_a, view_b))
+    if request.only != "distance":
+        progress(Step("Looking for one work in the other"))
+        found = find_containment(pairing, (a, b), request, toolkit, progress, earlier)
+        result = replace(result, containment=found)
+    if request.only != "containment":
+        parts = pairing.matched_parts((a, b), request.marks, earlier, toolkit, progress)
+        (matched,) = measure_matched([parts], toolkit, settings, progress)
+        result = replace(result, matched=matched, matched_distance=matched_distance(matched))
+        measurement = measure(view_a, view_b, toolkit, settings, progress)
         result = with_distance(result, measurement, (a, b), (view_a, view_b))
-    if ladder and any(close_ups) and not any(level.common for level in ladder):
-        result = replace(result, warnings=(*result.warnings, _PART_NOT_DESCRIBED))
+    if request.only is None:
+        result = _with_elements(result, pairing, (a, b), toolkit, progress)
     return result
+
+
+def _with_elements(
+    result: Comparison, pairing: Pairing[Any], works: Pair, toolkit: Toolkit, progress: Progress
+) -> Comparison:
+    request, found = result.provenance.request, result.containment
+    assert found is not None
+    drafts = pairing.elements(works, request, found, toolkit, progress)
+    elements = cited_elements(drafts, toolkit, ticking(progress, "Scoring the descriptions"))
+    claims = [one for element in elements for one in element.descriptions]
+    ladder = build_ladder(claims, Identifiers(claims), request.settings.focus)
+    warnings = result.warnings
+    if not claims:
+        faults = (medium_of(one.kind).why_featureless(one) for one in result.views)
+        causes = [
+            f"{work.name} {fault}" for work, fault in zip(works, faults, strict=True) if fault
+        ]
+        cause = f"Nothing is cited, because {listed(causes)}." if causes else _NOTHING_CITED
+        warnings += (cause,)
+    return replace(result, elements=elements, ladder=ladder, warnings=warnings)
 
 
 def with_distance(
@@ -140,14 +160,19 @@ def library_versions() -> dict[str, str]:
 
 
 def find_containment(
-    a: Work,
-    b: Work,
+    pairing: Pairing[Any],
+    works: Pair,
     request: Request,
     toolkit: Toolkit,
     progress: Progress,
     earlier: Sequence[Work],
 ) -> Containment:
-    return pairing_of(a, b).containment((a, b), request, earlier, toolkit, progress)
+    """The finding is told at once. A search that finds nothing is spared the curves."""
+    found = pairing.containment(works, request, earlier, toolkit, progress)
+    progress(Step("Measuring the parts", finding=found.reason))
+    if found.match is None and request.only:
+        return found
+    return replace(found, curves=pairing.directed_curves(works, request, found, toolkit, progress))
 
 
 def _cautions(work: Work, its_view: Work) -> list[str]:

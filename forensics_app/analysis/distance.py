@@ -1,6 +1,7 @@
 """The conceptual distance: sample descriptions from both works, and score all under both."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,6 +22,15 @@ Pair = tuple[Work, Work]
 def ticking(progress: Progress, stage: str) -> Tick:
     progress(Step(stage))
     return lambda done, total: progress(Step(stage, done, total))
+
+
+def brief_settings(settings: Settings, samples: int = 8, max_tokens: int = 14) -> Settings:
+    """For parts of works, of which there are many and less is to be said."""
+    return replace(
+        settings,
+        samples=min(settings.samples, samples),
+        max_tokens=min(settings.max_tokens, max_tokens),
+    )
 
 
 def measure(

@@ -10,12 +10,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 
-from forensics_app.models.prompt import Prompt
-from forensics_app.records.containment import Containment, Match
+from forensics_app.analysis.parts import DraftElement, Part, PartPair
+from forensics_app.records.containment import Containment, DirectedCurves, Match
+from forensics_app.records.elements import FoundElement
 from forensics_app.records.filtration import Precedent
 from forensics_app.records.progress import Progress
 from forensics_app.records.references import Reference
-from forensics_app.records.regions import Marks, WorkMarks
+from forensics_app.records.regions import Marks, Place, WorkMarks
 from forensics_app.records.request import Focus, Request
 from forensics_app.records.work import Kind, Work
 
@@ -32,11 +33,6 @@ Paired = TypeVar("Paired", bound=Work, contravariant=True)
 LEAST_SHARE = 0.15  # of a match, for an earlier work to be listed as its precedent
 MOST_OF_IT = 0.6  # for that work to account for it
 
-CloseUps = tuple[tuple[Work, ...], tuple[Work, ...]]
-"""Small matched parts, cut out of A and out of B. In a whole work the model misses them."""
-
-NO_CLOSE_UPS: CloseUps = ((), ())
-
 MatchSearch = Callable[[Any, WorkMarks, Progress], tuple[float | None, Match | None]]
 """Searches a work for A. Gives the strength, None if it has none, and the match that is found."""
 
@@ -45,11 +41,7 @@ MatchSearch = Callable[[Any, WorkMarks, Progress], tuple[float | None, Match | N
 class Question:
     text: str
     opening: str
-    place: str = ""  # where its answers lie, as in "a boat | in the foreground"
-    joint: bool = False  # it is also put to both works at once
-
-    def put_to(self, work: Work | None) -> Prompt:
-        return Prompt(work, self.text, self.opening)
+    claim: str = "{}"  # what an answer comes to
 
 
 @dataclass(frozen=True)
@@ -62,7 +54,7 @@ class Prompts:
 
     distance: Mapping[Focus | None, Sequence[tuple[str, str]]]
     fit: tuple[str, str]  # under which the ladder's descriptions are scored
-    gathering: Mapping[Focus | None, Sequence[Question]]  # whose answers give the ladder's atoms
+    elements: Sequence[Question]  # put to each element; listed for the method's record
     checks: Sequence[str]  # {} is the description
 
 
@@ -96,11 +88,36 @@ class Pairing(Protocol[Paired]):
         toolkit: Toolkit,
         progress: Progress,
     ) -> Containment:
-        """Locates each work in the other, and tests what it finds with the directed curves."""
+        """Locates each work in the other, and checks what it finds against the descriptions."""
 
-    def close_ups(
-        self, works: tuple[Paired, Paired], marks: Marks, found: Containment
-    ) -> CloseUps: ...
+    def directed_curves(
+        self,
+        works: tuple[Paired, Paired],
+        request: Request,
+        found: Containment,
+        toolkit: Toolkit,
+        progress: Progress,
+    ) -> DirectedCurves:
+        """How much of each work's parts the other's descriptions miss. They make no finding."""
+
+    def matched_parts(
+        self,
+        works: tuple[Paired, Paired],
+        marks: Marks,
+        earlier: Sequence[Paired],
+        toolkit: Toolkit,
+        progress: Progress,
+    ) -> list[PartPair]:
+        """The parts that correspond, or else the closest. One search for B and every control."""
+
+    def elements(
+        self,
+        works: tuple[Paired, Paired],
+        request: Request,
+        found: Containment,
+        toolkit: Toolkit,
+        progress: Progress,
+    ) -> list[DraftElement]: ...
 
     def precedents(
         self,
@@ -133,14 +150,20 @@ class Medium(Pairing[W], Protocol[W]):
     def cautions(self, view: W) -> list[str]:
         """What a reader of its descriptions must know, besides its notes."""
 
+    def why_featureless(self, view: W) -> str:
+        """Why it has no elements, worded to follow its name; empty if it may have some."""
+
     def is_abridged(self, work: W) -> bool:
         """Whether it is too long for its view to hold all of it."""
 
     def is_empty(self, work: W) -> bool:
         """Whether nothing is left of it once boilerplate is set aside."""
 
-    def excerpts(self, view: W) -> Sequence[W]:
-        """Parts to draw descriptions from, besides the whole."""
+    def cut(self, work: W, marks: WorkMarks, place: Place) -> W:
+        """What the description model is given of an element. This loads no model."""
+
+    def closest(self, view: W, other: W, toolkit: Toolkit) -> tuple[float, Part]:
+        """The part of another work that is most like an element's view, and their likeness."""
 
     def fingerprint(self, work: W) -> np.ndarray:
         """A vector whose direction a resaved or lightly edited work keeps. Zero if it is blank."""
@@ -184,8 +207,15 @@ def view(work: Work, marks: WorkMarks | None = None) -> Work:
     return made
 
 
-def close_ups_of(works: tuple[Work, Work], marks: Marks, found: Containment | None) -> CloseUps:
-    return pairing_of(*works).close_ups(works, marks, found) if found else NO_CLOSE_UPS
+def views_of(element: FoundElement, works: tuple[Work, Work], marks: Marks) -> tuple[Work, Work]:
+    """What the description model was given of a stored element. This loads no model."""
+    a, b = (
+        medium_of(work.kind).cut(work, its_marks, place)
+        if place and element.kind != "whole"
+        else view(work, its_marks)
+        for work, its_marks, place in zip(works, (marks.a, marks.b), element.places, strict=True)
+    )
+    return a, b
 
 
 class _Mixed:
@@ -199,8 +229,28 @@ class _Mixed:
     def containment(self, *_: Any, **__: Any) -> Containment:
         return Containment("not_applicable", "A picture and a text have no parts to align.")
 
-    def close_ups(self, *_: Any, **__: Any) -> CloseUps:
-        return NO_CLOSE_UPS
+    def directed_curves(self, *_: Any, **__: Any) -> DirectedCurves:
+        return DirectedCurves()
+
+    def matched_parts(
+        self, works: tuple[Work, Work], marks: Marks, *_: Any, **__: Any
+    ) -> list[PartPair]:
+        whole = Place(citation="the whole work")
+        a, b = Part(whole, view(works[0], marks.a)), Part(whole, view(works[1], marks.b))
+        return [PartPair(a, b, "closest")]
+
+    def elements(
+        self,
+        works: tuple[Work, Work],
+        request: Request,
+        found: Containment,
+        toolkit: Toolkit,
+        progress: Progress,
+    ) -> list[DraftElement]:
+        from forensics_app.analysis.descriptions.wholes import whole_element
+
+        (wholes,) = self.matched_parts(works, request.marks)
+        return whole_element(wholes, toolkit, request.settings, progress)
 
     def precedents(self, *_: Any, **__: Any) -> None:
         return None

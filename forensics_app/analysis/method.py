@@ -39,13 +39,17 @@ class MediumBars:
 class DescriberBars:
     # `close` is the median curve of unrelated paintings. A stricter one refuses copies under a
     # slogan. Of a text the answers are fainter, but its own words bear on them.
-    image: MediumBars = MediumBars(3.0, -3.0, 4.0, 9.0, CurveLimits(close=0.6, margin=0.1))
+    image: MediumBars = MediumBars(3.0, -2.0, 4.0, 7.0, CurveLimits(close=0.6, margin=0.1))
     text: MediumBars = MediumBars(2.0, -1.0, 2.0, 3.0, CurveLimits(close=0.55, margin=0.25))
+    crop_shown: float = (
+        4.0  # the yes that one of an element's crops must give; `shown` is the other's
+    )
+    second_view: float = 1.5  # the other's, where it is known to be the same thing
+    misread: float = -3.0  # below it, the whole picture gainsays what a crop seemed to show
+    changed_gap: float = 4.0  # between yes and no, where the pixels are known to differ
     style_shown: float = 5.0  # it says yes to nearly any medium that looks about right
-    style_shown_in_focus: float = 3.0
-    style_likely: float = 1.35  # enough to be worth striking as prior art, and never to be cited
     doubtful: float = 0.0  # from this margin up to `shown` the model leans to yes
-    least_ending: float = -3.0  # log-probability of a full stop after a phrase that is whole
+    elements_close: float = 0.1  # the directed curve of a work whose elements the other has
 
 
 @dataclass(frozen=True)
@@ -108,6 +112,6 @@ def _prompts() -> dict[str, str]:
         settings = Settings(focus=focus)
         for work in (picture_work(Image.new("RGB", (1, 1))), text_work("")):
             asked = {"Distance": distance_prompts(work, work, settings).in_words()["A"]}
-            for purpose, prompt in (asked | ladder_prompts_in_words(work, work, settings)).items():
+            for purpose, prompt in (asked | ladder_prompts_in_words(work, work)).items():
                 purposes.setdefault(prompt, f"{purpose} ({work.kind}, {focus or 'no focus'})")
     return {purpose: prompt for prompt, purpose in purposes.items()}

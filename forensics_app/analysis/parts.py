@@ -1,11 +1,16 @@
 """What a medium makes of two works: parts that correspond, and checked claims about them."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from forensics_app.records.elements import ElementKind, Pairedness, Presence
 from forensics_app.records.ladder import Claim, Facet
 from forensics_app.records.regions import Place
 from forensics_app.records.work import Work
+
+ONLY: tuple[Literal["only_a"], Literal["only_b"]] = ("only_a", "only_b")
+HERE = " at this place"
+"""Ends a claim that holds of an element's place alone. The check was of the words before it."""
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,10 @@
 
 from dataclasses import dataclass
 
-from forensics_app.analysis.medium import Question, medium_of, pairing_of
+from forensics_app.analysis.medium import medium_of, pairing_of
 from forensics_app.models.prompt import Prompt
 from forensics_app.records.request import Settings
-from forensics_app.records.work import Kind, Work
-
-LISTING = Question(
-    "List the things that can be seen in this image.", "In this image we can see", joint=True
-)
+from forensics_app.records.work import Work
 
 
 @dataclass(frozen=True)
@@ -49,18 +45,11 @@ def fit_prompts(a: Work, b: Work) -> PairPrompts:
     return pair_prompts(a, b, *pairing_of(a, b).prompts.fit)
 
 
-def gathering_questions(kind: Kind, settings: Settings) -> tuple[Question, ...]:
-    """The analyst's own prompt takes the place of the first."""
-    first, *rest = medium_of(kind).prompts.gathering[settings.focus]
-    if settings.prompt:
-        first = Question(settings.prompt, first.opening, joint=True)
-    return (first, *rest)
-
-
-def ladder_prompts_in_words(a: Work, b: Work, settings: Settings) -> dict[str, str]:
+def ladder_prompts_in_words(a: Work, b: Work) -> dict[str, str]:
     words = {f"Ladder fit, {name}": text for name, text in fit_prompts(a, b).in_words().items()}
     for kind in dict.fromkeys((a.kind, b.kind)):
-        for number, question in enumerate(gathering_questions(kind, settings), 1):
-            words[f"Ladder atoms, {kind} {number}"] = f"{question.text} | {question.opening} …"
-        words[f"Check, {kind}"] = medium_of(kind).prompts.checks[0].format("…")
+        prompts = medium_of(kind).prompts
+        for number, question in enumerate(prompts.elements, 1):
+            words[f"Elements, {kind} {number}"] = f"{question.text} | {question.opening} …"
+        words[f"Check, {kind}"] = prompts.checks[0].format("…")
     return words

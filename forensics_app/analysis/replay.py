@@ -6,19 +6,25 @@ again, since rounding can change a sample between devices.
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
 from scipy.spatial.distance import cdist
 
 from forensics_app.analysis.descriptions.checker import Checker
-from forensics_app.analysis.descriptions.ladder import score_lists
+from forensics_app.analysis.descriptions.citing import Identifiers, score_texts
+from forensics_app.analysis.descriptions.ladder import build_ladder
 from forensics_app.analysis.distance import Pair, measure_descriptions, ticking
+from forensics_app.analysis.medium import pairing_of, views_of
+from forensics_app.analysis.parts import HERE
 from forensics_app.analysis.prompts import distance_prompts
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.containment import Containment
+from forensics_app.records.elements import MatchedPair
 from forensics_app.records.measurement import Measurement, Sample
 from forensics_app.records.progress import Progress, silent
-from forensics_app.records.regions import Outline
+from forensics_app.records.regions import Marks, Outline
 from forensics_app.records.request import Settings
 from forensics_app.records.result import Comparison
+from forensics_app.records.work import Work
 
 _SHARE_TOLERANCE = 0.01
 _OUTLINE_TOLERANCE = 0.01  # of a picture's side
@@ -37,47 +43,64 @@ def rescore(
         return measure_descriptions([prompts], [(from_a, from_b)], toolkit, settings, progress)[0]
 
 
-def ladder_drift(
-    given: Pair, comparison: Comparison, toolkit: Toolkit, progress: Progress = silent
-) -> float:
-    """The largest change in a complexity or a fit of either ladder, in nats a token."""
-    filtered = comparison.filtration.ladder if comparison.filtration else None
-    levels = (*(comparison.ladder or ()), *(filtered or ()))
-    stored = [*comparison.cited(), *(d for at in levels for d in (at.best_a, at.best_b) if d)]
-    tick = ticking(progress, "Scoring the ladder")
-    with toolkit.cache.ignored():
-        fresh = score_lists([(old.text,) for old in stored], given, toolkit, tick)
-    return max(
-        (
-            abs(now - then) / len(toolkit.describer.tokens("", old.text))
-            for old in stored
-            for now, then in zip(
-                (fresh[old.text].complexity, *fresh[old.text].fits),
-                (old.complexity, old.total_fit_a, old.total_fit_b),
-                strict=True,
-            )
-        ),
-        default=0.0,
-    )
+def rescore_matched(
+    works: Pair,
+    marks: Marks,
+    stored: Sequence[MatchedPair],
+    earlier: Sequence[Work],
+    settings: Settings,
+    toolkit: Toolkit,
+    progress: Progress = silent,
+) -> list[Measurement] | None:
+    """Finds the corresponding parts again. None if they are not the stored ones."""
+    parts = pairing_of(*works).matched_parts(works, marks, earlier, toolkit, progress)
+    if len(parts) != len(stored) or not all(
+        new.span == old.span and _coincide(new.outline, old.outline)
+        for now, then in zip(parts, stored, strict=True)
+        for new, old in ((now.a.place, then.a), (now.b.place, then.b))
+    ):
+        return None
+    return [
+        rescore(now.views, then.measurement.samples, settings, toolkit, progress)
+        for now, then in zip(parts, stored, strict=True)
+    ]
 
 
-def check_drifts(
-    given: Pair, comparison: Comparison, toolkit: Toolkit, progress: Progress = silent
+def claim_drifts(
+    works: Pair, comparison: Comparison, toolkit: Toolkit, progress: Progress = silent
 ) -> dict[str, float]:
-    """How far the check of each cited description has moved, by its identifier, in nats a token.
+    """How far each claim's scores and check have moved, by its identifier, in nats a token.
 
     A margin is the difference of two tokens' scores, so half of its change counts.
     """
-    cited = comparison.cited()
-    checker = Checker(given, toolkit.describer)
-    with toolkit.cache.ignored():
-        asked = [(old.text, side) for old in cited for side in (0, 1)]
-        checker.ask(asked, ticking(progress, "Checking the descriptions"))
-    now = checker.margins()
-    return {
-        old.id: max(abs(now[old.text][0] - old.margin_a), abs(now[old.text][1] - old.margin_b)) / 2
-        for old in cited
-    }
+    drifts, tick = {}, ticking(progress, "Checking the descriptions")
+    for element in (one for one in comparison.elements if one.descriptions):
+        views = views_of(element, works, comparison.provenance.request.marks)
+        checker, stored = Checker(views, toolkit.describer), element.descriptions
+        checked = {one.id: one.text.removesuffix(HERE) for one in stored if not one.measured}
+        with toolkit.cache.ignored():
+            (fresh,) = score_texts([(views, [one.text for one in stored])], toolkit, tick)
+            checker.ask([(text, side) for text in checked.values() for side in (0, 1)], tick)
+        for then, now in zip(stored, fresh, strict=True):
+            scores = [(one.complexity, one.total_fit_a, one.total_fit_b) for one in (then, now)]
+            gaps = list(np.abs(np.subtract(*scores)) / len(toolkit.describer.tokens("", then.text)))
+            if text := checked.get(then.id):
+                margins = enumerate((then.margin_a, then.margin_b))
+                gaps += [abs(checker.margin(text, side) - old) / 2 for side, old in margins]
+            drifts[then.id] = float(max(gaps))
+    return drifts
+
+
+def ladders_follow(comparison: Comparison) -> bool:
+    """Whether both ladders are what the stored claims give. This loads no model."""
+    claims = [one for element in comparison.elements for one in element.descriptions]
+    names, focus = Identifiers(claims), comparison.provenance.request.settings.focus
+    if comparison.ladder is not None and comparison.ladder != build_ladder(claims, names, focus):
+        return False
+    if not (filtration := comparison.filtration) or filtration.ladder is None:
+        return True
+    left = [one.description for one in filtration.phrases if one.status == "survives"]
+    return set(left) <= set(claims) and filtration.ladder == build_ladder(left, names, focus)
 
 
 def containment_changes(then: Containment, now: Containment) -> Iterator[str]:

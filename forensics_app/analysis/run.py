@@ -5,7 +5,7 @@ from dataclasses import replace
 from forensics_app.analysis.compare import compare, recorded
 from forensics_app.analysis.context.admission import Admission, admit
 from forensics_app.analysis.context.controls import with_controls
-from forensics_app.analysis.context.filtration import filter_comparison, further_prompts_in_words
+from forensics_app.analysis.context.filtration import filter_comparison
 from forensics_app.analysis.context.sensitivity import with_sensitivity
 from forensics_app.analysis.distance import Pair
 from forensics_app.analysis.medium import pairing_of
@@ -41,7 +41,7 @@ def _run(
     result = compare(a, b, request, toolkit, progress, earlier)
     views = result.views[0], result.views[1]
     if prior_art and admission:
-        result = _with_filtration(result, works, views, prior_art, admission, toolkit, progress)
+        result = _with_filtration(result, works, prior_art, admission, toolkit, progress)
     if references.controls:
         result = with_controls(result, works, views[0], references, earlier, toolkit, progress)
     if request.sensitivity:
@@ -52,17 +52,13 @@ def _run(
 def _with_filtration(
     result: Comparison,
     works: Pair,
-    views: Pair,
     prior_art: ReferenceSet,
     admission: Admission,
     toolkit: Toolkit,
     progress: Progress,
 ) -> Comparison:
-    filtration = filter_comparison(works, views, result, admission, toolkit, progress)
+    filtration = filter_comparison(works, result, admission, toolkit, progress)
     made = replace(result.provenance, prior_art=tuple(work.ref for work in prior_art.works))
-    if filtration.ladder is not None:
-        further = further_prompts_in_words(views, made.request.settings)
-        made = replace(made, prompts=made.prompts | further)
     unread = (f"Left out of the prior art: {file.reason}" for file in prior_art.unread)
     warnings = (*result.warnings, *unread, *filtration.warnings)
     return replace(result, provenance=made, filtration=filtration, warnings=warnings)

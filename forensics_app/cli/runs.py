@@ -1,5 +1,6 @@
 """`forensics runs`, and a comparison in words for the terminal."""
 
+from collections.abc import Sequence
 from typing import Annotated, get_args
 
 from forensics_app.cli.options import AsJson, CasePath, argument, open_case, run_id
@@ -9,8 +10,9 @@ from forensics_app.records.alignment import Alignment
 from forensics_app.records.case import Run
 from forensics_app.records.containment import Containment
 from forensics_app.records.controls import ControlRank
+from forensics_app.records.elements import FoundElement
 from forensics_app.records.filtration import Filtration
-from forensics_app.records.ladder import Aspect, Level
+from forensics_app.records.ladder import LETTERS, Aspect, Level
 from forensics_app.records.regions import Marks
 from forensics_app.records.result import Comparison
 from forensics_app.reporting import (
@@ -23,6 +25,7 @@ from forensics_app.reporting import (
 HOW_TO_ADMIT = "To use a near-copy that was left out, run again with --admit and its name."
 
 _PASSAGES_SHOWN = 3
+_STANDINGS = {"shared": "shared", "altered": "altered", "only_a": "in A", "only_b": "in B"}
 _CONTROLS_SHOWN = 3
 
 
@@ -91,16 +94,26 @@ def show_result(result: Comparison, labels: tuple[str, str] = ("", ""), run: str
         heading(f"Finding: {sensitivity_wording.finding_label(result)}")
         _show_containment(result.containment, result.provenance.request.marks)
         paragraph(" ".join(rate_sentences(result, published_results())))
+    if result.matched_distance is not None:
+        heading(f"Matched distance: {result.matched_distance:.2f}")
+        is_aligned = any(pair.paired == "aligned" for pair in result.matched)
+        parts = (
+            "the parts that correspond" if is_aligned else "the closest parts, as nothing aligns"
+        )
+        paragraph(f"This is between {parts}. The next is between the whole works.")
     if result.measurement is not None:
         heading(f"Distance: {result.measurement.distance:.2f}")
         paragraph(wording.distance_sentence(result.measurement))
+    if result.elements:
+        heading("Elements")
+        _show_elements(result.elements)
     if result.ladder is not None:
         heading("Descriptions, from short to long")
         _show_ladder(result.ladder)
     if result.filtration is not None:
         _show_filtration(result.filtration)
     if result.controls is not None:
-        _show_controls(result.controls, result.containment)
+        _show_controls(result.controls)
     if result.sensitivity is not None:
         heading("Sensitivity")
         paragraph(" ".join(sensitivity_wording.summary(result)))
@@ -127,6 +140,20 @@ def _show_containment(containment: Containment, marks: Marks) -> None:
     if containment.alignment is not None:
         _show_passages(containment.alignment)
     paragraph(wording.match_sentence(containment))
+
+
+def _show_elements(elements: Sequence[FoundElement]) -> None:
+    rows = []
+    for element in elements:
+        standing = _STANDINGS[element.standing]
+        if element.paired == "closest" and element.a and element.b:
+            standing = "alike, but not aligned"
+        said = (
+            "; ".join(f"{one.id} {one.text}" for one in element.descriptions if one.claim == claim)
+            for claim in LETTERS
+        )
+        rows.append((f"{element.id} {element.name}", standing, *(text or "-" for text in said)))
+    table(("Element", "Standing", "Both works", "A alone", "B alone"), rows, wrap=True)
 
 
 def _show_passages(alignment: Alignment) -> None:
@@ -163,14 +190,17 @@ def _show_filtration(filtration: Filtration) -> None:
     _show_ladder(filtration.ladder)
 
 
-def _show_controls(controls: ControlRank, containment: Containment | None) -> None:
+def _show_controls(controls: ControlRank) -> None:
     heading("Among controls")
     paragraph(" ".join(controls_wording.summary(controls)))
-    if controls.distance and containment and wording.is_match(containment):
-        paragraph(controls_wording.WHOLE_WORKS)
-    closest = (work for work in controls.works[:_CONTROLS_SHOWN] if work.distance is not None)
+    distances = (
+        (w.ref.name, getattr(w, controls.ranked_by)) for w in controls.works[:_CONTROLS_SHOWN]
+    )
     rows = [
-        ("Closest", ", ".join(f"{work.ref.name} ({work.distance:.2f})" for work in closest)),
+        (
+            "Closest",
+            ", ".join(f"{name} ({value:.2f})" for name, value in distances if value is not None),
+        ),
         ("Taken from", controls.source),
         ("Chosen how", controls.note or "Not stated; say how with --controls-note."),
         ("Set", controls.digest),

@@ -1,5 +1,6 @@
 """Checking a stored run by measuring it again. It knows no case, so it can run in a worker."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import astuple, replace
 
@@ -13,11 +14,12 @@ from forensics_app.models.hub import PUBLISHED
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.case import Replayed
 from forensics_app.records.controls import Control
+from forensics_app.records.elements import MatchedPair, matched_distance
 from forensics_app.records.measurement import Curves, Sample
 from forensics_app.records.method import TOLERANCE, Method, tolerance_for
 from forensics_app.records.progress import Progress, silent
 from forensics_app.records.references import NO_REFERENCES, References
-from forensics_app.records.regions import WorkMarks
+from forensics_app.records.regions import Marks
 from forensics_app.records.report import CitedComparison
 from forensics_app.records.result import Comparison, ModelInfo
 from forensics_app.records.work import Work
@@ -43,6 +45,7 @@ def replay(
     """
     from forensics_app.analysis.compare import library_versions
     from forensics_app.analysis.method import current_method
+    from forensics_app.analysis.replay import ladders_follow
 
     result, then = cited.result, cited.result.provenance
     distance = result.measurement.distance if result.measurement else None
@@ -55,6 +58,8 @@ def replay(
             f"with `forensics compare --case CASE --rerun {cited.run}`, or in the window."
         )
         return replace(outcome, outcome="other_method", summary=summary, differences=changes)
+    if not ladders_follow(result):
+        return replace(outcome, summary="Its ladder does not follow from its elements’ claims.")
     if then.model is None:
         summary = "It records no model to check it with."
         return replace(outcome, outcome="not_replayed", summary=summary)
@@ -78,7 +83,8 @@ def replay(
     if result.measurement:
         outcome = _rescored(outcome, cited, loaders, toolkit, progress)
         said.append(outcome.summary)
-    agrees = not faults and (outcome.largest_gap or 0) <= tolerance
+    largest_gap = outcome.largest_gap if result.measurement else 0
+    agrees = not faults and largest_gap is not None and largest_gap <= tolerance
     summary = " ".join((*faults, *said))
     return replace(outcome, outcome="agrees" if agrees else "differs", summary=summary)
 
@@ -87,23 +93,25 @@ def _containment_faults(
     cited: CitedComparison, loaders: _Loaders, toolkit: Toolkit, progress: Progress
 ) -> list[str]:
     """Searches the two works again, with the prior art that the run used, whatever its dates."""
-    from forensics_app.analysis.compare import compare
+    from forensics_app.analysis.medium import pairing_of
     from forensics_app.analysis.replay import containment_changes
 
     result, a, b = cited.result, cited.a.work, cited.b.work
     if result.containment is None:
         return []
     assert a is not None and b is not None
-    # Prior art bears on the search only as wording that an alignment sets aside.
-    filtration = result.filtration if result.containment.alignment else None
-    offered = filtration.earlier if filtration else ()
-    earlier = [loaders[work.ref.digest]() for work in offered if not work.left_out]
-    request = replace(result.provenance.request, only="containment")
+    request, earlier = result.provenance.request, _earlier(result, loaders)
     with toolkit.cache.ignored():
-        again = compare(a, b, request, toolkit, progress, earlier).containment
-    assert again is not None
+        again = pairing_of(a, b).containment((a, b), request, earlier, toolkit, progress)
     again = on_files(again, (a, b), result.containment.survey)
     return list(containment_changes(result.containment, again))
+
+
+def _earlier(result: Comparison, loaders: _Loaders) -> list[Work]:
+    """Prior art bears on the search only as wording that an alignment sets aside."""
+    is_aligned = result.containment and result.containment.alignment
+    offered = result.filtration.earlier if result.filtration and is_aligned else ()
+    return [loaders[work.ref.digest]() for work in offered if not work.left_out]
 
 
 def _rescored(
@@ -113,28 +121,38 @@ def _rescored(
     toolkit: Toolkit,
     progress: Progress,
 ) -> Replayed:
-    """Scores the pair's samples, both ladders with their checks, and the nearest controls.
-
-    The rank turns on the controls whose distance lies nearest the pair's.
-    """
+    """Scores the samples of the wholes and of the matched parts, every claim with its check, and
+    the controls whose matched distance lies nearest the pair's, on which the rank turns."""
     from forensics_app.analysis.medium import view
-    from forensics_app.analysis.replay import check_drifts, ladder_drift, rescore
+    from forensics_app.analysis.replay import claim_drifts, rescore, rescore_matched
 
-    result, settings = cited.result, cited.result.provenance.request.settings
-    stored, a, b = result.measurement, cited.seen_a or cited.a.work, cited.seen_b or cited.b.work
+    result, request = cited.result, cited.result.provenance.request
+    stored, a, b, settings = result.measurement, cited.a.work, cited.b.work, request.settings
     assert stored is not None and a is not None and b is not None
-    again = rescore((a, b), stored.samples, settings, toolkit, progress)
-    gaps, checks = [_gap(again.samples, stored.samples)], {}
-    if result.ladder:
-        checks = check_drifts((a, b), result, toolkit, progress)
-        gaps += [ladder_drift((a, b), result, toolkit, progress), *checks.values()]
+    seen_a, earlier = cited.seen_a or a, _earlier(result, loaders)
+
+    def matched_gap(other: Work, marks: Marks, pairs: Sequence[MatchedPair]) -> float:
+        fresh = rescore_matched((a, other), marks, pairs, earlier, settings, toolkit, progress)
+        if fresh is None:
+            return math.inf
+        both = zip(fresh, pairs, strict=True)
+        return max(_gap(now.samples, then.measurement.samples) for now, then in both)
+
+    again = rescore((seen_a, cited.seen_b or b), stored.samples, settings, toolkit, progress)
+    checks = claim_drifts((a, b), result, toolkit, progress)
+    gaps = [_gap(again.samples, stored.samples), *checks.values()]
+    gaps.append(matched_gap(b, request.marks, result.matched))
     controls = _measured_controls(result)
     nearest = [one for one in controls if one.ref.digest in loaders]
-    nearest.sort(key=lambda control: abs((control.distance or 0) - stored.distance))
+    nearest.sort(key=lambda one: abs((one.matched_distance or 0) - (result.matched_distance or 0)))
     for control in (nearest := nearest[:_CONTROLS_RESCORED]):
-        pair = a, view(loaders[control.ref.digest](), WorkMarks())
-        fresh = rescore(pair, control.samples, settings, toolkit, progress)
+        work = loaders[control.ref.digest]()
+        fresh = rescore((seen_a, view(work)), control.samples, settings, toolkit, progress)
         gaps.append(_gap(fresh.samples, control.samples))
+        gaps.append(matched_gap(work, request.marks.for_controls(), control.matched))
+    if math.inf in gaps:
+        summary = "The parts that correspond are not the stored ones."
+        return replace(outcome, summary=summary)
     gap, tolerance = max(gaps), outcome.tolerance
     summary = (
         f"The largest gap from a stored score is {gap:.2g} nats a token, "
@@ -142,7 +160,7 @@ def _rescored(
         f"The distance was {stored.distance:.4f} and is {again.distance:.4f}."
     )
     if moved := [name for name, drift in checks.items() if drift > tolerance]:
-        summary += f" The check of {series(moved)} is not the stored one."
+        summary += f" The scores or check of {series(moved)} are not the stored ones."
     if controls:
         summary += f" Controls scored again: {len(nearest)} of {len(controls)}."
     return replace(outcome, summary=summary, largest_gap=gap, replayed_distance=again.distance)
@@ -171,19 +189,25 @@ def _arithmetic_faults(result: Comparison) -> Iterator[str]:
         return delta_curves(fit_a, fit_b, stored.c_max, result.provenance.request.settings.protocol)
 
     reruns = result.sensitivity.reruns if result.sensitivity else ()
-    for measured in (stored, *(rerun.measurement for rerun in reruns if rerun.measurement)):
+    controls = _measured_controls(result)
+    matched: list[Comparison | Control] = [result, *controls]
+    parts = (pair.measurement for one in matched for pair in one.matched)
+    for measured in (stored, *parts, *(rerun.measurement for rerun in reruns if rerun.measurement)):
         curves = curves_of(measured.samples)
         ours = np.hstack([*astuple(curves), distance_of(curves)])
         theirs = np.hstack([*astuple(measured.curves), measured.distance])
         if ours.shape != theirs.shape or not np.allclose(ours, theirs, rtol=0, atol=_ROUNDING):
             yield "Its curves or distance do not follow from its stored fits."
-    controls = _measured_controls(result)
-    distances = [control.distance or 0 for control in controls]
-    for control, distance in zip(controls, distances, strict=True):
-        if not abs(distance_of(curves_of(control.samples)) - distance) <= _ROUNDING:
+    if any(
+        one.matched and one.matched_distance != matched_distance(one.matched) for one in matched
+    ):
+        yield "A matched distance does not follow from its parts."
+    for control in controls:
+        if not abs(distance_of(curves_of(control.samples)) - (control.distance or 0)) <= _ROUNDING:
             yield f"The distance of the control {control.ref.name} does not follow from its fits."
     if result.controls and (rank := result.controls.distance):
-        again = rank_among(stored.distance, distances)
+        own = stored.distance if result.matched_distance is None else result.matched_distance
+        again = rank_among(own, [getattr(one, result.controls.ranked_by) for one in controls])
         if replace(again, interval=rank.interval) != rank:  # libraries round an interval apart
             yield "Its rank does not follow from the distances of its controls."
 

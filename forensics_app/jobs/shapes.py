@@ -16,10 +16,14 @@ SCHEMA_VERSION = 1
 def comparison_json(result: Comparison, run: str = "") -> dict[str, Any]:
     """A part that was not computed is left out."""
     plain = to_plain(result)
-    shape = {"schema_version": SCHEMA_VERSION} | (plain["measurement"] or {})
+    shape: dict[str, Any] = {"schema_version": SCHEMA_VERSION}
+    if result.matched_distance is not None:
+        shape |= {key: plain[key] for key in ("matched_distance", "matched")}
+    shape |= plain["measurement"] or {}
     filtered = plain["filtration"].pop("ladder") if result.filtration else None
     if result.ladder is not None:
-        shape |= {"ladder": plain["ladder"], "filtered_ladder": filtered}
+        shape |= {"elements": plain["elements"], "ladder": plain["ladder"]}
+        shape |= {"filtered_ladder": filtered}
     parts = ("containment", "filtration", "controls", "sensitivity")
     shape |= {key: plain[key] for key in parts if plain[key] is not None}
     return shape | {key: plain[key] for key in ("warnings", "provenance")} | {"run": run or None}

@@ -33,7 +33,7 @@ ADDED: dict[int, dict[type, dict[str, Any]]] = {
         Baseline: {"unsettled": 0},
         Comparison: {"matched_distance": None, "matched": [], "elements": []},
         Containment: {"page_a": None, "page_b": None, "survey": None},
-        Control: {"admitted": False, "matched_distance": None},
+        Control: {"admitted": False, "matched_distance": None, "matched": []},
         ControlRank: {"ranked_by": "distance"},
         Description: {"claim": None, "elements": [], "facet": None, "measured": False},
         EarlierWork: {"near_copy": False, "admitted": False},

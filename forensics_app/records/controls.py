@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from forensics_app.records.containment import Match
+from forensics_app.records.elements import MatchedPair
 from forensics_app.records.measurement import Sample
 from forensics_app.records.references import Excluded
 from forensics_app.records.work import WorkRef
@@ -39,6 +40,7 @@ class Control:
     samples: tuple[Sample, ...] = ()  # the distance follows from them; the control is their B
     admitted: bool = False  # it holds a copy of A or B, and the analyst let it in
     matched_distance: float | None = None  # from A, after the same search as B's
+    matched: tuple[MatchedPair, ...] = ()  # the matched distance follows from them
 
 
 @dataclass(frozen=True)

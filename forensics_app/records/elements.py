@@ -1,5 +1,6 @@
 """The parts of two works that a person would point at, paired, with what is said of each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -40,9 +41,13 @@ class FoundElement:
 
 @dataclass(frozen=True)
 class MatchedPair:
-    """Two parts that correspond. The matched distance is the mean of their distances."""
+    """Two parts that correspond."""
 
     a: Place
     b: Place
     measurement: Measurement
     paired: Pairedness = "aligned"
+
+
+def matched_distance(pairs: Sequence[MatchedPair]) -> float:
+    return sum(pair.measurement.distance for pair in pairs) / len(pairs)

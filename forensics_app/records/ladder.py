@@ -29,6 +29,11 @@ class Description:
     facet: Facet | None = None  # None for a list of several claims
     measured: bool = False  # taken from pixels or words: the margins are those of its idea alone
 
+    @property
+    def is_geometric(self) -> bool:
+        """Whether it states a place, a size or a count, which the model cannot check."""
+        return self.measured and self.facet in ("place", "size", "count")
+
     def __post_init__(self) -> None:
         # Method 1 stored the claim in the identifier alone.
         for claim, letter in LETTERS.items():

@@ -1,6 +1,6 @@
 """Areas and passages that the analyst marks on the works."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 Point = tuple[float, float]
 """x and y as fractions of the upright picture's width and height, from its top left corner."""
@@ -65,3 +65,7 @@ class WorkMarks:
 class Marks:
     a: WorkMarks = WorkMarks()
     b: WorkMarks = WorkMarks()
+
+    def for_controls(self) -> "Marks":
+        """A keeps its marks, but for an outline, which is of its match with B alone."""
+        return Marks(replace(self.a, outline=None))

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from forensics_app.analysis.context.filtration import filter_ladder
-from forensics_app.analysis.descriptions.ladder import build_ladder
-from forensics_app.analysis.descriptions.phrases import content_words, is_style
+from forensics_app.analysis.descriptions.words import content_words
+from forensics_app.analysis.run import run_comparison
 from forensics_app.intake.read import read_work
 from forensics_app.records.filtration import FilteredPhrase
 from forensics_app.records.ladder import Level
 from forensics_app.records.progress import Progress, Step, holding
-from forensics_app.records.references import Reference
+from forensics_app.records.references import Reference, References, ReferenceSet
+from forensics_app.records.request import Request
 from forensics_app.records.suite import Figure, SuiteResult
 from forensics_app.validation.datasets import Row, read_table
 from forensics_app.validation.statistics import rates
@@ -111,7 +111,6 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
     notes = (
         f"{len(genres)} pairs of paintings and prints, each with seven works of its genre.",
         "Truth is model-labelled. The figures are of phrases that both works were found to show.",
-        "The bar for a medium, and the folding of repeats, were set after these pairs were seen.",
         "Phrases of one pair overlap, so the intervals are narrower than they should be.",
     )
     conditions = model_conditions(options, "image")
@@ -136,7 +135,6 @@ def _figures(items: Sequence[Item]) -> tuple[Figure, ...]:
         "Doubtful phrases that an earlier work does show": [
             bool(p["truly_shown_by"]) for p in doubtful
         ],
-        "Genres in which the pair loses its medium": [item["loses_medium"] for item in items],
         "Genres in which the pair keeps its subject": [item["keeps_subject"] for item in items],
     }
     figures = rates(outcomes)
@@ -151,19 +149,20 @@ def _measured(
     a, b, *others = (
         read_work(data / "images" / f"{name}.jpg") for name in (*genre.pair, *genre.earlier)
     )
-    toolkit, settings = options.toolkit, options.settings
-    plain = build_ladder(a, b, toolkit, settings, progress)
-    earlier = dict(enumerate(map(Reference.of, others)))
-    ladder, phrases = filter_ladder((a, b), plain, earlier, toolkit, settings, progress)
+    references = References(prior_art=ReferenceSet(tuple(map(Reference.of, others))))
+    result = run_comparison(a, b, Request(options.settings), options.toolkit, progress, references)
+    assert result.filtration
+    plain, ladder, phrases = (
+        result.ladder or (),
+        result.filtration.ladder or (),
+        result.filtration.phrases,
+    )
     common = [phrase for phrase in phrases if phrase.column == "common"]
-    media = [phrase.status for phrase in common if phrase.aspect == "style"]
     left = _common(ladder)
     return {
         "genre": genre.name,
         "ladder": _common(plain),
         "filtered_ladder": left,
-        # A pair that was given no medium has none to lose, and counts as a miss.
-        "loses_medium": bool(media) and "survives" not in media and not any(map(is_style, left)),
         "keeps_subject": bool(content_words(" ".join(left)) & set(genre.keeps)),
         "phrases": [_judged(phrase, genre, labels) for phrase in common],
     }

@@ -29,7 +29,7 @@ def fresh(tiny_model):
     """Each call gives a toolkit that remembers nothing, in float32, where samples repeat."""
 
     def make():
-        toolkit = Toolkit(str(tiny_model), "cpu")
+        toolkit = Toolkit(str(tiny_model), "cpu/float32")
         toolkit.cache = ResultCache()
         return toolkit
 
@@ -85,13 +85,12 @@ def test_a_blank_picture_draws_a_warning(fresh):
     assert any("empty.png is blank" in warning for warning in result.warnings)
 
 
-def test_a_small_match_with_no_common_description_is_explained(fresh):
-    page = Image.new("RGB", (PICTURE.picture.width * 3, PICTURE.picture.height * 2), "white")
-    page.paste(PICTURE.picture, (40, 40))
-    result = compare(PICTURE, picture_work(page), Request(SMALL), fresh())
-    assert result.containment.match == "reproduction"
-    assert not any(level.common for level in result.ladder)
-    assert any("marked as a region" in warning for warning in result.warnings)
+def test_a_blank_work_gets_a_sentence_that_says_why_nothing_is_cited(fresh):
+    blank = picture_work(Image.new("RGB", (99, 99), "white"), "empty.png")
+    result = compare(PICTURE, blank, Request(SMALL), fresh())
+    assert (result.elements, result.cited()) == ((), [])
+    assert "Nothing is cited, because empty.png is blank or nearly blank." in result.warnings
+    assert result.matched_distance > 0
 
 
 def test_progress_can_cancel(fresh):

@@ -1,7 +1,7 @@
 import pytest
 
 from forensics_app.analysis.descriptions.checker import Checker
-from forensics_app.analysis.descriptions.ladder import score_lists
+from forensics_app.analysis.descriptions.citing import score_texts
 from forensics_app.jobs.analyse import toolkit_for
 from forensics_app.jobs.ask import ask
 from forensics_app.jobs.load import load_work
@@ -26,8 +26,8 @@ def test_each_work_gets_the_numbers_that_the_ladder_would_give_it(filled, tiny_m
     for fit in fits:
         work = load_work(filled, fit.work_id)
         with toolkit.cache.ignored():
-            alone = score_lists([(answer.text,)], (work, work), toolkit, untimed)
-        assert fit.total_fit == pytest.approx(alone[answer.text].fits[0], abs=1e-3)
+            [[alone]] = score_texts([((work, work), [answer.text])], toolkit, untimed)
+        assert fit.total_fit == pytest.approx(alone.total_fit_a, abs=1e-3)
         (margin,) = Checker([work], toolkit.describer).put([(answer.text, 0, 0)], untimed)
         assert fit.margin == pytest.approx(margin, abs=1e-3)
     assert len({fit.total_fit for fit in fits}) == 3

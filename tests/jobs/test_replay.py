@@ -9,16 +9,19 @@ import pytest
 from PIL import Image
 
 from forensics_app.analysis.descriptions.checker import Checker
-from forensics_app.analysis.descriptions.ladder import score_lists
+from forensics_app.analysis.descriptions.citing import Identifiers, cited_elements
+from forensics_app.analysis.descriptions.ladder import build_ladder
 from forensics_app.analysis.method import BARS, current_method
+from forensics_app.analysis.parts import DraftElement, Part, PartPair, Statement
 from forensics_app.jobs.analyse import toolkit_for
 from forensics_app.jobs.disclosure import disclosure
 from forensics_app.jobs.load import cited_run
 from forensics_app.jobs.purge import purge
 from forensics_app.jobs.replay import replay
 from forensics_app.models.prompt import no_tick
-from forensics_app.records.ladder import Description, Level
+from forensics_app.records.ladder import Level
 from forensics_app.records.paths import shipped_folder
+from forensics_app.records.regions import Place
 from forensics_app.store.case import Case
 from tests import builders
 from tests.cases import forensics, picture_file, tamper, text_file, verified
@@ -113,18 +116,29 @@ def test_a_changed_bar_is_named_and_a_new_run_offered(case, monkeypatch):
 def test_an_edited_check_of_a_description_is_named(case):
     run, text = cited(case, 3), "a fox"
     given, toolkit = (run.seen_a, run.seen_b), toolkit_for(run.result.provenance.request.settings)
-    scored = score_lists([(text,)], given, toolkit, no_tick)[text]
     checker = Checker(given, toolkit.describer)
-    checker.ask([(text, 0), (text, 1)], no_tick)
-    true = Description("C1", text, scored.complexity, *scored.fits, *checker.margins()[text])
+    margins = checker.put([(text, 0, 0), (text, 1, 0)], no_tick)
+    parts = PartPair(*(Part(Place(), view) for view in given))
 
-    def replayed(common):
-        result = replace(run.result, ladder=(Level(10, 0, 0, common),))
+    def replayed(margin_b, ladder=None):
+        said = Statement(text, "common", "idea", (margins[0], margin_b))
+        draft = DraftElement(text, "shared", parts, (said,), "whole")
+        elements = cited_elements([draft], toolkit, no_tick)
+        claims = elements[0].descriptions
+        ladder = ladder or build_ladder(claims, Identifiers(claims))
+        result = replace(run.result, elements=elements, ladder=ladder)
         return replay(replace(run, result=result), device="cpu")
 
-    assert replayed(true).outcome == "agrees"
-    forged = replayed(replace(true, margin_b=true.margin_b + 1))
-    assert (forged.outcome, "The check of C1" in forged.summary) == ("differs", True)
+    assert replayed(margins[1]).outcome == "agrees"
+    forged = replayed(margins[1] + 1)
+    assert (forged.outcome, "check of C1" in forged.summary) == ("differs", True)
+    assert "ladder does not follow" in replayed(margins[1], (Level(10, 9, 9),)).summary
+
+
+def test_an_edited_matched_distance_is_named(case):
+    tamper(case, "UPDATE runs SET result = json_set(result, '$.matched_distance', 9) WHERE id = 3")
+    done = forensics("replay", case, "--run", "R3", "--json")
+    assert "matched distance does not follow" in done.json[0]["summary"]
 
 
 def test_what_the_model_saw_comes_from_the_case(case, monkeypatch):

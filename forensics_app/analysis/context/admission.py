@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from forensics_app.analysis.descriptions.phrases import listed
+from forensics_app.analysis.descriptions.words import listed
 from forensics_app.analysis.medium import medium_of
 from forensics_app.intake.dates import parse_date
 from forensics_app.models.toolkit import Toolkit

@@ -15,14 +15,17 @@ from dataclasses import replace
 import numpy as np
 
 from forensics_app.analysis.context.admission import copy_finder, timing
-from forensics_app.analysis.descriptions.phrases import listed
+from forensics_app.analysis.descriptions.words import listed
 from forensics_app.analysis.distance import Pair, measure_many
+from forensics_app.analysis.matched import measure_matched
 from forensics_app.analysis.medium import MatchSearch, medium_of, pairing_of, view
 from forensics_app.ccdae.controls import rank_among
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.containment import Match
 from forensics_app.records.controls import Control, ControlRank, MatchRank
+from forensics_app.records.elements import MatchedPair, matched_distance
 from forensics_app.records.errors import ForensicsError
+from forensics_app.records.measurement import Measurement
 from forensics_app.records.progress import Progress, Step, holding
 from forensics_app.records.references import Excluded, Reference, References
 from forensics_app.records.regions import WorkMarks
@@ -122,10 +125,12 @@ def with_controls(
     toolkit: Toolkit,
     progress: Progress,
 ) -> Comparison:
-    """Ranks the distance, and a match of layout or events. With neither, nothing is added."""
+    """Ranks the matched distance, and a match of layout or events; with neither, nothing."""
     (a, b), request, controls = works, result.provenance.request, references.controls
     match = result.containment.match if result.containment else None
-    search = match and pairing_of(a, b).match_search(match, a, request.marks.a, earlier, toolkit)
+    pairing = pairing_of(a, b)
+    unmarked = request.marks.for_controls()
+    search = match and pairing.match_search(match, a, request.marks.a, earlier, toolkit)
     if controls is None or (result.measurement is None and search is None):
         return result
 
@@ -136,12 +141,14 @@ def with_controls(
         if result.measurement is not None:
             pairs = [(view_a, its_view) for _, its_view in batch]
             measured = measure_many(pairs, toolkit, request.settings, within)
-            some = [
-                replace(control, distance=one.distance, samples=one.samples)
-                for control, one in zip(some, measured, strict=True)
+            parts = [
+                pairing.matched_parts((a, whole), unmarked, earlier, toolkit, within)
+                for whole, _ in batch
             ]
+            matched = measure_matched(parts, toolkit, request.settings, within)
+            some = [_measured(*each) for each in zip(some, measured, matched, strict=True)]
         found += (replace(one, admitted=one.ref in control_filter.admitted) for one in some)
-    found.sort(key=lambda control: (control.distance or 0, -(control.strength or 0)))
+    found.sort(key=lambda control: (control.matched_distance or 0, -(control.strength or 0)))
 
     ranked = ControlRank(
         set_digest([control.ref for control in found]),
@@ -150,14 +157,14 @@ def with_controls(
         tuple(found),
         excluded=(*controls.unread, *control_filter.excluded),
     )
-    if result.measurement is not None:
-        distances = [control.distance for control in found if control.distance is not None]
-        ranked = replace(ranked, distance=rank_among(result.measurement.distance, distances))
+    if result.matched_distance is not None:
+        distances = [control.matched_distance or 0 for control in found]
+        ranked = replace(ranked, distance=rank_among(result.matched_distance, distances))
     if search and match:
         strength, _ = search(b, request.marks.b, progress)
         ranked = replace(ranked, match=_match_rank(match, strength or 0, found))
     warnings = (*result.warnings, *control_filter.warnings)
-    if replace(request.marks.b, outline=None) != WorkMarks():
+    if replace(request.marks.b, outline=None, elements=(), passages=()) != WorkMarks():
         warnings += (_MARKED_B,)
     return replace(result, controls=ranked, warnings=warnings)
 
@@ -191,6 +198,16 @@ def _batches(
 def _searched(work: Work, search: MatchSearch | None, progress: Progress) -> Control:
     strength, match = search(work, WorkMarks(), progress) if search else (None, None)
     return Control(WorkRef.of(work), strength=strength, match=match)
+
+
+def _measured(control: Control, wholes: Measurement, parts: tuple[MatchedPair, ...]) -> Control:
+    return replace(
+        control,
+        distance=wholes.distance,
+        samples=wholes.samples,
+        matched_distance=matched_distance(parts),
+        matched=parts,
+    )
 
 
 def _match_rank(match: Match, strength: float, controls: Sequence[Control]) -> MatchRank:

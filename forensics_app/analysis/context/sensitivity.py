@@ -9,12 +9,15 @@ import numpy as np
 from forensics_app.analysis.compare import find_containment
 from forensics_app.analysis.descriptions.checker import Checker
 from forensics_app.analysis.distance import Pair, measure_descriptions, ticking
-from forensics_app.analysis.medium import medium_of
+from forensics_app.analysis.matched import measure_matched
+from forensics_app.analysis.medium import medium_of, pairing_of, views_of
+from forensics_app.analysis.parts import HERE
 from forensics_app.analysis.prompts import distance_prompts
 from forensics_app.ccdae.controls import rank_among
 from forensics_app.models.prompt import Recipe, Tick
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.containment import Containment
+from forensics_app.records.elements import matched_distance
 from forensics_app.records.ladder import Description
 from forensics_app.records.progress import Progress, Step, holding
 from forensics_app.records.result import Comparison
@@ -36,26 +39,39 @@ def with_sensitivity(
 ) -> Comparison:
     """Adds the reruns, and a warning for each conclusion that does not hold in all."""
     request, reruns, containments = result.provenance.request, [], []
+    pairing = pairing_of(*works)
     for done, wording in enumerate(_WORDINGS):
         within = holding(progress, Step("Rerunning over seeds and prompts", done, len(_WORDINGS)))
         rerun = Rerun(request.settings.seed + done + 1)
+        reseeded = replace(request.settings, seed=rerun.seed)
         if result.measurement is not None:
             # No one can say the analyst's own prompt in other words but the analyst.
             rerun = replace(rerun, wording=0 if request.settings.prompt else wording)
             rerun = _measured(rerun, result, views, toolkit, within)
+        if result.controls and result.matched and not rerun.wording:  # a prompt sets the scale
+            parts = pairing.matched_parts(works, request.marks, earlier, toolkit, within)
+            (again,) = measure_matched([parts], toolkit, reseeded, within)
+            others = [one.matched_distance or 0 for one in result.controls.works]
+            rerun = replace(rerun, flagged=rank_among(matched_distance(again), others).flagged)
         found = result.containment
         if found is not None and found.finding != "not_applicable":
             if found.curves.capacity:  # else it is the locator's alone, which has no seed
-                settings = replace(request.settings, seed=rerun.seed)
-                again = replace(request, settings=settings, only="containment")
-                found = find_containment(*works, again, toolkit, within, earlier)
+                asked = replace(request, settings=reseeded)
+                found = find_containment(pairing, works, asked, toolkit, within, earlier)
             containments.append(found)
             rerun = replace(rerun, finding=found.finding)
         reruns.append(rerun)
 
     summary = summarised(result, reruns, containments)
-    if cited := result.cited():
-        rechecks = recheck(cited, views, toolkit, ticking(progress, "Checking in other words"))
+    if result.cited():
+        tick = ticking(progress, "Checking in other words")
+        rechecks = tuple(
+            one
+            for element in result.elements
+            for one in recheck(
+                element.descriptions, views_of(element, works, request.marks), toolkit, tick
+            )
+        )
         summary = replace(summary, checks=checks_in_words(views), descriptions=rechecks)
     return replace(result, sensitivity=summary, warnings=(*result.warnings, *_warnings(summary)))
 
@@ -97,11 +113,7 @@ def _measured(
     tick = ticking(progress, "Describing the works")
     from_a, from_b = toolkit.describer.describe([(prompts.a,), (prompts.b,)], recipe, tick)
     (measured,) = measure_descriptions([prompts], [(from_a, from_b)], toolkit, settings, progress)
-    flagged = None
-    if result.controls and not rerun.wording:  # another prompt has another scale of distance
-        others = [one.distance for one in result.controls.works if one.distance is not None]
-        flagged = rank_among(measured.distance, others).flagged
-    return replace(rerun, prompt=prompts.in_words()["A"], measurement=measured, flagged=flagged)
+    return replace(rerun, prompt=prompts.in_words()["A"], measurement=measured)
 
 
 def _band(curves: Sequence[Sequence[float]]) -> Band | None:
@@ -123,13 +135,15 @@ def _warnings(summary: Sensitivity) -> Iterator[str]:
 def recheck(
     cited: Sequence[Description], views: Pair, toolkit: Toolkit, tick: Tick
 ) -> tuple[Recheck, ...]:
-    """Asks about each cited description again, in the check's other wordings.
+    """Asks about each of an element's claims again, in the check's other wordings.
 
     A seed decides only which phrases are proposed, so the wording is what can test a citation.
-    The bars were set for the check's own wording, and here an answer counts by its sign.
+    The bars were set for the check's own wording, and here an answer counts by its sign. What was
+    measured is not the model's to judge.
     """
+    cited = [one for one in cited if not one.measured]
     checker = Checker(views, toolkit.describer)
-    asked = list(product([one.text for one in cited], (0, 1), _OTHER_CHECKS))
+    asked = list(product([one.text.removesuffix(HERE) for one in cited], (0, 1), _OTHER_CHECKS))
     margins = np.reshape(checker.put(asked, tick), (len(cited), 2, len(_OTHER_CHECKS)))
     return tuple(_judged(*one, checker) for one in zip(cited, margins, strict=True))
 
@@ -141,9 +155,9 @@ def checks_in_words(views: Pair) -> tuple[str, ...]:
 
 def _judged(description: Description, margins: np.ndarray, checker: Checker) -> Recheck:
     """`margins` has a row for each work, and a column for each wording."""
-    atoms, shown_by = description.atoms or [description.text], _SHOWN_BY[description.id[0]]
+    shown_by = _SHOWN_BY[description.id[0]]
     as_cited = [
-        (row > 0) | checker.quotes(atoms, side) if shown_by[side] else row < 0
+        (row > 0) | checker.quotes(description.text, side) if shown_by[side] else row < 0
         for side, row in enumerate(margins)
     ]
     agreeing = np.all(as_cited, axis=0)

@@ -1,58 +1,81 @@
-"""Asks which earlier works show each phrase.
+"""Asks which earlier works show what is said of each element.
 
-A missed sighting credits the claimant with what is old, which is the worse mistake. So a phrase
+A missed sighting credits the claimant with what is old, which is the worse mistake. So a claim
 need not fit an earlier work, as it must to be cited, and a faint yes is kept as a doubt.
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from forensics_app.analysis.descriptions.checker import Checker
-from forensics_app.analysis.descriptions.phrases import content_words, occurs_in
-from forensics_app.analysis.medium import view
+from forensics_app.analysis.descriptions.words import content_words, occurs_in
+from forensics_app.analysis.medium import medium_of, view
+from forensics_app.analysis.method import BARS
+from forensics_app.analysis.parts import HERE, Part
 from forensics_app.models.prompt import Tick
+from forensics_app.models.toolkit import Toolkit
+from forensics_app.records.elements import FoundElement
 from forensics_app.records.filtration import Sighting
+from forensics_app.records.ladder import Description
 from forensics_app.records.progress import Progress, Step
 from forensics_app.records.references import Reference
 from forensics_app.records.work import Work
 
-if TYPE_CHECKING:
-    from forensics_app.models.describer import Describer
-
-_WORKS_AT_ONCE = 4
+_CLOSEST = 3  # parts of earlier works that are looked at for each element, whatever else is
+_MOST_PARTS = 8  # with those of works whose whole seems to show its idea
 _SENTENCE_END = re.compile(r"[.!?]\s|\n\s*\n")
 
-Parts = Mapping[str, Sequence[str]]
-"""Each phrase, with the shorter ones that must be true if it is."""
 
-Sightings = tuple[tuple[Sighting, ...], tuple[Sighting, ...]]
-"""The works that show a phrase, and those that may. The clearest come first."""
+@dataclass(frozen=True)
+class Seen:
+    sighting: Sighting
+    is_sure: bool
+
+
+Look = dict[str, Seen]
+"""What one view of an earlier work shows of one element, or may, by description."""
 
 
 def find_sightings(
-    parts: Parts,
+    elements: Sequence[FoundElement],
+    views: Mapping[str, Work],
     earlier: Mapping[int, Reference],
-    describer: "Describer",
+    toolkit: Toolkit,
     progress: Progress,
-    once: Collection[str] = (),
-) -> dict[str, Sightings]:
-    """Of the phrases in `once` it matters only whether any work may show them, so each is dropped
-    from the search when one does."""
-    found: dict[str, tuple[list[Sighting], list[Sighting]]] = {text: ([], []) for text in parts}
-    numbers = list(earlier)
-    for start in range(0, len(numbers), _WORKS_AT_ONCE):
-        tick = _holding(progress, Step("Asking what the earlier works show", start, len(numbers)))
-        batch = {n: earlier[n].load() for n in numbers[start : start + _WORKS_AT_ONCE]}
-        checker = Checker([view(work) for work in batch.values()], describer)
-        sought = {t: some for t, some in parts.items() if t not in once or not any(found[t])}
-        answers = _least_margins(sought, len(batch), checker, tick)
-        for side, (number, work) in enumerate(batch.items()):
-            for text, sighting, sure in _sighted(
-                sought, number, work, answers[side], checker, side
-            ):
-                found[text][0 if sure else 1].append(sighting)
-    return {text: (_clearest(shown), _clearest(maybe)) for text, (shown, maybe) in found.items()}
+) -> dict[str, list[Look]]:
+    """Every earlier work is asked as a whole. The elements that have `views` are also sought in
+    the most similar parts, since in a whole work the model misses what is small."""
+    looks: dict[str, list[Look]] = {element.id: [] for element in elements}
+    near = defaultdict[str, list[tuple[float, bool, int, Part]]](list)
+    for done, (number, reference) in enumerate(earlier.items()):
+        tick = _holding(progress, Step("Asking what the earlier works show", done, len(earlier)))
+        work = reference.load()
+        checker = Checker([view(work)], toolkit.describer)
+        checker.ask([(_idea(one), 0) for one in elements if _idea(one)], tick)
+        for element in elements:
+            look = _look(element, checker, Sighting(number, work.name, 0.0), work.own_words, tick)
+            looks[element.id].append(look)
+            if (own := views.get(element.id)) and own.kind == work.kind:
+                likeness, part = medium_of(work.kind).closest(own, work, toolkit)
+                near[element.id] = _nearest(
+                    [*near[element.id], (likeness, bool(look), number, part)]
+                )
+    for done, element in enumerate(elements):
+        tick = _holding(progress, Step("Looking closely at the earlier works", done, len(elements)))
+        for _, _, number, part in near[element.id]:
+            sighting = Sighting(number, earlier[number].ref.name, 0.0, place=part.place)
+            checker = Checker([part.view], toolkit.describer)
+            looks[element.id].append(_look(element, checker, sighting, part.view.own_words, tick))
+    return looks
+
+
+def _nearest(
+    parts: list[tuple[float, bool, int, Part]],
+) -> list[tuple[float, bool, int, Part]]:
+    parts.sort(key=lambda one: (-one[0], one[2]))
+    return (parts[:_CLOSEST] + [one for one in parts[_CLOSEST:] if one[1]])[:_MOST_PARTS]
 
 
 def _holding(progress: Progress, step: Step) -> Tick:
@@ -60,53 +83,43 @@ def _holding(progress: Progress, step: Step) -> Tick:
     return lambda done, total: progress(step)
 
 
-def _least_margins(
-    parts: Parts, sides: int, checker: Checker, tick: Tick
-) -> list[dict[str, float]]:
-    """For each work, each phrase's margin or that of its weakest part, whichever is less.
+def _idea(element: FoundElement) -> str:
+    """What every claim about it presupposes, if there is such a thing."""
+    ideas = [one for one in element.descriptions if one.facet == "idea"]
+    return _words(ideas[0]) if len(ideas) == 1 and element.kind == "part" else ""
 
-    Parts are asked about first: a work with no fox is never asked about a fox with a lantern.
+
+def _words(description: Description) -> str:
+    return description.text.removesuffix(HERE)
+
+
+def _look(element: FoundElement, checker: Checker, where: Sighting, text: str, tick: Tick) -> Look:
+    """A work with no fox is never asked about a fox with a lantern.
+
+    The model cannot judge a place, a size or a count, so a work that has the thing may have those.
+    A text may show a phrase whose words it has in one sentence, which the model was never given.
     """
-    waiting: Parts = {part: () for some in parts.values() for part in some} | dict(parts)
-    least: list[dict[str, float]] = [{} for _ in range(sides)]
-    while waiting:
-        ready = [text for text, some in waiting.items() if not any(p in waiting for p in some)]
-        for known in least:
-            for text in ready:
-                known[text] = min((known[part] for part in waiting[text]), default=float("inf"))
-        asked = [(t, n) for n in range(sides) for t in ready if checker.leans_to_yes(least[n][t])]
-        checker.ask(asked, tick)
-        for text, side in asked:
-            least[side][text] = min(least[side][text], checker.margin(text, side))
-        waiting = {text: some for text, some in waiting.items() if text not in ready}
-    return least
-
-
-def _sighted(
-    phrases: Iterable[str],
-    number: int,
-    work: Work,
-    margins: Mapping[str, float],
-    checker: Checker,
-    side: int,
-) -> Iterator[tuple[str, Sighting, bool]]:
-    """The phrases that the work may show, each with whether it surely does.
-
-    Whatever the model says, a work that shows "white flowers" may show "flowers", and one that
-    may show "a house" may show "houses". A text may show a phrase whose words it has in one
-    sentence, which the model may never have been given.
-    """
-    sure = {text for text, margin in margins.items() if checker.is_sighting(margin, side)}
-    granted = [content_words(text) for text in sure]
-    leaning = {content_words(t) for t, margin in margins.items() if checker.leans_to_yes(margin)}
-    sentences = {one: content_words(one) for one in _SENTENCE_END.split(work.own_words)}
-    for text in phrases:
-        margin, words = margins[text], content_words(text)
-        near = [sentence for sentence, some in sentences.items() if words <= some]
-        verbatim = any(occurs_in(text, sentence) for sentence in near)
-        if words in leaning or near or any(words <= some for some in granted):
-            yield text, Sighting(number, work.name, margin, verbatim), verbatim or text in sure
-
-
-def _clearest(sightings: Sequence[Sighting]) -> tuple[Sighting, ...]:
-    return tuple(sorted(sightings, key=lambda one: (not one.verbatim, -one.margin, one.earlier)))
+    idea = _idea(element)
+    checker.ask([(idea, 0)] if idea else [], tick)
+    most = checker.margin(idea, 0) if idea else float("inf")
+    asked = {
+        one.id: (idea or element.name) if one.is_geometric else _words(one)
+        for one in element.descriptions
+        if most > BARS.describer.doubtful or one.facet == "style"
+    }
+    checker.ask([(words, 0) for words in asked.values()], tick)
+    sentences = {one: content_words(one) for one in _SENTENCE_END.split(text)}
+    found: Look = {}
+    for one in element.descriptions:
+        if (words := asked.get(one.id)) is None:
+            continue
+        quoted = re.search("“(.+)”", words)
+        sought = quoted[1] if quoted else words
+        near = [sentence for sentence, some in sentences.items() if content_words(sought) <= some]
+        verbatim = bool(text) and occurs_in(sought, text)
+        # The model says yes to a quotation that is merely on the same subject.
+        if verbatim or (text and near) or (checker.leans_to_yes(words, 0) and not quoted):
+            is_sure = verbatim or (checker.is_sighting(words, 0) and not quoted)
+            sighting = replace(where, margin=checker.margin(words, 0), verbatim=verbatim)
+            found[one.id] = Seen(sighting, is_sure and not one.is_geometric)
+    return found

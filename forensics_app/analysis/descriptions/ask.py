@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from forensics_app.analysis.descriptions.checker import Checker
-from forensics_app.analysis.descriptions.compose import Scored
-from forensics_app.analysis.descriptions.ladder import score_lists
-from forensics_app.analysis.descriptions.phrases import occurs_in
+from forensics_app.analysis.descriptions.citing import score_texts
+from forensics_app.analysis.descriptions.words import occurs_in
 from forensics_app.analysis.distance import Pair
 from forensics_app.analysis.medium import view
 from forensics_app.analysis.method import current_method
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.asking import Answer, Fit, Shown
+from forensics_app.records.ladder import Description
 from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.references import Reference
 from forensics_app.records.request import Request
@@ -33,21 +33,22 @@ def answer(
     """
     describer = toolkit.prepare_describer(progress)
 
-    def asked(pair: Pair, done: int) -> tuple[Scored, Checker]:
+    def asked(pair: Pair, done: int) -> tuple[Description, Checker]:
         def tick(*_: object) -> None:
             progress(Step("Asking about the works", done, len(earlier) + 1))
 
         tick()
-        scored = score_lists([(text,)], pair, toolkit, tick)[text]
-        checker = Checker(pair, describer, request.settings.focus == "style")
+        [[scored]] = score_texts([(pair, [text])], toolkit, tick)
+        checker = Checker(pair, describer)
         checker.ask([(text, 0), (text, 1)], tick)
         return scored, checker
 
-    def fit(scored: Scored, checker: Checker, side: int, ref: WorkRef) -> Fit:
+    def fit(scored: Description, checker: Checker, side: int, ref: WorkRef) -> Fit:
         shown: Shown = "no" if checker.denies(text, side) else "unclear"
-        if scored.fits[side] > 0 and checker.shows(text, side):
+        total = (scored.total_fit_a, scored.total_fit_b)[side]
+        if total > 0 and checker.shows(text, side):
             shown = "yes"
-        return Fit(ref, scored.fits[side], checker.margin(text, side), shown)
+        return Fit(ref, total, checker.margin(text, side), shown)
 
     a, b = view(works[0], request.marks.a), view(works[1], request.marks.b)
     own, checker = asked((a, b), 0)
@@ -59,7 +60,7 @@ def answer(
         scored, checker = asked(pair, done)
         found = fit(scored, checker, side, reference.ref)
         # The bar of filtration: to miss what is old is the worse mistake, so fit is not required.
-        is_sighted = checker.is_sighting(found.margin, side) or occurs_in(text, work.own_words)
+        is_sighted = checker.is_sighting(text, side) or occurs_in(text, work.own_words)
         others.append(replace(found, shown="yes") if is_sighted else found)
     fits = fit_a, fit_b, tuple(others)
     return Answer(text, own.complexity, *fits, request, describer.info, method=current_method())

@@ -3,8 +3,9 @@
 import cv2
 import numpy as np
 
-from forensics_app.analysis.pictures.located import ChangeKind, Colouring
-from forensics_app.analysis.pictures.overlay import BLEED, Overlay
+from forensics_app.analysis.pictures.canvas import Canvas
+from forensics_app.analysis.pictures.located import ChangeKind, Colouring, Part
+from forensics_app.analysis.pictures.overlay import BLEED, Overlay, overlay_of
 from forensics_app.ccdae import geometry
 
 _LEAST_SHARE = 0.004  # of the part; smaller areas are mostly compression and misalignment
@@ -12,6 +13,9 @@ _MOST_CHANGES = 12
 _ONE_SIDED = 1.8  # one picture has this many times the other's detail
 _GREY = 2.0  # CIELAB chroma
 _VISIBLE_SHIFT = 8.0
+_PLAIN_MISS = 40.0  # 8-bit levels
+_LEAST_SPECK = 0.0006  # of the part
+_NEAR = 0.03  # of its side
 
 
 def changes_in(
@@ -42,6 +46,30 @@ def changes_in(
             kind = "omitted"
         found.append((kind, geometry.transform(np.linalg.inv(overlay.to_view), outline)))
     return tuple(found)
+
+
+def changed_areas(a: Canvas, b: Canvas, part: Part) -> list[np.ndarray]:
+    """What to describe of a reproduction's changes, as outlines on canvas A.
+
+    Besides the matcher's, these are what is plainly of another colour, though it is small or keeps
+    its lines. Areas that nearly touch are one.
+    """
+    if part.match != "reproduction":
+        return []
+    overlay = overlay_of(a, b, part.warp, part.outline_a, part.colouring == "in negative")
+    within = overlay.known & overlay.inside(geometry.transform(overlay.to_view, part.outline_a))
+    if not within.any():
+        return []
+    # On cloth, or under a shop's lights, the colours miss everywhere.
+    bar = max(_PLAIN_MISS, 4 * np.quantile(overlay.colour_miss[within], 0.75))
+    specks = _outlines_of(within & (overlay.colour_miss > bar), _LEAST_SPECK * within.sum())
+    changed = np.zeros(within.shape, bool)
+    for area in [*specks, *(geometry.transform(overlay.to_view, one) for _, one in part.changes)]:
+        changed |= overlay.inside(area)
+    reach = np.ones((int(_NEAR * np.sqrt(within.sum())) | 1,) * 2, np.uint8)
+    joined = cv2.morphologyEx(changed.astype(np.uint8), cv2.MORPH_CLOSE, reach) > 0
+    back = np.linalg.inv(overlay.to_view)
+    return [geometry.transform(back, outline) for outline in _outlines_of(joined, 0)]
 
 
 def colouring(overlay: Overlay, area: np.ndarray) -> Colouring:

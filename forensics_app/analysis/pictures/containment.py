@@ -6,8 +6,7 @@ import numpy as np
 
 from forensics_app.analysis.method import BARS
 from forensics_app.analysis.pictures.canvas import Canvas
-from forensics_app.analysis.pictures.corrections import locate_marked
-from forensics_app.analysis.pictures.directed import C_MAX, directed_pairs, measure_directed
+from forensics_app.analysis.pictures.directed import C_MAX, part_curves
 from forensics_app.analysis.pictures.locate import Location
 from forensics_app.analysis.pictures.located import Part
 from forensics_app.analysis.pictures.redrawing import changes_are_redrawn
@@ -17,32 +16,27 @@ from forensics_app.ccdae.containment import Verdict, decide
 from forensics_app.ccdae.warp import drift_of
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.containment import Change, Containment, DirectedCurves, MatchedPart
-from forensics_app.records.progress import Progress, Step, silent
+from forensics_app.records.progress import Progress, silent
 from forensics_app.records.regions import Marks, Outline
 from forensics_app.records.request import Settings
-from forensics_app.records.work import Picture
 
 
 def picture_containment(
-    a: Picture,
-    b: Picture,
+    location: Location,
     marks: Marks,
     toolkit: Toolkit,
     settings: Settings,
     progress: Progress = silent,
 ) -> Containment:
-    """The description model runs only where the locator finds something.
+    """The description model runs only where the locator finds a reproduction.
 
     Where a region is marked, the finding and the share are of that region. Outlines and maps are
     always in fractions of the whole works.
     """
-    progress(Step("Searching for shared parts"))
-    location = locate_marked(a, b, marks, toolkit)
     names = ("A’s region" if marks.a.region else "A"), ("B’s region" if marks.b.region else "B")
-    clause = location_clause(location, *names)
-    if not location.parts:
-        return Containment(location.finding, f"{clause}.")
-    [curves] = measure_directed([directed_pairs(location)], toolkit, settings, progress)
+    curves = DirectedCurves()
+    if location.match == "reproduction":
+        [curves] = part_curves([location], toolkit, settings, progress)
     location, verdict = checked(location, curves)
     reason = ", ".join(filter(None, (location_clause(location, *names), verdict.clause)))
     parts = tuple(matched_part(part, location) for part in location.parts)

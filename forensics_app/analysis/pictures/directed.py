@@ -1,80 +1,122 @@
-"""The directed curves: each whole picture against the other's matched part."""
+"""The distances between parts of two pictures: the matched ones, and each spot's."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
-from forensics_app.analysis.distance import Pair, measure_cases
+from forensics_app.analysis.distance import Pair, brief_settings, measure_many
+from forensics_app.analysis.parts import Part as Crop
+from forensics_app.analysis.parts import PartPair
 from forensics_app.analysis.pictures.canvas import Canvas
+from forensics_app.analysis.pictures.crops import part_at, place_at
 from forensics_app.analysis.pictures.locate import WHOLE, Location
 from forensics_app.analysis.pictures.located import Part
+from forensics_app.analysis.pictures.spots import Spot
+from forensics_app.analysis.pictures.things import WHOLE_BOX, Scene
 from forensics_app.ccdae import geometry
+from forensics_app.ccdae.containment import directed_curves
 from forensics_app.ccdae.geometry import scaled_size
 from forensics_app.ccdae.warp import Warp
 from forensics_app.models.toolkit import Toolkit
-from forensics_app.records.containment import DirectedCurves
+from forensics_app.records.containment import LEADS, DirectedCurves
+from forensics_app.records.measurement import Curves
 from forensics_app.records.progress import Progress, silent
 from forensics_app.records.request import Settings
-from forensics_app.records.work import Picture, picture_work
+from forensics_app.records.work import Picture, Work, picture_work
 
-SAMPLES = 8
-MAX_TOKENS = 14
 C_MAX = 1.0
+_SPOT_SAMPLES, _SPOT_TOKENS = 6, 12
 _PART_SIDE = 512
 
 
 def curve_settings(settings: Settings) -> Settings:
     """The bars hold for one prompt and one protocol, so a focus or a prompt does not apply."""
-    return Settings(
-        model=settings.model,
-        device=settings.device,
-        seed=settings.seed,
-        samples=min(settings.samples, SAMPLES),
-        max_tokens=min(settings.max_tokens, MAX_TOKENS),
-        c_max=C_MAX,
+    return brief_settings(
+        replace(settings, protocol="standard", focus=None, prompt=None, c_max=C_MAX)
     )
 
 
-def measure_directed(
-    cases: Sequence[Sequence[Pair]],
-    toolkit: Toolkit,
-    settings: Settings,
-    progress: Progress = silent,
+def part_curves(
+    locations: Sequence[Location], toolkit: Toolkit, settings: Settings, progress: Progress = silent
 ) -> list[DirectedCurves]:
-    """The curves for each list of `directed_pairs`, all in one batch."""
-    return measure_cases(cases, toolkit, curve_settings(settings), progress)
+    """For each match, the distance between its parts, which stands for both directions."""
+    pairs = [matched_views(location) for location in locations]
+    measured = measure_many(pairs, toolkit, curve_settings(settings), progress)
+    return [directed_curves(one.curves, one.curves, one.curves) for one in measured]
 
 
-def directed_pairs(location: Location) -> list[Pair]:
-    """What is measured for "A in B", for "B in A" and, in a partial match, from part to part.
+def spot_curves(
+    spots: Sequence[Spot], toolkit: Toolkit, settings: Settings, progress: Progress = silent
+) -> list[Curves]:
+    used = brief_settings(curve_settings(settings), _SPOT_SAMPLES, _SPOT_TOKENS)
+    pairs = [spot.parts.views for spot in spots]
+    return [one.curves for one in measure_many(pairs, toolkit, used, progress)]
 
-    A part is turned to lie as the work that it is compared with. A work that is matched
-    throughout is its own part.
+
+def directed_by_spots(spots: Sequence[Spot], curves: Sequence[Curves]) -> DirectedCurves:
+    """The curve "A in B" is the mean of what B's descriptions miss of A's elements."""
+    weights = np.array([spot.weights for spot in spots]).reshape(-1, 2)
+    if not weights.sum(axis=0).all():
+        return DirectedCurves()
+    a_in_b = np.average([one.delta_b_to_a for one in curves], axis=0, weights=weights[:, 0])
+    b_in_a = np.average([one.delta_a_to_b for one in curves], axis=0, weights=weights[:, 1])
+    return DirectedCurves(curves[0].capacity, tuple(a_in_b.tolist()), tuple(b_in_a.tolist()))
+
+
+def matched_views(location: Location) -> Pair:
+    """What was matched, in each work, with one turned to lie as the other does.
+
+    A work that is matched throughout is its own part.
     """
     a, b, parts = location.a, location.b, location.parts
-    swapped = [part.swapped() for part in parts]
     finding = location.extent
     if finding == "same":
         pose = geometry.pose_of(parts[0].warp.matrix, parts[0].outline_a.mean(axis=0))
         if not pose.mirrored and abs(pose.turn) < 10 and min(location.shares) >= WHOLE:
-            return [(a.work, b.work)] * 2
-        if a.work.digest < b.work.digest:
-            return [(a.work, cut_parts(b, parts))] * 2
-        return [(b.work, cut_parts(a, swapped))] * 2
-    if any(part.repeats_a or part.repeats_b for part in parts):
-        # A pattern is described as a pattern, so one repeat stands for it.
+            return a.work, b.work
+    if finding == "b_in_a" or (finding != "a_in_b" and a.work.digest > b.work.digest):
+        return _matched_as_in_a(location.swapped())[::-1]
+    return _matched_as_in_a(location)
+
+
+def _matched_as_in_a(location: Location) -> Pair:
+    a, parts = location.a, location.parts
+    # A pattern is described as a pattern, so one repeat stands for it.
+    if location.extent == "partial" or any(part.repeats_a or part.repeats_b for part in parts):
         own = cut_parts(a, [replace(part, warp=Warp(np.eye(3))) for part in parts])
-        return [(own, cut_parts(b, parts))] * 2
-    part_of_b = b.work if finding == "b_in_a" else cut_parts(b, parts)
-    part_of_a = a.work if finding == "a_in_b" else cut_parts(a, swapped)
-    pairs: list[Pair] = [(a.work, part_of_b), (b.work, part_of_a)]
-    if finding == "partial":
-        first, ordered = (a, parts) if a.work.digest < b.work.digest else (b, swapped)
-        own = cut_parts(first, [replace(part, warp=Warp(np.eye(3))) for part in ordered])
-        pairs.append((own, part_of_b if first is a else part_of_a))
-    return pairs
+        return own, cut_parts(location.b, parts)
+    return a.work, cut_parts(location.b, parts)
+
+
+def corresponding_parts(location: Location, scenes: tuple[Scene, Scene]) -> PartPair:
+    """The parts of a firm match. Without one, a whole work and the other's most similar window.
+
+    Both are in grey: with colour, a recoloured copy comes out further than another's work.
+    """
+    a, b = location.a, location.b
+    if location.parts and location.match not in LEADS:
+        largest = max(location.parts, key=lambda part: geometry.area(part.outline_a))
+        places = place_at(a, largest.outline_a), place_at(b, largest.outline_b)
+        view_a, view_b = matched_views(location)
+        views = _grey(view_a), _grey(view_b, largest.colouring == "in negative")
+        return PartPair(Crop(places[0], views[0]), Crop(places[1], views[1]))
+    (of_a, in_b), (of_b, in_a) = (
+        scenes[0].closest(WHOLE_BOX, scenes[1]),
+        scenes[1].closest(WHOLE_BOX, scenes[0]),
+    )
+    corners = (a.frame, in_b) if (of_a, a.work.digest) >= (of_b, b.work.digest) else (in_a, b.frame)
+    one, other = part_at(a, corners[0]), part_at(b, corners[1])
+    return PartPair(
+        Crop(one.place, _grey(one.view)), Crop(other.place, _grey(other.view)), "closest"
+    )
+
+
+def _grey(view: Work, negative: bool = False) -> Picture:
+    assert isinstance(view, Picture)
+    grey = view.picture.convert("L")
+    return picture_work((ImageOps.invert(grey) if negative else grey).convert("RGB"), view.name)
 
 
 def cut_parts(b: Canvas, parts: Sequence[Part]) -> Picture:

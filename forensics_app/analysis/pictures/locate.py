@@ -80,7 +80,7 @@ class Location:
 def locate(a: Canvas, b: Canvas, toolkit: Toolkit) -> Location:
     """Firm matches if there are any, else a lead. A swap mirrors the result."""
     for name, canvas in (("A", a), ("B", b)):
-        if fault := _why_unsearchable(canvas):
+        if fault := why_unsearchable(canvas):
             return Location(a, b, obstacle=f"{name} {fault}, so there is too little to match")
     if a.work.digest == b.work.digest:
         points = len(keypoints_of(a, toolkit.cache).places)
@@ -141,7 +141,7 @@ def _in_sections(whole: Matcher) -> list[Part]:
     return kept[len(whole.parts) :]
 
 
-def _why_unsearchable(canvas: Canvas) -> str:
+def why_unsearchable(canvas: Canvas) -> str:
     """What is wrong with the picture, worded to follow its name; empty if nothing is."""
     width, height = canvas.work.picture.size
     if min(width, height) < _LEAST_SIDE:

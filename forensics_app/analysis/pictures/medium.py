@@ -7,29 +7,40 @@ from functools import cached_property
 import numpy as np
 from PIL import Image
 
-from forensics_app.analysis.medium import CloseUps, MatchSearch, Uses
+from forensics_app.analysis.medium import MatchSearch, Uses
 from forensics_app.analysis.method import BARS, MediumBars
+from forensics_app.analysis.parts import DraftElement, Part, PartPair
 from forensics_app.analysis.pictures.canvas import canvas_of
 from forensics_app.analysis.pictures.containment import picture_containment
-from forensics_app.analysis.pictures.locate import locate
+from forensics_app.analysis.pictures.corrections import locate_marked
+from forensics_app.analysis.pictures.crops import cut, part_at
+from forensics_app.analysis.pictures.directed import (
+    corresponding_parts,
+    directed_by_spots,
+    spot_curves,
+)
+from forensics_app.analysis.pictures.elements import picture_elements
+from forensics_app.analysis.pictures.locate import Location, locate, why_unsearchable
 from forensics_app.analysis.pictures.marks import marked_picture
 from forensics_app.analysis.pictures.precedents import picture_precedents
 from forensics_app.analysis.pictures.prompts import PROMPTS
 from forensics_app.analysis.pictures.screen import PictureScreen, close_points
 from forensics_app.analysis.pictures.screen_points import Points, agreeing_points
+from forensics_app.analysis.pictures.spots import Spot, find_spots, scenes_of
+from forensics_app.analysis.pictures.things import WHOLE_BOX, Scene
 from forensics_app.analysis.pictures.uses import picture_uses
 from forensics_app.models.hub import PATCH_MODEL
 from forensics_app.models.toolkit import Toolkit
-from forensics_app.records.containment import LEADS, Containment, Match
+from forensics_app.records.containment import LEADS, Containment, DirectedCurves, Match
 from forensics_app.records.filtration import Precedent
-from forensics_app.records.progress import Progress
+from forensics_app.records.progress import Progress, Step
 from forensics_app.records.references import Reference
-from forensics_app.records.regions import WHOLE, Box, Marks, Outline, WorkMarks, bounds
+from forensics_app.records.regions import Marks, Place, WorkMarks
 from forensics_app.records.request import Request
 from forensics_app.records.work import Picture
 
 _FLAT_RANGE = 8  # of 255 levels
-_LARGEST_CLOSE_UP = 0.5  # of the area compared; a larger part is seen well enough in the whole
+_PATCHES_OF_A_CROP = 144
 _FINGERPRINT_SIDE = 17
 _FAINTEST_EDGE = 2  # of 255 levels
 _MOST_OF_A_PICTURE = 0.5  # of its area; trimming 15% from every edge leaves that
@@ -43,6 +54,9 @@ class Pictures:
     sets_aside_prior_art = False
     encoder = PATCH_MODEL
 
+    def __init__(self) -> None:
+        self._last: tuple[object, _Pair] | None = None
+
     @property
     def bars(self) -> MediumBars:
         return BARS.describer.image
@@ -55,14 +69,14 @@ class Pictures:
             return [f"{view.name} is blank, so its descriptions and distance mean little."]
         return []
 
+    def why_featureless(self, view: Picture) -> str:
+        return why_unsearchable(canvas_of(view))
+
     def is_abridged(self, work: Picture) -> bool:
         return False
 
     def is_empty(self, work: Picture) -> bool:
         return False
-
-    def excerpts(self, view: Picture) -> Sequence[Picture]:
-        return ()
 
     def containment(
         self,
@@ -72,16 +86,61 @@ class Pictures:
         toolkit: Toolkit,
         progress: Progress,
     ) -> Containment:
-        return picture_containment(*works, request.marks, toolkit, request.settings, progress)
+        progress(Step("Searching for shared parts"))
+        location = self._pair(works, request.marks, toolkit).location
+        return picture_containment(location, request.marks, toolkit, request.settings, progress)
 
-    def close_ups(
-        self, works: tuple[Picture, Picture], marks: Marks, found: Containment
-    ) -> CloseUps:
-        parts = [part for part in found.parts if part.match == "reproduction"]
-        return (
-            _cut_out(works[0], marks.a, [part.outline_a for part in parts]),
-            _cut_out(works[1], marks.b, [part.outline_b for part in parts]),
-        )
+    def directed_curves(
+        self,
+        works: tuple[Picture, Picture],
+        request: Request,
+        found: Containment,
+        toolkit: Toolkit,
+        progress: Progress,
+    ) -> DirectedCurves:
+        progress(Step("Cutting the works into elements"))
+        spots = self._pair(works, request.marks, toolkit).spots(found)
+        curves = spot_curves(spots, toolkit, request.settings, progress)
+        return replace(directed_by_spots(spots, curves), parts=found.curves.parts)
+
+    def matched_parts(
+        self,
+        works: tuple[Picture, Picture],
+        marks: Marks,
+        earlier: Sequence[Picture],
+        toolkit: Toolkit,
+        progress: Progress,
+    ) -> list[PartPair]:
+        pair = self._pair(works, marks, toolkit)
+        return [corresponding_parts(pair.location, pair.scenes)]
+
+    def elements(
+        self,
+        works: tuple[Picture, Picture],
+        request: Request,
+        found: Containment,
+        toolkit: Toolkit,
+        progress: Progress,
+    ) -> list[DraftElement]:
+        pair = self._pair(works, request.marks, toolkit)
+        curves = spot_curves(spots := pair.spots(found), toolkit, request.settings, progress)
+        return picture_elements(spots, curves, pair.scenes, request.settings, progress)
+
+    def cut(self, work: Picture, marks: WorkMarks, place: Place) -> Picture:
+        return cut(canvas_of(work, marks), place)
+
+    def closest(self, view: Picture, other: Picture, toolkit: Toolkit) -> tuple[float, Part]:
+        canvas = canvas_of(other)
+        own = Scene(canvas_of(view), toolkit, _PATCHES_OF_A_CROP)
+        likeness, corners = own.closest(WHOLE_BOX, Scene(canvas, toolkit))
+        return likeness, part_at(canvas, corners)
+
+    def _pair(self, works: tuple[Picture, Picture], marks: Marks, toolkit: Toolkit) -> "_Pair":
+        """Each step of a comparison needs the same search."""
+        key = works[0].digest, works[1].digest, marks
+        if self._last is None or self._last[0] != key:
+            self._last = key, _Pair(locate_marked(*works, marks, toolkit), marks, toolkit)
+        return self._last[1]
 
     def precedents(
         self,
@@ -169,13 +228,19 @@ class _CopyProbe:
         return found.finding in ("same", "a_in_b") or found.shares[0] >= _MOST_OF_A_PICTURE
 
 
-def _cut_out(work: Picture, marks: WorkMarks, outlines: list[Outline]) -> tuple[Picture, ...]:
-    """Masks still hide what they cover, and nothing outside a region is shown."""
-    compared = marks.region or WHOLE
-    boxes = (bounds(outline, compared) for outline in outlines)
-    small = (box for box in boxes if 0 < _area(box) < _LARGEST_CLOSE_UP * _area(compared))
-    return tuple(marked_picture(work, replace(marks, region=box)) for box in small)
+class _Pair:
+    def __init__(self, location: Location, marks: Marks, toolkit: Toolkit) -> None:
+        self.location, self.scenes, self._marks = location, scenes_of(location, toolkit), marks
+        self._spots: list[Spot] | None = None
 
-
-def _area(box: Box) -> float:
-    return (box.right - box.left) * (box.bottom - box.top)
+    def spots(self, found: Containment) -> list[Spot]:
+        """A reproduction that the descriptions doubt is trusted for its map alone."""
+        if self._spots is None:
+            location = self.location
+            if found.match != location.match or found.finding == "indeterminate":
+                parts = (
+                    p.as_contours() if p.match == "reproduction" else p for p in location.parts
+                )
+                location = replace(location, parts=tuple(parts))
+            self._spots = find_spots(location, self._marks, self.scenes)
+        return self._spots

@@ -1,33 +1,36 @@
 """What the description model is asked about a picture."""
 
 from forensics_app.analysis.medium import Prompts, Question
-from forensics_app.analysis.prompts import LISTING
 
-
-def _where(place: str) -> Question:
-    return Question(f"What is {place} of this image?", f"{place.capitalize()} there is", place)
-
-
-def _detail(opening: str) -> Question:
-    return Question("Describe this image in detail.", opening)
-
-
-_SUBJECT = Question("Describe what this image depicts.", "It depicts", joint=True)
-_COLOURS = Question("Name the main things in this image, each with its color.", "The scene has")
-_MEDIUM = Question("What are the medium and style of this image?", "It is")
-_TECHNIQUE = Question("Describe the technique of this image.", "It is made with", joint=True)
-_DEPTH = (_where("in the foreground"), _where("in the background"))
-_ACROSS = (_where("in the center"), _where("at the top"), _where("at the bottom"))
-_CONTENT = (
-    _SUBJECT,
-    LISTING,
-    _COLOURS,
-    _detail("The main subject is"),
-    _detail("In the foreground, there is"),
-    _detail("In the background, there are"),
-    _detail("Smaller details include"),
+NAMING = (
+    Question("What is depicted here? Answer in one or two words.", "It depicts"),
+    Question(
+        "What is in the middle of this image? Answer in one or two words.", "In the middle there is"
+    ),
 )
-
+LISTING = Question("List the things that can be seen in this image.", "In this image we can see")
+# {name} is an element's name, such as "a house", and {it} is "the house".
+DETAILS = (
+    Question(
+        "What is the most distinctive detail of {it}? Answer in a few words.",
+        "It depicts {name} with",
+        "{name} with {}",
+    ),
+    Question(
+        "What pattern or markings are on {it}? Answer in a few words.", "{it} has", "{name} with {}"
+    ),
+    Question(
+        "What is at the top of {it}? Answer in a few words.",
+        "At the top of {it} there is",
+        "{name} with {} at the top",
+    ),
+    Question("Describe {it} in a few words.", "It depicts {name}", "{name} {}"),
+)
+STYLES = (
+    Question("What are the medium and style of this image? Answer in a few words.", "It is"),
+    Question("Which technique was this image made with? Answer in a few words.", "It is"),
+)
+COUNTING = "How many {}s are in this image? Answer with a number."
 
 PROMPTS = Prompts(
     distance={
@@ -58,13 +61,7 @@ PROMPTS = Prompts(
     # Asked to describe a poster, the model says "a poster", and the picture on it fits badly.
     # Asked what is depicted, it gives each thing its due.
     fit=("Which things are depicted in this image?", "Among the things depicted we can see"),
-    # One question would let a picture's medium crowd out its subject.
-    gathering={
-        None: (*_CONTENT, _MEDIUM),
-        "content": _CONTENT,
-        "style": (_MEDIUM, _TECHNIQUE, _detail("The style is that of")),
-        "composition": (*_DEPTH, *_ACROSS),
-    },
+    elements=(*NAMING, LISTING, *DETAILS, *STYLES, Question(COUNTING, "")),
     checks=(
         "Does the image show {}? Answer yes or no.",
         "Can you see {} in this picture? Answer yes or no.",

@@ -1,6 +1,5 @@
 """Texts as a `Medium`."""
 
-import re
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from forensics_app.analysis.medium import NO_CLOSE_UPS, CloseUps, MatchSearch, Uses
+from forensics_app.analysis.medium import MatchSearch, Uses
 from forensics_app.analysis.method import BARS, MediumBars
 from forensics_app.analysis.parts import DraftElement, Part, PartPair
 from forensics_app.analysis.texts.align import align, prepare
@@ -31,15 +30,14 @@ from forensics_app.analysis.texts.wording import find_wording
 from forensics_app.analysis.texts.words import split_words
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.alignment import SENTENCE_MODEL, Alignment
-from forensics_app.records.containment import Containment, Match
+from forensics_app.records.containment import Containment, DirectedCurves, Match
 from forensics_app.records.filtration import Precedent
 from forensics_app.records.progress import Progress
 from forensics_app.records.references import Reference
 from forensics_app.records.regions import Marks, Place, WorkMarks
 from forensics_app.records.request import Request
-from forensics_app.records.work import Text, text_work
+from forensics_app.records.work import Text
 
-_EXCERPT_WORDS = 70
 _SHINGLE_WORDS = 4
 _SHINGLE_BINS = 2048
 _UNCHANGED = 2 / 3  # texts in one formula align throughout, with every other word different
@@ -60,24 +58,14 @@ class Texts:
     def cautions(self, view: Text) -> list[str]:
         return []
 
+    def why_featureless(self, view: Text) -> str:
+        return "has no words to describe" if self.is_empty(view) else ""
+
     def is_abridged(self, work: Text) -> bool:
         return len(work.text.split()) > MOST_WORDS
 
     def is_empty(self, work: Text) -> bool:
         return not len(prepare(work).words)
-
-    def excerpts(self, view: Text) -> Sequence[Text]:
-        """Asked about a whole text, a small model describes little but its beginning."""
-        if len(view.text.split()) < 2 * _EXCERPT_WORDS:
-            return []
-        excerpts, held = [], list[str]()
-        for sentence in re.split(r"(?<=[.!?])\s+|\n\s*\n", view.text):
-            held += sentence.split()
-            if len(held) >= _EXCERPT_WORDS:
-                excerpts.append(held)
-                held = []
-        excerpts[-1] += held
-        return [text_work(" ".join(words), view.name) for words in excerpts]
 
     def containment(
         self,
@@ -90,8 +78,15 @@ class Texts:
         marks, settings = request.marks, request.settings
         return text_containment(*works, marks, toolkit, settings, progress, prior_art=earlier)
 
-    def close_ups(self, works: tuple[Text, Text], marks: Marks, found: Containment) -> CloseUps:
-        return NO_CLOSE_UPS
+    def directed_curves(
+        self,
+        works: tuple[Text, Text],
+        request: Request,
+        found: Containment,
+        toolkit: Toolkit,
+        progress: Progress,
+    ) -> DirectedCurves:
+        return found.curves
 
     def precedents(
         self,

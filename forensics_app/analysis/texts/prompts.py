@@ -2,12 +2,6 @@
 
 from forensics_app.analysis.medium import Prompts, Question
 
-_ABOUT = Question("In your own words, what is this text about?", "It is about", joint=True)
-_THINGS = Question("Which things are mentioned in this text?", "It mentions")
-_GENRE = Question("What kind of text is this?", "It is")
-_BEGINS = Question("How does this text begin?", "It begins with", "at the beginning")
-_ENDS = Question("How does this text end?", "It ends with", "at the end")
-
 # Each answer is a whole noun phrase, up to its first comma or full stop.
 ELEMENT_QUESTIONS = (
     ("Name one object that the text mentions.", "The text mentions"),
@@ -36,12 +30,7 @@ PROMPTS = Prompts(
         ),
     },
     fit=_FIT,
-    gathering={
-        None: (_ABOUT, _THINGS),
-        "content": (_ABOUT, _THINGS),
-        "style": (_GENRE,),
-        "composition": (_BEGINS, _ENDS),
-    },
+    elements=[Question(*one) for one in ELEMENT_QUESTIONS],
     checks=(
         "Does the text mention {}? Answer yes or no.",
         "Does this text refer to {}? Answer yes or no.",

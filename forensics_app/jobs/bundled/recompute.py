@@ -77,6 +77,11 @@ def recompute(run: dict) -> tuple[list[float], list[float], float]:
     return b_to_a, a_to_b, (sum(middle) - (middle[0] + middle[-1]) / 2) / steps
 
 
+def matched_distance(run: dict, pairs: list) -> float:
+    """The mean distance of the parts that correspond."""
+    return sum(recompute({**run, **pair["measurement"]})[2] for pair in pairs) / len(pairs)
+
+
 def file_faults() -> Iterator[str]:
     lines = (FOLDER / "SHA256SUMS").read_text(encoding="utf-8").rstrip("\n").split("\n")
     for line in lines:
@@ -120,6 +125,11 @@ def run_faults() -> Iterator[str]:
         print(f"{path.stem}: distance {distance:.6f}, stored as {run['distance']:.6f}.")
         if not gap <= TOLERANCE:
             yield f"the curves or distance of {path.stem} are off by up to {gap:.2g}"
+        if run.get("matched"):
+            matched = matched_distance(run, run["matched"])
+            print(f"{path.stem}: matched distance {matched:.6f}.")
+            if not abs(matched - run["matched_distance"]) <= TOLERANCE:
+                yield f"the matched distance of {path.stem} does not follow from its fits"
 
 
 def rank_faults() -> Iterator[str]:
@@ -128,12 +138,13 @@ def rank_faults() -> Iterator[str]:
         rank = run.get("controls", {}).get("distance")
         if rank is None:
             continue
-        controls = run["controls"]["works"]
+        controls, key = run["controls"]["works"], run["controls"]["ranked_by"]
         for control in controls:
             distance = recompute({**run, "samples": control["samples"]})[2]
-            if not abs(distance - control["distance"]) <= TOLERANCE:
+            ranking = matched_distance(run, control["matched"]) if control["matched"] else distance
+            if not abs(distance - control["distance"]) + abs(ranking - control[key]) <= TOLERANCE:
                 yield f"the distance of a control of {path.stem} does not follow from its fits"
-        beaten = sum(control["distance"] > run["distance"] + 1e-9 for control in controls)
+        beaten = sum(control[key] > run[key] + 1e-9 for control in controls)
         print(f"{path.stem}: closer than {beaten} of {len(controls)} controls.")
         if (beaten, len(controls)) != (rank["beaten"], rank["total"]):
             yield f"the rank of {path.stem} does not follow from its controls' distances"

@@ -42,7 +42,6 @@ def _counts() -> Iterator[Count]:
     yield "Inserts: right direction", ("insert",), _right
     yield RATES["found"], _COPIES, _right
     yield "Crops and inserts: right direction, locator alone", _ALL_COPIES, _located_rightly
-    yield "Crops: right direction, curves alone", ("crop",), lambda one: one.curves == one.truth
     yield "Crops and inserts: reversed", _COPIES, _reversed
     yield "Crops and inserts: both shares within 10 points", _ALL_COPIES, _shares_right
     yield "PDQ copies: found", ("pdq-copy",), _matched

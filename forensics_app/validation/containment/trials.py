@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from forensics_app.analysis.method import BARS
 from forensics_app.analysis.pictures.canvas import canvas_of
 from forensics_app.analysis.pictures.containment import checked
-from forensics_app.analysis.pictures.directed import C_MAX, directed_pairs, measure_directed
+from forensics_app.analysis.pictures.directed import part_curves
 from forensics_app.analysis.pictures.locate import Location, locate
-from forensics_app.ccdae.containment import finding_from_curves, height
 from forensics_app.records.containment import DirectedCurves, Finding, Match
 from forensics_app.records.progress import Progress, Step
 from forensics_app.records.work import picture_work
@@ -33,8 +31,6 @@ class Trial:
     points: int
     agreement: float
     both: Finding | None = None  # the product's finding; None where its curves were not run
-    curves: Finding | None = None
-    heights: tuple[float, float] | None = None  # of "A in B" and "B in A"
 
 
 def run_trials(plan: Sequence[Planned], options: SuiteOptions, progress: Progress) -> list[Trial]:
@@ -49,8 +45,8 @@ def run_trials(plan: Sequence[Planned], options: SuiteOptions, progress: Progres
         if location.match == "reproduction" and planned.group not in _LOCATOR_ONLY:
             waiting[index] = location
         if waiting and (len(waiting) == _AT_ONCE or index == len(plan) - 1):
-            measured = measure_directed(
-                [directed_pairs(one) for one in waiting.values()],
+            measured = part_curves(
+                list(waiting.values()),
                 options.toolkit,
                 options.settings,
                 _repeating(progress, step),
@@ -90,11 +86,4 @@ def _locate(planned: Planned, options: SuiteOptions) -> tuple[Trial, Location]:
 
 def _with_curves(trial: Trial, location: Location, curves: DirectedCurves) -> Trial:
     location, verdict = checked(location, curves)
-    capacity = curves.capacity
-    return replace(
-        trial,
-        match=location.match,
-        both=verdict.finding,
-        curves=finding_from_curves(curves, BARS.describer.image.curves, C_MAX),
-        heights=(height(capacity, curves.a_in_b, C_MAX), height(capacity, curves.b_in_a, C_MAX)),
-    )
+    return replace(trial, match=location.match, both=verdict.finding)

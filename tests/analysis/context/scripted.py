@@ -14,22 +14,17 @@ YES, FAINT, NO = 7.0, 1.5, -7.0
 
 class Script:
     def __init__(self):
-        self.margins, self.sentences, self.questions = {}, {}, []
-        encoder = SimpleNamespace(encode=lambda texts: np.eye(len(texts)))
-        self.toolkit = SimpleNamespace(describer=self, sentences=encoder)
+        self.margins, self.questions = {}, []
+        self.toolkit = SimpleNamespace(describer=self)
 
-    def work(self, name, shows=(), faintly=(), says=(), text=None):
+    def work(self, name, shows=(), faintly=(), text=None):
         noise = np.random.default_rng(len(self.margins)).integers(0, 256, (64, 64, 3), np.uint8)
         work = text_work(text, name) if text else picture_work(Image.fromarray(noise), name)
         self.margins[name] = dict.fromkeys(shows, YES) | dict.fromkeys(faintly, FAINT)
-        self.sentences[name] = says
         return work
 
     def earlier(self, name, *shows, date="1990", **rest):
         return Reference.of(self.work(name, shows, **rest), date)
-
-    def describe(self, sources, recipe, tick):
-        return [[self.tokens("", s) for s in self.sentences[one[0].work.name]] for one in sources]
 
     def score(self, asked, tick):
         tick(0, len(asked))
@@ -52,5 +47,4 @@ class Script:
         return [(fit - 2.0) * len(line) for fit, line in zip(fits, lines, strict=True)]
 
     def _margin(self, work, description):
-        atoms = re.split(r", and |, | and ", description)
-        return min(self.margins[work.name].get(atom, NO) for atom in atoms)
+        return self.margins[work.name].get(description, NO)

@@ -1,57 +1,91 @@
 """Filtering a ladder, with a describer whose answers are known."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
+from forensics_app.analysis.context import filtration, sightings
 from forensics_app.analysis.context.admission import admit
-from forensics_app.analysis.context.filtration import (
-    choose_candidates,
-    filter_comparison,
-    filter_ladder,
-    worth_reporting,
-)
-from forensics_app.analysis.context.sightings import find_sightings
-from forensics_app.analysis.descriptions.ladder import build_ladder, checked_pool
+from forensics_app.analysis.context.filtration import filter_comparison
+from forensics_app.analysis.descriptions.citing import Identifiers, cited_elements
+from forensics_app.analysis.descriptions.ladder import build_ladder
+from forensics_app.analysis.parts import DraftElement, Part, PartPair, Statement
+from forensics_app.analysis.replay import ladders_follow
+from forensics_app.models.prompt import no_tick
 from forensics_app.records.codec import from_plain, to_plain
 from forensics_app.records.errors import Cancelled
 from forensics_app.records.filtration import Filtration
 from forensics_app.records.progress import silent
 from forensics_app.records.references import Reference, References, ReferenceSet
-from forensics_app.records.request import Request, Settings
+from forensics_app.records.regions import Place
+from forensics_app.records.request import Request
 from forensics_app.records.result import Comparison, Provenance
 from forensics_app.records.work import WorkRef, picture_work
-from tests.analysis.context.scripted import FAINT, NO, YES, Script
+from tests.analysis.context.scripted import YES, Script
 
-FOX = ("a fox", "a lantern", "a fox with a lantern")
-SHARED = (*FOX, "a scarf", "mushrooms", "stars", "a watercolor", "a fox in the center")
-SAYS = ("a fox with a lantern", "a scarf", "mushrooms", "stars", "a watercolor")
+FOX = ("a fox", "a fox with a lantern")
+CORNER = Place(((0, 0), (0.5, 0), (0.5, 0.5), (0, 0.5)))
+ELEMENTS = [
+    ("shared", "common", {FOX[0]: "idea", FOX[1]: "detail", "a fox on the left": "place"}),
+    ("shared", "common", {"a scarf": "idea", "a watercolor": "style"}),
+    ("shared", "common", {"mushrooms": "idea"}),
+    ("shared", "common", {"stars": "idea"}),
+    ("only_a", "only_a", {"a moon": "idea"}),
+    ("only_a", "only_a", {"an owl": "idea"}),
+    ("only_b", "only_b", {"a boat": "idea"}),
+]
 
 
 @pytest.fixture
-def script():
-    return Script()
+def script(monkeypatch):
+    """The closest part of an earlier work shows what `close_ups` says, or else the same."""
+    script = Script()
+    script.close_ups = {}
+
+    def closest(view, other, toolkit):
+        return 0.5, Part(CORNER, script.close_ups.get(other.name, other))
+
+    monkeypatch.setattr(sightings, "medium_of", lambda _: SimpleNamespace(closest=closest))
+    monkeypatch.setattr(filtration, "views_of", lambda element, works, marks: works)
+    return script
 
 
 @pytest.fixture
 def pair(script):
-    a = script.work("a", (*SHARED, "a moon", "an owl"), says=(*SAYS, "a moon", "an owl"))
-    return a, script.work("b", (*SHARED, "a boat"), says=(*SAYS, "a boat"))
+    return tuple(
+        script.work(side, [text for _, claim, said in ELEMENTS for text in said if claim != other])
+        for side, other in (("a", "only_b"), ("b", "only_a"))
+    )
+
+
+def described(script, pair, rows, kind="part"):
+    parts = PartPair(*(Part(CORNER, work) for work in pair))
+    drafts = [
+        DraftElement(
+            next(iter(said)),
+            standing,
+            parts,
+            tuple(Statement(t, claim, f, (YES, YES), f == "place") for t, f in said.items()),
+            kind,
+        )
+        for standing, claim, said in rows
+    ]
+    elements = cited_elements(drafts, script.toolkit, no_tick)
+    claims = [one for element in elements for one in element.descriptions]
+    made = Provenance(*map(WorkRef.of, pair), Request(), None)
+    return Comparison(made, None, build_ladder(claims, Identifiers(claims)), elements=elements)
 
 
 @pytest.fixture
 def filtered(script, pair):
-    def run(earlier, date="2019-04-12", focus=None, progress=silent):
-        settings = Settings(focus=focus)
-        ladder = build_ladder(*pair, script.toolkit, settings)
-        result = Comparison(
-            Provenance(*map(WorkRef.of, pair), Request(settings), None), None, ladder
-        )
+    def run(earlier, date="2019-04-12", progress=silent):
+        result = described(script, pair, ELEMENTS)
         references = References(ReferenceSet(tuple(earlier)), claimant_date=date)
         admission = admit(pair, references, script.toolkit, progress)
-        return ladder, filter_comparison(pair, pair, result, admission, script.toolkit, progress)
+        found = filter_comparison(pair, result, admission, script.toolkit, progress)
+        assert ladders_follow(replace(result, filtration=found))
+        return result.ladder, found
 
     return run
 
@@ -60,8 +94,8 @@ def filtered(script, pair):
 def earlier(script):
     return [
         script.earlier("first", *FOX, "a watercolor", "a moon"),
-        script.earlier("second", *FOX, faintly=["stars"]),
-        script.earlier("third", "mushrooms", "a lantern"),
+        script.earlier("second", FOX[0], faintly=["stars"]),
+        script.earlier("third", "mushrooms"),
     ]
 
 
@@ -73,20 +107,36 @@ def cited(ladder, roles=("common", "only_a", "only_b")):
     return [found for level in ladder for role in roles if (found := getattr(level, role))]
 
 
-@pytest.mark.parametrize("focus", [None, "style"])
-def test_one_run_sorts_all_three_aspects_and_names_the_works(filtered, earlier, focus):
-    _, found = filtered(earlier, focus=focus)
+def test_one_run_sorts_all_three_aspects_and_names_the_works(filtered, earlier):
+    _, found = filtered(earlier)
     assert texts(found.common("content", "struck")) == {*FOX, "mushrooms"}
     assert texts(found.common("content", "doubtful")) == {"stars"}
     assert texts(found.common("content", "survives")) == {"a scarf"}
     assert texts(found.common("style", "struck")) == {"a watercolor"}
-    (placed,) = found.common("composition", "survives")
-    assert (placed.description.text, placed.known_parts) == ("a fox in the center", ("a fox",))
+    (placed,) = found.common("composition", "doubtful")
+    assert (placed.description.text, placed.known_parts) == ("a fox on the left", ("a fox",))
     named = {p.description.text: [s.name for s in p.shown_by] for p in found.phrases}
-    assert named["a fox with a lantern"] == ["first", "second"]
-    assert named["a lantern"] == ["first", "second", "third"]
+    assert (named[FOX[0]], named[FOX[1]]) == (["first", "second"], ["first"])
     assert (found.considered, found.warnings) == (3, ())
     assert from_plain(Filtration, to_plain(found)) == found
+
+
+def test_an_element_is_struck_only_by_a_work_that_has_its_expression_too(filtered, earlier):
+    fates = {one.element: one for one in filtered(earlier)[1].elements}
+    assert [one.status for one in fates.values()] == ["struck", "survives", "struck", "doubtful"]
+    assert [(one.name, one.place) for one in fates["E1"].closest] == [
+        ("first", CORNER),
+        ("second", CORNER),
+    ]
+    fox = filtered(earlier[1:])[1].elements[0]
+    assert (fox.status, fox.closest[0].name) == ("survives", "second")
+
+
+def test_what_is_too_small_for_the_whole_is_found_in_the_closest_part(filtered, script):
+    script.close_ups["print"] = script.work("its corner", ["a scarf"])
+    (struck,) = filtered([script.earlier("print")])[1].common("content", "struck")
+    assert (struck.description.text, struck.shown_by[0].place) == ("a scarf", CORNER)
+    assert ("print", FOX[1]) not in script.questions
 
 
 def test_the_ladder_is_composed_again_from_what_survives(filtered, earlier):
@@ -109,7 +159,7 @@ def test_an_identifier_means_one_text_and_a_text_has_one_identifier(filtered, ea
     every = [*cited(plain), *cited(found.ladder), *(p.description for p in found.phrases)]
     named = {(description.id, description.text) for description in every}
     assert len(named) == len({id for id, _ in named}) == len({text for _, text in named})
-    assert {"a scarf", "a fox in the center", "mushrooms"} <= {d.text for d in found.cited()}
+    assert {"a scarf", "mushrooms"} <= {d.text for d in found.cited()}
 
 
 def test_a_combination_is_new_only_if_no_work_even_may_show_both(filtered, earlier, script):
@@ -176,70 +226,14 @@ def test_it_can_be_cancelled_among_the_earlier_works(filtered, earlier):
         filtered(earlier, progress=cancel)
 
 
-def test_a_text_is_searched_word_for_word_beyond_what_the_model_reads(script):
+def test_a_text_is_searched_word_for_word_beyond_what_the_model_reads(script, pair):
+    claims = ("a lantern", "a fox", "a lantern lit", "the words “lit the lantern”")
+    result = described(script, pair, [("shared", "common", dict.fromkeys(claims, "detail"))])
     text = "The tide ran out over the sands. " * 200 + "He lit the lantern."
-    found = find_sightings(
-        {"a lantern": (), "a fox": (), "a lantern lit": ()},
-        {0: script.earlier("novel", text=text)},
-        script,
-        silent,
-    )
-    assert [sighting.verbatim for sighting in found["a lantern"][0]] == [True]
-    assert [len(some) for some in found["a lantern lit"]] == [0, 1]
-    assert found["a fox"] == ((), ())
-
-
-def test_a_survivor_is_not_counted_again_in_more_words(script):
-    shows = ("a scarf", "a red scarf", "a fox")
-    pair = script.work("a", shows, says=shows), script.work("b", shows, says=shows)
-    earlier = {0: script.earlier("print", "a fox")}
-    ladder, phrases = filter_ladder(pair, (), earlier, script.toolkit, Settings())
-    composed = {atom for description in cited(ladder) for atom in description.atoms}
-    candidates = choose_candidates(
-        checked_pool(pair, script.toolkit, Settings()), set(), script.toolkit, Settings(), silent
-    )
-    reported = worth_reporting(candidates, {"a scarf", "a red scarf"}, set())
-    assert {candidate.text for candidate in reported} == {"a scarf", "a fox"}
-    assert texts(phrases) == {"a scarf", "a fox"} | composed
-
-
-@pytest.mark.parametrize(("earlier_shows", "listed"), [(["a watercolor"], ["struck"]), ([], [])])
-def test_a_style_that_is_only_likely_may_be_struck_but_never_survives(
-    script, earlier_shows, listed
-):
-    style = ["a watercolor"]
-    pair = script.work("a", style, says=style), script.work("b", faintly=style, says=style)
-    earlier = {0: script.earlier("print", *earlier_shows)}
-    _, phrases = filter_ladder(pair, (), earlier, script.toolkit, Settings())
-    assert [phrase.status for phrase in phrases] == listed
-
-
-def test_nothing_is_one_texts_alone_that_the_other_has_beyond_its_selection(script):
-    a = script.work("a", ["a ghost"], says=["a ghost"], text="He saw a ghost.")
-    b = script.work("b", says=["a ghost"], text="The tide is out.")
-    whole = a, replace(b, text="The tide is out. Ghosts walk.")
-    assert build_ladder(a, b, script.toolkit, Settings())[-1].only_a.text == "a ghost"
-    assert build_ladder(a, b, script.toolkit, Settings(), whole=whole)[-1].only_a is None
-
-
-@pytest.mark.parametrize("shown", [{"shows": ["white flowers"]}, {"faintly": ["a flower"]}])
-def test_a_longer_phrase_or_a_singular_casts_doubt(script, shown):
-    works = {0: Reference.of(script.work("print", **shown))}
-    parts = dict.fromkeys(("flowers", "white flowers", "a flower"), ())
-    found = find_sightings(parts, works, script, silent)
-    assert [len(sightings) for sightings in found["flowers"]] == [0, 1]
-
-
-@given(st.lists(st.tuples(*[st.sampled_from([YES, FAINT, NO])] * 3), min_size=1, max_size=9))
-def test_sparing_questions_gives_what_asking_them_all_would(answers):
-    script = Script()
-    works = {n: script.earlier(str(n)) for n in range(len(answers))}
-    script.margins = {str(n): dict(zip(FOX, row, strict=True)) for n, row in enumerate(answers)}
-    parts = {FOX[2]: FOX[:2]}
-    shown, maybe = find_sightings(parts, works, script, silent)[FOX[2]]
-    for sightings, least in ((shown, YES), (maybe, FAINT)):
-        assert [s.earlier for s in sightings] == [n for n in works if min(answers[n]) == least]
-    asked = {int(name) for name, phrase in script.questions if phrase == FOX[2]}
-    assert asked == {n for n in works if min(answers[n][:2]) > NO}
-    once = find_sightings(parts, works, script, silent, once=parts)[FOX[2]]
-    assert any(once) == bool(shown or maybe)
+    earlier = {0: script.earlier("novel", text=text)}
+    (look,) = sightings.find_sightings(result.elements, {}, earlier, script.toolkit, silent)["E1"]
+    assert {name: seen.is_sure for name, seen in look.items()} == {
+        "C1": True,
+        "C3": False,
+        "C4": True,
+    }

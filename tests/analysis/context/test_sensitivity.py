@@ -86,12 +86,11 @@ def test_one_other_finding_makes_it_unstable(monkeypatch, last, held):
 
 @pytest.mark.parametrize("held", [True, False])
 def test_a_rank_is_unstable_where_a_control_lies_between_the_seeds_distances(tiny, held):
-    first = rerun(tiny)
-    own = [first.measurement, *(one.measurement for one in first.sensitivity.reruns[:2])]
-    low, *_, high = sorted(one.distance for one in own)
+    runs = [compare(A, B, Request(replace(SMALL, seed=n), "distance"), tiny) for n in (7, 8, 9)]
+    first, (low, *_, high) = runs[0], sorted(one.matched_distance for one in runs)
     distances = [high + 1 if held else (low + high) / 2] * 19
-    works = tuple(Control(first.provenance.b, distance) for distance in distances)
-    controls = ControlRank("", "", "", works, rank_among(first.measurement.distance, distances))
+    works = tuple(Control(first.provenance.b, matched_distance=value) for value in distances)
+    controls = ControlRank("", "", "", works, rank_among(first.matched_distance, distances))
     ranked = replace(first, controls=controls)
     result = rerunning.with_sensitivity(ranked, (A, B), (A, B), (), tiny, silent)
     assert result.sensitivity.rank_held == held

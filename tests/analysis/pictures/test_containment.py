@@ -4,18 +4,20 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
+from forensics_app.analysis.compare import find_containment
 from forensics_app.analysis.method import BARS
 from forensics_app.analysis.pictures import containment
-from forensics_app.analysis.pictures.containment import picture_containment
 from forensics_app.analysis.pictures.corrections import locate_marked
-from forensics_app.analysis.pictures.directed import curve_settings, directed_pairs
+from forensics_app.analysis.pictures.directed import curve_settings, matched_views
+from forensics_app.analysis.pictures.medium import Pictures
 from forensics_app.ccdae.containment import CurveLimits
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.codec import from_plain, to_plain
 from forensics_app.records.containment import Containment, DirectedCurves
 from forensics_app.records.errors import ForensicsError
+from forensics_app.records.progress import silent
 from forensics_app.records.regions import Box, Marks, WorkMarks
-from forensics_app.records.request import Settings
+from forensics_app.records.request import Request, Settings
 from forensics_app.records.work import picture_work
 from forensics_app.validation.containment import edits
 from tests.analysis.pictures.scenes import bounds, pasted, reproduced, scene
@@ -32,7 +34,8 @@ def contain(tiny_model):
 
     def run(a, b, marks_a=None, marks_b=None):
         marks = Marks(marks_a or WorkMarks(), marks_b or WorkMarks())
-        return picture_containment(picture_work(a), picture_work(b), marks, toolkit, settings)
+        works, request = (picture_work(a), picture_work(b)), Request(settings, "containment", marks)
+        return Pictures().containment(works, request, (), toolkit, silent)
 
     return run
 
@@ -71,7 +74,8 @@ def test_curves_that_do_not_agree_leave_the_parts_but_no_finding(contain, monkey
 
 def test_a_pair_that_the_locator_rejects_loads_no_description_model():
     toolkit, blank = Toolkit(model="no/such-model"), picture_work(Image.new("RGB", (99, 99)))
-    result = picture_containment(blank, picture_work(SOURCE), Marks(), toolkit, Settings())
+    works, request = (blank, picture_work(SOURCE)), Request(only="containment")
+    result = find_containment(Pictures(), works, request, toolkit, silent, ())
     assert result == Containment(
         "indeterminate", "A is blank or nearly blank, so there is too little to match."
     )
@@ -123,15 +127,15 @@ def test_an_outline_that_is_no_shape_is_refused(contain, outline):
 
 
 def test_the_model_sees_the_matched_part_turned_back():
-    (a, part_of_b), (b, part_of_a) = directed_pairs(reproduced(SOURCE, PAGE))
-    assert (a.picture, b.picture, part_of_a.picture) == (SOURCE, PAGE, SOURCE)
+    a, part_of_b = matched_views(reproduced(SOURCE, PAGE))
+    assert a.picture == SOURCE
     assert difference(part_of_b.picture, SOURCE) < 4
 
 
 def test_parts_that_were_set_apart_are_put_together_again():
     page = pasted(scene(2, (600, 500), 120), SOURCE.crop((0, 0, 200, 300)), (380, 180))
     page = pasted(page, SOURCE.crop((200, 0, 400, 300)), (20, 20))
-    assert difference(directed_pairs(reproduced(SOURCE, page))[0][1].picture, SOURCE) < 6
+    assert difference(matched_views(reproduced(SOURCE, page))[1].picture, SOURCE) < 6
 
 
 def test_a_focus_or_a_protocol_does_not_move_the_curves_from_their_thresholds():
@@ -142,7 +146,7 @@ def test_a_focus_or_a_protocol_does_not_move_the_curves_from_their_thresholds():
 
 def test_descriptions_that_differ_withhold_a_reproduction_and_not_contours(contain, monkeypatch):
     far = DirectedCurves((0, 1), (2, 2), (2, 2))
-    monkeypatch.setattr(containment, "measure_directed", lambda *_: [far])
+    monkeypatch.setattr(containment, "part_curves", lambda *_: [far])
     redrawn = edits.repainted(SOURCE, np.random.default_rng(0))
     found = [contain(SOURCE, other) for other in (PAGE, redrawn)]
     assert [(one.finding, one.match) for one in found] == [

@@ -1,0 +1,1 @@
+"""Suites for the elements of pictures, their descriptions, and the distances between parts."""
