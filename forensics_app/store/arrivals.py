@@ -17,7 +17,14 @@ from forensics_app.store.changes import Change, storable, to_json
 from forensics_app.store.database import Repository
 from forensics_app.store.originals import link_columns
 from forensics_app.store.tables import paths, portfolio_files, previews, works
-from forensics_app.store.works import PART_OF, OfWorks, label_holder, part_details, stored_details
+from forensics_app.store.works import (
+    PART_OF,
+    OfWorks,
+    is_part_of,
+    label_holder,
+    part_details,
+    stored_details,
+)
 
 THUMBNAIL_SIDE = 256
 _NO_DETAILS = dict.fromkeys(("title", "author", "source", "created", "published", "obtained"), "")
@@ -127,7 +134,7 @@ class Arrivals(OfWorks):
                 source = {"name": saved.path.name, "sha256": saved.sha256, "size": len(saved.data)}
                 path = str(saved.path)
             alike = select(works.c.id).filter_by(sha256=source["sha256"], choices=_stored(choices))
-            alike = alike.where(works.c.digest == reading.columns["digest"], file_id == PART_OF)
+            alike = alike.where(works.c.digest == reading.columns["digest"], is_part_of(file_id))
             if known := connection.scalar(alike):
                 return self._works.get(known)
             label, where = _free_label(connection), citation.removeprefix(file.name)

@@ -16,7 +16,7 @@ from forensics_app.store import blobs, changes, forms, log
 from forensics_app.store.database import Repository
 from forensics_app.store.faults import CaseDamaged, damaged, gone
 from forensics_app.store.tables import paths, works
-from forensics_app.store.works import PART_OF
+from forensics_app.store.works import is_part_of
 
 
 class Unreachable(ForensicsError):
@@ -96,7 +96,7 @@ class Originals(Repository):
         """The caller has found that `file` has the work's hash."""
         with self._database.writing() as connection:
             columns = link_columns(self._database.path, file)
-            linked_parts = select(works.c.id).where(work_id == PART_OF, works.c.link.is_not(None))
+            linked_parts = select(works.c.id).where(is_part_of(work_id), works.c.link.is_not(None))
             moved = [work_id, *connection.scalars(linked_parts)]
             made = [
                 *(changes.update(connection, works, one, **columns) for one in moved),

@@ -24,6 +24,10 @@ PART_OF = func.json_extract(works.c.reading, "$.part_of")
 _WHERE = func.json_extract(works.c.reading, "$.where")
 
 
+def is_part_of(work_id: int) -> ColumnElement[bool]:
+    return PART_OF.is_(work_id)
+
+
 def part_details(file: WorkEntry, where: str) -> dict[str, Any]:
     """A part follows its file, but is never prior art or a control a second time."""
     role = file.role if file.role in ("claimant", "accused") else "unassigned"
@@ -107,7 +111,7 @@ class Works(Repository):
         return self._entries(select_entries().where(works.c.sha256 == sha256))
 
     def parts_of(self, work_id: int) -> list[WorkEntry]:
-        return self._entries(select_entries().where(work_id == PART_OF))
+        return self._entries(select_entries().where(is_part_of(work_id)))
 
     def places(self) -> dict[int, str]:
         """What follows its file's name in the citation of each part, such as ", page 4"."""
@@ -153,7 +157,7 @@ class Works(Repository):
 
     def _pass_on(self, before: WorkEntry, after: WorkEntry) -> None:
         query = select(works.c.id, _WHERE)
-        for part_id, where in self._database.rows(query.where(after.id == PART_OF)):
+        for part_id, where in self._database.rows(query.where(is_part_of(after.id))):
             old, new = part_details(before, where), part_details(after, where)
             self.edit(part_id, **{name: new[name] for name in new if new[name] != old[name]})
 

@@ -23,7 +23,7 @@ from forensics_app.records.survey import Survey
 from forensics_app.records.work import ReadOptions
 from tests import builders
 from tests.analysis.pictures.scenes import scene
-from tests.cases import add, result_for
+from tests.cases import add, forensics, result_for
 from tests.intake.samples import LINES, flag, needs_tesseract, pdf, saved, scanned_page, zipped
 from tests.portfolios import tale, yarn
 
@@ -149,6 +149,19 @@ def test_a_part_is_traced_to_a_file_that_the_case_keeps_once(empty, write, tmp_p
     export_bundle(empty, tmp_path / "bundle.zip")
     with zipfile.ZipFile(tmp_path / "bundle.zip") as bundle:
         assert bundle.read("originals/0003-all.zip") == data
+
+
+@pytest.mark.model
+def test_a_run_on_a_part_is_replayed_and_made_again(write, tiny_model, tmp_path):
+    art, case = write("art.png", saved(ART, "PNG")), tmp_path / "a.case"
+    packed = write("all.zip", zipped({"a.txt": "See the other file.", "b.png": art.read_bytes()}))
+    quick = "--model", tiny_model, "--only", "containment"
+    first = forensics("compare", art, packed, "--case", case, "--json", *quick).json
+    again = forensics("compare", "--case", case, "--rerun", "R1", "--json").json
+    assert first["containment"]["finding"] == "same"
+    assert again["containment"]["reason"] == first["containment"]["reason"]
+    assert [one["outcome"] for one in forensics("replay", case, "--json").json] == ["agrees"] * 2
+    assert "all.zip › b.png" in forensics("works", case).out
 
 
 def test_a_picture_saved_beside_a_page_enters_the_case_as_a_file(empty, write, tmp_path):
