@@ -22,7 +22,7 @@ class Kept:
 def list_kept() -> list[Kept]:
     if cache_file().exists():
         shared_cache()  # opening it erases an earlier version's clear text, and applies the limit
-    results = "Vectors, scores and digests, and in encrypted form descriptions and passages"
+    results = "Vectors, scores and digests, and in encrypted form descriptions, texts and indexes"
     window = "The window's settings, the paths of recent cases, and the example matter"
     places = [
         ("results", results, cache_file()),

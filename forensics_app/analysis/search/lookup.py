@@ -1,7 +1,8 @@
 """The FAISS index of a side's works, by which a query is scored against a few and not against all.
 
 It is cut into shards, which lie on disk in the result cache, and so are limited, listed and erased
-with it. One is in memory at a time. A work's votes depend on that work and the query alone.
+with it. Codes of phrases betray their words, so each shard is sealed under its works' secrets. One
+is in memory at a time. A work's votes depend on that work and the query alone.
 """
 
 import zlib
@@ -30,7 +31,10 @@ Votes = dict[str, np.ndarray]
 
 
 class Lookup:
-    """`keys` name the works' indexes. `index_of` gives one, or None for a work that has failed."""
+    """`keys` name the works' indexes, and hold their secrets.
+
+    `index_of` gives a work's index by its place among them, or None if its file has failed.
+    """
 
     def __init__(
         self,
@@ -81,8 +85,9 @@ class Lookup:
     def _opened(self, shard: range, pace: Pace) -> dict[str, Any]:
         import faiss
 
-        key = cache_key("shard", faiss.__version__, *self._keys[shard.start : shard.stop])
-        if kept := self._cache.get(key):
+        key = cache_key("shard", faiss.__version__)
+        secret = " ".join(self._keys[shard.start : shard.stop]).encode()
+        if kept := self._cache.get(key, secret):
             return {name: faiss.deserialize_index_binary(one) for name, one in kept.items()}
         built, is_whole = {name: _empty(one) for name, one in self._screen.channels.items()}, True
         for place, work in enumerate(shard):
@@ -93,9 +98,8 @@ class Lookup:
             for name, (rows, tags) in self._screen.codes(index).items():
                 built[name].add_with_ids(rows, np.full(len(rows), place << TAG_BITS) | tags)
         if is_whole:
-            self._cache.put(
-                key, {name: faiss.serialize_index_binary(built[name]) for name in built}
-            )
+            packed = {name: faiss.serialize_index_binary(one) for name, one in built.items()}
+            self._cache.put(key, packed, secret)
         return built
 
 

@@ -119,6 +119,8 @@ def uses_at(a: Place, b: Place, found: Sequence[Containment]) -> list[Use]:
 def _place(piece: Piece, digest: str) -> Place:
     part = piece.part
     within = part.citation.removeprefix(part.name).lstrip(" ,›")
+    if not within and (page := piece.file.stock.saved_with.get(part.sha256)):
+        within = f"saved with {page}"
     return Place(piece.file.member, part.kind, address_of(part.options), digest, part.page, within)
 
 

@@ -117,9 +117,13 @@ def by_cosine(bits: int, least: float) -> Channel:
 
 
 def signs(vectors: np.ndarray, channel: Channel) -> np.ndarray:
-    """The side of each of some fixed planes that each vector lies on (Charikar 2002)."""
+    """The side of each of some fixed planes that each vector lies on (Charikar 2002).
+
+    Random signs and a Fourier transform turn the vectors as a random matrix would, for less.
+    """
     rows = np.atleast_2d(vectors).astype(np.float32)
-    return np.packbits(rows @ _planes(rows.shape[1], channel.bits) > 0, axis=1)
+    turned = np.fft.rfft(rows * _flips(rows.shape[1]))[:, 1 : channel.bits // 2 + 1]
+    return np.packbits(np.c_[turned.real, turned.imag] > 0, axis=1)
 
 
 def closest(near: Neighbours, channel: Channel, works: int) -> np.ndarray:
@@ -130,5 +134,5 @@ def closest(near: Neighbours, channel: Channel, works: int) -> np.ndarray:
 
 
 @cache
-def _planes(width: int, bits: int) -> np.ndarray:
-    return np.random.default_rng(0).standard_normal((width, bits), np.float32)
+def _flips(width: int) -> np.ndarray:
+    return np.random.default_rng(0).choice(np.array([-1, 1], np.float32), width)

@@ -75,7 +75,7 @@ class Sides:
         screen = self.screens[kind]
         few, many = sorted((self.a, self.b), key=lambda side: len(side.pieces[kind]))
         queries, works = _alike(few.pieces[kind]), _alike(many.pieces[kind])
-        keys = [same[0].index_key for same in works]
+        keys = [same[0].index_key + same[0].content.secret for same in works]
         lookup = Lookup(screen, keys, lambda n: many.index_of(works[n][0]), self._toolkit.cache)
         scores: dict[Pair, Scores] = {}
         for at in range(0, len(queries), _QUERIES_AT_ONCE):

@@ -11,7 +11,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -188,6 +188,12 @@ class Stock:
         """For a file that has no part of the other side's kind, and so was not indexed."""
         part = file.known.contents.parts[0]
         return Piece(file, part, Content.of(self.load(file, part), part))
+
+    @cached_property
+    def saved_with(self) -> dict[str, str]:
+        """By a picture's SHA-256, the web page that a browser saved it with."""
+        parts = ((file, part) for file in self.files for part in file.known.contents.parts)
+        return {part.sha256: file.member.name for file, part in parts if part.beside}
 
     def fail(self, file: File, fault: Exception) -> None:
         self._leave_out(file, failure(file.member, fault))

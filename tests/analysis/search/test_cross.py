@@ -140,3 +140,16 @@ def test_what_was_not_searched_or_not_decided_is_said(sides, crossed, monkeypatc
     links, scans, undecided = crossed().warnings
     assert "listing.html links to 1 picture" in links and "2 of the pictures" in scans
     assert undecided.endswith("for fox.png with photo.png. It is a plain shape.")
+
+
+def test_a_picture_that_was_saved_with_a_web_page_is_searched_with_it(sides, toolkit, monkeypatch):
+    monkeypatch.setattr(Recogniser, "find", lambda: None)
+    (a, b), page = sides, "<html><p>For sale</p><img src='listing_files/p.png'></html>"
+    (b / "listing_files").mkdir()
+    for path in (a / "fox.png", b / "listing_files" / "p.png"):
+        scene(1, (320, 240)).save(path)
+    claimant, accused = (
+        files_at(p, ReadOptions()) for p in (a, text_file(b / "listing.html", page))
+    )
+    (use,) = cross(claimant, accused, ScheduleRequest(), toolkit).uses
+    assert (use.b.work.name, use.b.citation) == ("p.png", "saved with listing.html")

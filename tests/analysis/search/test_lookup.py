@@ -76,13 +76,17 @@ def test_votes_do_not_depend_on_the_shards_and_a_new_work_rebuilds_one(texts, mo
 
 
 @pytest.mark.model
-def test_clearing_the_cache_erases_the_index(texts, tmp_path, monkeypatch):
+def test_the_index_is_sealed_and_is_erased_with_the_cache(texts, tmp_path, monkeypatch):
     monkeypatch.setenv("FORENSICS_CACHE", str(tmp_path))
     monkeypatch.setattr("forensics_app.jobs.kept.preferences_folder", lambda: tmp_path)
+    monkeypatch.setattr(Lookup, "scores", lambda *_: {})
     looked_up(*texts, shared_cache())
-    assert list(tmp_path.iterdir()) == [cache_file()] and b"IBHh" in cache_file().read_bytes()
+    looked_up(*texts, shared_cache(), read=(read := []))
+    assert list(tmp_path.iterdir()) == [cache_file()] and read == []
+    assert texts[2][0]["phrases"][0].tobytes() not in cache_file().read_bytes()
     clear_kept()
-    assert b"IBHh" not in cache_file().read_bytes()  # with which FAISS begins such an index
+    looked_up(*texts, shared_cache(), read=read)
+    assert read == list(range(30))
 
 
 def test_a_point_is_among_its_own_probes_and_its_mirror_image_is_near_one():
