@@ -52,7 +52,7 @@ def test_a_result_names_its_changes_and_leads_from_parts_to_descriptions_and_bac
     view = visit(user, "Compare")
     a, b = view.evidence.a.picture, view.evidence.b.picture
     assert "In B alone: a sail (E4); lettering (E5)." in user.reads()
-    assert "Matched distance: 0.12" in user.reads() and not user.unnamed()
+    assert "0.12 between the parts that correspond" in user.reads() and not user.unnamed()
     assert "E4 a sail: B alone" in [shape.tag for shape in b.shapes]
 
     click(user, a, (0.76, 0.26))
@@ -89,7 +89,7 @@ def test_descriptions_are_judged_by_element_and_each_proposal_at_one_click(user,
     for row, column in (0, 4), (1, 4), (2, 5), (2, 4), (4, 4):
         click_cell(user, table, row, column)
     assert [(one.name, one.standing) for one in chart(path).elements] == [
-        ("A lighthouse", "shared"),
+        ("An unnamed part", "shared"),  # its name was rejected
         ("A cliff", "stock"),
         ("A sail", "different"),
         ("Rocks", "different"),

@@ -27,11 +27,14 @@ def test_views_are_copied_as_pictures_and_plates_are_exported(analyst, tmp_path)
     analyst.menu("Copy the page as a picture")
     assert QApplication.clipboard().image().width() == 2 * analyst.window.pages.width()
 
+    add_result(analyst.bench.case, 3, 4, only="distance")
+    analyst.bench.reload()
+    analyst.wait()
     analyst.menu("Export plates…")
-    analyst.fill("Of", "R1")
+    analyst.fill("Of", "R3")
     analyst.press("Export…")
     analyst.name_file(tmp_path / "hearing.pptx")
-    assert analyst.bench.case.log.lines()[-1].detail.startswith("Exported slides of R1 as hearing")
+    assert analyst.bench.case.log.lines()[-1].detail.startswith("Exported slides of R3 as hearing")
 
 
 def test_the_manual_opens_at_the_glossary_and_its_links_lead_on(user):
