@@ -1,7 +1,9 @@
 """A stored schedule: its custody, its marks and its exports."""
 
 import csv
+import io
 import json
+import re
 import shutil
 import zipfile
 from contextlib import closing
@@ -15,6 +17,7 @@ from forensics_app.jobs.add import AddOptions
 from forensics_app.jobs.bundle import export_bundle
 from forensics_app.jobs.cross_export import export_schedule, pictured_uses
 from forensics_app.jobs.disclosure import disclosure
+from forensics_app.jobs.finalise import finalise
 from forensics_app.jobs.places import as_work
 from forensics_app.jobs.purge import named_target, purge
 from forensics_app.jobs.scope import Scope
@@ -25,7 +28,7 @@ from forensics_app.records.references import NO_REFERENCES
 from forensics_app.records.review import HitMark
 from forensics_app.records.schedule import ScheduleRequest
 from forensics_app.store.case import Case
-from tests.cases import add_run, filled_case, tamper, verified
+from tests.cases import add_run, filled_case, make_ready, tamper, verified
 from tests.portfolios import stored_search
 from tests.schedules import LONG_NAME, production, scheduled_case, stored_schedule
 
@@ -168,3 +171,14 @@ def test_the_log_names_a_cluster_before_anything_is_sent(studio):
     assert said == "Began to send works (6) to the Ray cluster at ray://lab:10001."
     with pytest.raises(ForensicsError, match=r"fox\.png is on both sides"):
         cross.begin(studio, a, a, ScheduleRequest(), NO_REFERENCES)
+
+
+def test_a_final_report_prints_the_rows_and_goes_with_a_file_in_them(studio):
+    make_ready(studio)
+    studio.review.mark_hit(1, 3, "relevant", "The blurb.")
+    finalise(studio)
+    [final] = studio.versions.select()
+    with zipfile.ZipFile(io.BytesIO(studio.versions.document(final, docx=True))) as word:
+        text = re.sub("<[^>]*>", "", word.read("word/document.xml").decode())
+    assert all(words in text for words in ("0042.tif), page 2", "The keeper climbed", "The blurb."))
+    assert studio.dependants(named_target(studio, LONG_NAME)) == ["S1", "V1"]
