@@ -157,7 +157,9 @@ def _checked(
         if not shown:
             return None
         side, other = shown[0], 1 - shown[0]
-        if other in holders and checker.shows(phrase, other):
+        # The check may vouch for a synonym. It would pass a longer phrase with one detail wrong.
+        is_plain = other in borne[phrase] or len(quotations.gist(phrase)) == 1
+        if other in holders and is_plain and checker.shows(phrase, other):
             return "common"
         lacks = not quotations.has_stems(excerpts[other].text, phrase)
         return ONLY[side] if lacks and checker.denies(phrase, other) else None
@@ -196,16 +198,16 @@ def _in_focus(
     elif settings.focus == "style":
         measured, said = [*_manners(site, excerpts), *_words(site, excerpts)], []
     else:
-        measured = [*_names(site, excerpts), *_words(site, excerpts)]
+        measured = [*_names(site), *_words(site, excerpts)]
     margins = idea.margins if idea else (0.0, 0.0)
     return (*said, *(Statement(*one, margins, measured=True) for one in dict.fromkeys(measured)))
 
 
-def _names(site: Site, excerpts: Excerpts) -> Iterator[Measured]:
+def _names(site: Site) -> Iterator[Measured]:
     for side, span in enumerate((site.a, site.b)):
         if span.label:
             claim = "common" if site.standing == "shared" else ONLY[side]
-            yield f"a character named {span.label}", claim, "detail"
+            yield f"the name “{span.label}”", claim, "detail"
 
 
 def _words(site: Site, excerpts: Excerpts) -> list[Measured]:

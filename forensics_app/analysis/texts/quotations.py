@@ -63,10 +63,11 @@ class Excerpt:
     def bears_out(self, phrase: str) -> bool:
         """Whether one sentence has the phrase's uncommon words in order, and no other denial."""
         keys = split_words(phrase).keys
-        wanted = [one for one in map(stem, keys) if one and one not in _STAND_INS]
+        wanted = [_uninflected(key) for key in keys if stem(key) and stem(key) not in _STAND_INS]
+        own = [_uninflected(key) for key in self.keys]
         for first, end in self.clauses(0, len(self.keys), SENTENCE) if wanted else ():
             ahead = iter(range(first, end))
-            at = [next((n for n in ahead if stem(self.keys[n]) == one), -1) for one in wanted]
+            at = [next((n for n in ahead if own[n] == one), -1) for one in wanted]
             if min(at) >= 0:
                 denied = _NEGATIONS.intersection(self.keys[max(at[0] - 2, first) : at[-1]])
                 return bool(denied) == bool(_NEGATIONS.intersection(keys))
@@ -168,6 +169,11 @@ def manner(passage: Excerpt) -> set[str]:
     if any(end - first > 30 for first, end in passage.clauses(0, len(keys), SENTENCE)):
         found.add("a sentence of over 30 words")
     return found
+
+
+def _uninflected(key: str) -> str:
+    """Stricter than a stem, by which ninety-one is ninety-two."""
+    return str(regex.sub(r"(?<=\p{L}{3})(?:ing|ed|es|e|s)$", "", key))
 
 
 def _in_context(own: Excerpt, first: int, end: int) -> tuple[int, int]:

@@ -132,6 +132,8 @@ class Sites:
 
     def _lone(self, side: int, taken: Sequence[Site]) -> list[Site]:
         """From each stretch of what nothing matches, the passage least like the other text."""
+        if not all(one.text.language.covered for one in self._sides):
+            return []  # the other text may have any of it, in words that no model here reads
         own = self._sides[side]
         spans = [(pair.a, pair.b)[side].span for pair in self._alignment.pairs]
         spans += [(s.a, s.b)[side] for s in taken if s.standing != _ONLY[1 - side]]

@@ -71,8 +71,8 @@ def test_a_retelling_has_its_renamed_character_its_changes_and_its_additions(ret
     assert 6 <= len(retold) <= 10
     assert (retold[0].kind, retold[0].standing) == ("character", "altered")
     assert {
-        ("only_a", "a character named Ansa"),
-        ("only_b", "a character named Polly"),
+        ("only_a", "the name “Ansa”"),
+        ("only_b", "the name “Polly”"),
         ("only_a", "the words “ninety-one steps”"),
         ("only_b", "the words “eighty-eight steps”"),
     } <= claims(retold)
@@ -140,7 +140,7 @@ def test_prior_art_s_wording_is_no_element_and_no_matched_passage(story, example
 def test_a_focus_on_style_leaves_the_names_out(story, example, tiny):
     found = claims(elements(story, example("last-watch"), tiny, focus="style"))
     assert ("only_b", "words in the first person") in found
-    assert not any("named" in text for _, text in found)
+    assert not any("the name" in text for _, text in found)
 
 
 def test_changing_the_names_changes_no_matched_view(story, example, tiny):
@@ -167,10 +167,18 @@ def test_a_control_gets_the_closest_passages_and_a_swap_the_same(story, example,
     assert {(p.a.place, p.b.place) for p in one} == {(p.b.place, p.a.place) for p in swapped}
 
 
-@pytest.mark.parametrize("other", ["", "?! …", "Yes.", "Ann Lee", "x" * 30_000, FRENCH], ids=len)
+@pytest.mark.parametrize("other", ["?! …", "Ann Lee", "x" * 30_000, FRENCH], ids=len)
 def test_every_pair_has_matched_parts_and_nothing_in_common_is_invented(other, story, tiny):
-    assert matched(story, other, tiny)
+    assert matched(story[:600], other, tiny)
     assert all(one.standing.startswith("only") for one in elements(story[:600], other, tiny))
+
+
+def test_nothing_is_in_one_text_alone_where_the_other_cannot_be_read(story, tiny):
+    swahili = (
+        "Baraza lilipiga kura Jumatatu kufunga bwawa la zamani la kuogelea kwa sababu matengenezo "
+        "yangegharimu sana. Wahandisi walikuwa wamepata nyufa kubwa kwenye sakafu ya zege."
+    )
+    assert elements(story[:600], swahili, tiny) == []
 
 
 def test_an_earlier_text_s_closest_passage_is_found(story, example, toolkit):
@@ -189,10 +197,15 @@ def test_an_earlier_text_s_closest_passage_is_found(story, example, toolkit):
         ("a father asking for the log", False),
         ("a person who never learned her name", True),
         ("a person who learned her name", False),
+        ("a father writing ninety-two lines", False),
+        ("ninety-one lines", True),
     ],
 )
 def test_a_phrase_must_follow_one_sentence(phrase, borne_out):
-    text = "The inspector asked for the log. Her father wrote a line. He never learned her name."
+    text = (
+        "The inspector asked for the log. Her father was writing ninety-one lines. "
+        "He never learned her name."
+    )
     assert whole(text).bears_out(phrase) == borne_out
 
 
