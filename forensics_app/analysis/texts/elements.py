@@ -11,7 +11,7 @@ from dataclasses import replace
 import regex
 
 from forensics_app.analysis.descriptions.checker import Checker
-from forensics_app.analysis.distance import measure_many, ticking
+from forensics_app.analysis.distance import brief_settings, measure_many, ticking
 from forensics_app.analysis.parts import DraftElement, PartPair, Statement
 from forensics_app.analysis.texts import quotations
 from forensics_app.analysis.texts.align import prepare
@@ -245,11 +245,7 @@ def _claimed(site: Site, traits: Sequence[set[str]], facet: Facet) -> Iterator[M
 def _deltas(
     parts: Sequence[PartPair], settings: Settings, toolkit: Toolkit, progress: Progress
 ) -> list[tuple[float, float] | None]:
-    brief = replace(
-        settings,
-        samples=min(settings.samples, _DELTA_SAMPLES),
-        max_tokens=min(settings.max_tokens, _DELTA_TOKENS),
-    )
+    brief = brief_settings(settings, _DELTA_SAMPLES, _DELTA_TOKENS)
     measured = measure_many([pair.views for pair in parts], toolkit, brief, progress)
     return [
         (

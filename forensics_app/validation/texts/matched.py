@@ -1,12 +1,11 @@
 """Whether the matched distance puts a retelling, with its names changed, before other tales."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from forensics_app.analysis.distance import measure_many
+from forensics_app.analysis.distance import brief_settings, measure_many
 from forensics_app.analysis.texts.matched import PAIRS, best_pairs
 from forensics_app.analysis.texts.passages import passages_of
 from forensics_app.analysis.texts.prepared import PreparedText
@@ -21,7 +20,6 @@ from forensics_app.validation.texts.library import CREDIT, Library
 from forensics_app.validation.texts.retellings import renamed
 
 _CONTROLS = 4
-_SAMPLES, _MAX_TOKENS = 8, 14
 
 
 def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
@@ -30,11 +28,7 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
     author = "nesbit" if options.tuning else "lamb"
     rng = np.random.default_rng(seed)
     tales = {name: renamed(library.text(author, name), rng) for name in library.plays}
-    settings = replace(
-        options.settings,
-        samples=min(options.settings.samples, _SAMPLES),
-        max_tokens=min(options.settings.max_tokens, _MAX_TOKENS),
-    )
+    settings = brief_settings(options.settings)
 
     def search(play: PreparedText, tale: PreparedText) -> tuple[float, list[tuple[Text, Text]]]:
         a, b = passages_of(play, tale, toolkit, progress)
