@@ -12,7 +12,16 @@ from forensics_app.records.suite import Figure, SuiteResult
 _DECISIVE = ("protocol", "focus", "prompt", "c_max")
 _SAMPLING = ("samples", "max_tokens")
 # A ladder and the curves of texts draw a fixed amount, whatever the run's settings.
-_FIXED_SAMPLING = ("citations", "elements", "filtration", "excerpts", "translations")
+_FIXED_SAMPLING = (
+    "citations",
+    "filtration",
+    "excerpts",
+    "translations",
+    "edits",
+    "objects",
+    "curves",
+    "triplets",
+)
 
 _RATINGS = {  # the first figure of each is ours, and the rest are other methods'
     "stsb": "STS-B sentences",
@@ -33,11 +42,14 @@ _TITLES = {
     "languages": "Translations between languages",
     "matched-texts": "Matched distance between texts",
     "citations": "Truth of the cited descriptions",
-    "elements": "Elements and their descriptions",
+    "edits": "Changes that were named",
+    "objects": "Things that were named",
+    "curves": "The directed curves alone",
+    "triplets": "The matched distance",
     "filtration": "Earlier works",
     "calibration": "Rank among controls",
 }
-_MOST_FIGURES = 6
+_MOST_FIGURES = 3  # of a suite that names no rates
 
 
 @dataclass(frozen=True)
@@ -157,7 +169,8 @@ def _bears_on(suite: SuiteResult, result: Comparison) -> bool:
         "ablations": None,
         "focus": None,
         "citations": result.ladder,
-        "elements": result.ladder,
+        **dict.fromkeys(("edits", "objects", "curves"), result.elements or None),
+        **dict.fromkeys(("triplets", "matched-texts"), result.matched_distance),
         "filtration": result.filtration,
         "calibration": result.controls,
         **dict.fromkeys(_RATINGS, result.measurement),
