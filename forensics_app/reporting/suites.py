@@ -49,6 +49,7 @@ _TITLES = {
     "filtration": "Earlier works",
     "calibration": "Rank among controls",
 }
+_GENERAL = ("in training", "number format")  # notes that many tests have, and that are said once
 _MOST_FIGURES = 3  # of a suite that names no rates
 
 
@@ -104,7 +105,7 @@ def quoted(validation: Sequence[SuiteResult], results: Sequence[Comparison]) -> 
     kept = []
     for one in (_quoted(*found) for found in ordered):
         kept.append(replace(one, notes=tuple(note for note in one.notes if note not in said)))
-        said |= {note for note in one.notes if "in training" in note}  # true of every test
+        said |= {note for note in one.notes if any(words in note for words in _GENERAL)}
     return kept
 
 

@@ -117,7 +117,7 @@ def test_every_delta_is_printed_by_level_and_by_element(report):
 def test_distances_prior_art_controls_and_reruns_are_printed_as_stored(report):
     result = whole_matter().comparisons[0].result
     assert "0.12 between the parts that correspond, and 0.41 between the whole works" in report
-    assert "The cliff: also in PA-1 1884" in report
+    assert "The cliff: also in PA-1 (1884)" in report
     assert "C1 a lighthouse (PA-1); C4 a lighthouse with a tapering tower (PA-1)" in report
     for control in result.controls.works:
         assert f"{control.ref.name} {control.matched_distance:.2f}" in report

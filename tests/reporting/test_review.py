@@ -166,10 +166,10 @@ def test_each_shared_element_stands_beside_its_earlier_work_with_any_overruling(
     checks = (replace(c, overruled="It is straight.") if c.id == "C4" else c for c in cited.checks)
     root = page(replace(cited, checks=tuple(checks)))
     tower, cliff, sun = rows(root, 1)
-    assert tower.startswith("1 The tower: not found whole; the closest is PA-1 1884")
+    assert tower.startswith("1 The tower: not found whole; the closest is PA-1 (1884)")
     assert "tapering tower (PA-1) The analyst disagrees: It is straight." in tower
-    assert "also in PA-1 1884 The analyst disagrees, for the reason in the chart." in cliff
-    assert "may be in PA-1 1884 C7 a sun (maybe PA-1) C8 a sun in a red sky" in sun
+    assert "also in PA-1 (1884) The analyst disagrees, for the reason in the chart." in cliff
+    assert "may be in PA-1 (1884) C7 a sun (maybe PA-1) C8 a sun in a red sky" in sun
     assert len(list(root.find_class("elements")[1].iter("svg"))) == 9
 
 

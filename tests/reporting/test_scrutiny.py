@@ -27,7 +27,7 @@ def test_phrases_without_elements_are_sorted_by_their_fate_and_name_their_works(
         "lighthouse.png)); C6† a flat print (maybe PA-1).",
         "Not found in them: C4 a yellow lamp.",
         "A1 an empty sea (PA-1 and PA-2",
-        "No one earlier work was found to show both C1 a lighthouse and C5 a red sky.",
+        "No one earlier work was found to show both “a lighthouse” (C1) and “a red sky” (C5).",
     ):
         assert expected in said
     assert said.count("PA-2 is dated 2024, after the claimant’s work.") == 1
