@@ -86,8 +86,8 @@ def begin(
         if not side.members:
             raise _unreadable(side.name, side.unread[0].reason)
     if request.cluster:
-        sent = (*a.members, *b.members, *references.works())
-        case.searches.record_cluster(request.cluster, {one.work_id or 0 for one in sent})
+        sent = own | {one.work_id for one in b.members} | {w.work_id for w in references.works()}
+        case.searches.record_cluster(request.cluster, {work_id or 0 for work_id in sent})
 
 
 def cross_case(

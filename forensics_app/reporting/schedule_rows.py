@@ -38,7 +38,7 @@ def rows(content: ScheduleContent, assets: Assets, width: float, height: float) 
 
     def outlined(whole: Image.Image | None, place: Place) -> plates.Plate | None:
         callouts = [plates.Callout("part", "", outline) for outline in _drawn(place)]
-        return whole and plates.plate(assets, whole, width, height, callouts)
+        return plates.plate(assets, whole, width, height, callouts) if whole else None
 
     for number, use in enumerate(content.schedule.uses[:MOST_ROWS], 1):
         a, b, frame = picture(use.a), picture(use.b), close_frame(use.b)

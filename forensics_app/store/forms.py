@@ -102,9 +102,10 @@ def used_by_schedules() -> CompoundSelect[Any]:
 def used_by_runs() -> CompoundSelect[Any]:
     """Every form that a run or a schedule rests on, as `work_id` and `digest`."""
     given, other = views().subquery(), func.json_each(runs.c.others).table_valued("key", "value")
+    in_rows = used_by_schedules().subquery()
     return union(
         select(given.c.work_id, given.c.digest),
-        select(used_by_schedules().subquery().c["work_id", "digest"]),
+        select(in_rows.c.work_id, in_rows.c.digest),
         select(runs.c.work_a, runs.c.digest_a).where(runs.c.digest_a.is_not(None)),
         select(runs.c.work_b, runs.c.digest_b).where(runs.c.digest_b.is_not(None)),
         select(cast(other.c.key, Integer), other.c.value).select_from(runs).join(other, true()),

@@ -31,7 +31,7 @@ from forensics_app.store.tables import (
     works,
 )
 from forensics_app.store.versions import Versions
-from forensics_app.store.works import PART_OF, using
+from forensics_app.store.works import is_part_of, using
 
 Target = int | str
 """A work's identifier, or the path of a file that could not be read."""
@@ -115,7 +115,7 @@ def _holding(connection: Connection, finals: Versions, target: Target) -> Rows:
     for path, table, row_id in _unread(connection):
         if (in_runs or table is not runs) and any(_leads_to(path, one) for one in known_as):
             rows[table].add(row_id)
-    for part_id in _ids(connection, works, target == PART_OF) if isinstance(target, int) else ():
+    for part_id in _ids(connection, works, is_part_of(target)) if isinstance(target, int) else ():
         for table, ids in _holding(connection, finals, part_id).items():
             rows[table] |= ids
     rows[review] |= _ids(connection, review, review.c.search_id.in_(rows[searches]))

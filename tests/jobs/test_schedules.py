@@ -7,6 +7,7 @@ import re
 import shutil
 import zipfile
 from contextlib import closing
+from dataclasses import replace
 
 import openpyxl
 import pypdfium2
@@ -20,8 +21,9 @@ from forensics_app.jobs.disclosure import disclosure
 from forensics_app.jobs.finalise import finalise
 from forensics_app.jobs.places import as_work
 from forensics_app.jobs.purge import named_target, purge
+from forensics_app.jobs.redaction import redacted_search
 from forensics_app.jobs.scope import Scope
-from forensics_app.jobs.search_export import reruns
+from forensics_app.jobs.search_export import previewer, reruns, search_json
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.plan import Plan
 from forensics_app.records.references import NO_REFERENCES
@@ -29,7 +31,7 @@ from forensics_app.records.review import HitMark
 from forensics_app.records.schedule import ScheduleRequest
 from forensics_app.store.case import Case
 from tests.cases import add_run, filled_case, make_ready, tamper, verified
-from tests.portfolios import stored_search
+from tests.portfolios import made_search, stored_search
 from tests.schedules import LONG_NAME, production, scheduled_case, stored_schedule
 
 
@@ -182,3 +184,16 @@ def test_a_final_report_prints_the_rows_and_goes_with_a_file_in_them(studio):
         text = re.sub("<[^>]*>", "", word.read("word/document.xml").decode())
     assert all(words in text for words in ("0042.tif), page 2", "The keeper climbed", "The blurb."))
     assert studio.dependants(named_target(studio, LONG_NAME)) == ["S1", "V1"]
+
+
+def test_a_hit_on_a_later_page_is_pictured_and_cited_by_that_page(studio, tmp_path):
+    use = studio.searches.schedule(1).uses[0]
+    fox = next(pictured_uses(studio, 1))
+    search = made_search((use.b.work, fox.b), [(use.a.work, fox.a)])
+    hit = replace(search.hits[0], uses=(use,), part=use.a.part, query_part=use.b.part)
+    search = replace(search, hits=(hit,))
+    shown = previewer(studio, search, lambda member: "its first page")
+    assert shown(use.b.work).tobytes() == fox.b.picture.tobytes()
+    assert shown(use.a.work) == "its first page"
+    given = search_json(redacted_search(studio, search))
+    assert given["ranking"][0]["uses"][0]["page_b"] == 2 and tmp_path.name not in json.dumps(given)

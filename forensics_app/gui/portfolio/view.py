@@ -161,7 +161,7 @@ class HitPanel(QWidget):
             p.digest: self._held[p.digest] for p in places if p.digest in self._held
         }
         for pane, place in zip_longest(self.panes, places):
-            pane.show_work(place and held.get(place.digest))
+            pane.show_work(held.get(place.digest) if place else None)
         if hit is not None:
             case = bench.case
             bench.jobs.fetch(
