@@ -243,7 +243,7 @@ def plain_seconds(rig: Rig, progress: Progress) -> float:
 
 
 @torch.inference_mode()
-def _gap(rig: Rig, a: Work, b: Work) -> float:
+def _gap(rig: Rig, a: Picture, b: Picture) -> float:
     """Speed counts only if the answers are the same, so some samples are scored both ways."""
     samples, prompts = _measure(rig, [a, b]).samples[::8], distance_prompts(a, b, rig.settings)
     under_a, withheld = (

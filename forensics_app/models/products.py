@@ -59,8 +59,8 @@ class FloatLinear:
 
     def _product(self, x: torch.Tensor) -> torch.Tensor:
         if self._weight.is_mkldnn:
-            after = ("gelu", [], "tanh") if self._gelu else ("none", [], "")
-            return torch.ops.mkldnn._linear_pointwise(x, self._weight, self._bias, *after)
+            after, form = ("gelu", "tanh") if self._gelu else ("none", "")
+            return torch.ops.mkldnn._linear_pointwise(x, self._weight, self._bias, after, [], form)
         product = functional.linear(x, self._weight, self._bias)
         return functional.gelu(product, approximate="tanh") if self._gelu else product
 
