@@ -61,7 +61,7 @@ def text_elements(
     if not all(len(text.words) for text in searched):
         return []
     passages = passages_of(*searched, toolkit, progress)
-    sites = Sites(*passages, alignment, found.match is not None).chosen(marks)
+    sites = Sites(*passages, found).chosen(marks)
     parts = [PartPair(part_at(a, site.a), part_at(b, site.b), site.paired) for site in sites]
     english = a.language.english and b.language.english
     proposals = _proposals(sites, parts, (a, b), settings, toolkit, progress)

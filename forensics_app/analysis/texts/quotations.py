@@ -122,7 +122,8 @@ def shared_things(a: Excerpt, b: Excerpt) -> list[str]:
 
     in_a, in_b = list(determined(a)), list(determined(b))
     both = dict(in_a).keys() & dict(in_b).keys()
-    things = {key: phrase for key, phrase in in_b + in_a if phrase and key in both}
+    whole = ((key, phrase) for key, phrase in in_b + in_a if phrase and not phrase.endswith("'s"))
+    things = {key: phrase for key, phrase in whole if key in both}
     return sorted(things.values(), key=lambda phrase: -len(phrase))[:_MOST_THINGS]
 
 

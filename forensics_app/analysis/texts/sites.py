@@ -12,6 +12,7 @@ from forensics_app.analysis.texts.matched import touch
 from forensics_app.analysis.texts.passages import Closest, Passages, meet
 from forensics_app.analysis.texts.views import words_in
 from forensics_app.records.alignment import Alignment, Likeness, PassagePair
+from forensics_app.records.containment import Containment
 from forensics_app.records.elements import ElementKind, Pairedness, Presence
 from forensics_app.records.regions import Marks, Span
 
@@ -20,6 +21,7 @@ _WORDS = 30  # of a passage, at least
 _LONE_BESIDE_A_MATCH, _LONE = 2, 3  # of each text
 _PAIRS_TRIED, _PIECES_TRIED = 12, 8  # of each likeness, and of each long run of wording
 _RETOLD = 0.55  # from this cosine the other text may well have the passage, in looser words
+_MOSTLY = 0.5
 _ONLY: tuple[Presence, Presence] = ("only_a", "only_b")
 
 
@@ -40,10 +42,12 @@ class Site:
 
 
 class Sites:
-    def __init__(self, a: Passages, b: Passages, alignment: Alignment, matched: bool) -> None:
-        """Unless the texts are `matched`, their pairs are chance, and make no shared element."""
-        self._sides, self._alignment = (a, b), alignment
-        self._pairs = alignment.pairs if matched else ()
+    def __init__(self, a: Passages, b: Passages, found: Containment) -> None:
+        """Without a match, the alignment's pairs are chance, and make no shared element."""
+        self._sides, self._alignment = (a, b), found.alignment or Alignment()
+        self._pairs = self._alignment.pairs if found.match else ()
+        shares = found.share_of_a, found.share_of_b
+        self._is_retelling = [found.match == "events" and share >= _MOSTLY for share in shares]
 
     def chosen(self, marks: Marks) -> list[Site]:
         """The analyst's, then the characters, the paired passages, and what one text has alone."""
@@ -134,6 +138,8 @@ class Sites:
         """From each stretch of what nothing matches, the passage least like the other text."""
         if not all(one.text.language.covered for one in self._sides):
             return []  # the other text may have any of it, in words that no model here reads
+        if self._is_retelling[side]:
+            return []  # what is left of it is more likely retold in looser words than added
         own = self._sides[side]
         spans = [(pair.a, pair.b)[side].span for pair in self._alignment.pairs]
         spans += [(s.a, s.b)[side] for s in taken if s.standing != _ONLY[1 - side]]

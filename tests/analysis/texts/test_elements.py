@@ -4,7 +4,9 @@ from forensics_app.analysis.texts.align import align, prepare
 from forensics_app.analysis.texts.characters import cast_of
 from forensics_app.analysis.texts.locate import locate
 from forensics_app.analysis.texts.medium import Texts
+from forensics_app.analysis.texts.passages import passages_of
 from forensics_app.analysis.texts.quotations import Excerpt, changed_words, shared_things
+from forensics_app.analysis.texts.sites import Sites
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.containment import Containment
 from forensics_app.records.errors import ForensicsError
@@ -179,6 +181,13 @@ def test_nothing_is_in_one_text_alone_where_the_other_cannot_be_read(story, tiny
         "yangegharimu sana. Wahandisi walikuwa wamepata nyufa kubwa kwenye sakafu ya zege."
     )
     assert elements(story[:600], swahili, tiny) == []
+
+
+def test_a_loose_retelling_is_said_to_add_nothing(story, example, tiny):
+    a, b = prepare(text_work(story)), prepare(text_work(example("last-watch")))
+    found = Containment("indeterminate", "", "events", share_of_a=0.2, share_of_b=0.8)
+    sites = Sites(*passages_of(a, b, tiny), found).chosen(Marks())
+    assert {site.standing for site in sites if site.kind == "passage"} == {"only_a"}
 
 
 def test_an_earlier_text_s_closest_passage_is_found(story, example, toolkit):
