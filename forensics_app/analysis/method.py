@@ -46,10 +46,11 @@ class DescriberBars:
     )
     second_view: float = 1.5  # the other's, where it is known to be the same thing
     misread: float = -3.0  # below it, the whole picture gainsays what a crop seemed to show
+    rival: float = 0.5  # by which a claim must beat its opposite
     changed_gap: float = 4.0  # between yes and no, where the pixels are known to differ
     style_shown: float = 5.0  # it says yes to nearly any medium that looks about right
     doubtful: float = 0.0  # from this margin up to `shown` the model leans to yes
-    elements_close: float = 0.1  # the directed curve of a work whose elements the other has
+    elements_close: float = 0.25  # the directed curve of a work whose elements the other has
 
 
 @dataclass(frozen=True)

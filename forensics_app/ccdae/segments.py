@@ -10,6 +10,8 @@ _FEWEST_CELLS = 4
 _USUAL_SHARE = 0.08  # of the grid
 _LARGEST_SHARE = 0.5
 _COLOUR_WEIGHT = 0.25
+_SNUG = 1.15
+_LARGEST_JOINED = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +84,25 @@ def salient_segments(
             chosen.append(one)
         if len(chosen) == most:
             break
-    return chosen
+    return _pieces_joined(chosen)
+
+
+def _pieces_joined(segments: list[Segment]) -> list[Segment]:
+    """Two that touch and fill one box between them are one thing, as a roof and its walls are."""
+    whole: list[Segment] = []
+    for piece in segments:
+        near = ndimage.binary_dilation(piece.cells)
+        for number, other in enumerate(whole):
+            both = Segment(other.cells | piece.cells, other.salience)
+            own = box_area(piece.box), box_area(other.box)
+            filled = sum(own) - shared_area(piece.box, other.box)
+            is_snug = box_area(both.box) <= min(_SNUG * filled, _LARGEST_JOINED)
+            if is_snug and min(own) > max(own) / 3 and (near & other.cells).any():
+                whole[number] = both
+                break
+        else:
+            whole.append(piece)
+    return whole
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

@@ -1,27 +1,28 @@
 """How often the rank among controls flags independent works at a nominal 5%."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from forensics_app.analysis.distance import measure_many
+from forensics_app.analysis.matched import measure_matched
+from forensics_app.analysis.medium import pairing_of
 from forensics_app.ccdae.controls import exact_interval, rank_among
 from forensics_app.intake.read import read_work
 from forensics_app.records.controls import LEAST_CONTROLS
+from forensics_app.records.elements import matched_distance
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, Step, holding
+from forensics_app.records.regions import Marks
 from forensics_app.records.suite import Figure, SuiteResult
 from forensics_app.validation.containment.collection import Collection, Picture, read_collection
 from forensics_app.validation.suites import SuiteOptions, model_conditions
 
-_CLAIMANTS = 10
+_PAIRS_A_CLAIMANT = 20
 _CONTROL_POOL = 2 * LEAST_CONTROLS
 _BY_THE_SAME_ARTIST = 2
-_WORKS_AT_ONCE = 6
 _RESAMPLES = 4000
 _FIGURES = {
     "independent": "Independent pairs flagged at a nominal 5%",
@@ -64,8 +65,6 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
     notes = (
         f"{len(trials)} claimants' works, each with {LEAST_CONTROLS} controls drawn from "
         f"{len(pool)} works, against {len(accused)} works that were never controls.",
-        f"{options.settings.samples} descriptions of up to {options.settings.max_tokens} tokens "
-        "were drawn from each work.",
         "Independent works and controls are by other artists than the claimant's, and are drawn "
         "alike. The rate holds only for controls that are chosen as the accused work came about.",
         "Intervals resample the claimants' works and the tested works. Relations are "
@@ -88,7 +87,7 @@ def plan(collection: Collection, pairs: int, seed: int, tuning: bool = False) ->
     drawn = shuffled(collection.tuning if tuning else collection.measured)
     firsts = {picture.family: picture for picture in drawn if picture.path in related}
     claimants = [*firsts.values(), *(p for p in _one_a_family(drawn) if p.family not in firsts)]
-    claimants = claimants[: min(_CLAIMANTS, pairs)]
+    claimants = claimants[: math.ceil(pairs / _PAIRS_A_CLAIMANT)]
     taken = {claimant.family for claimant in claimants}
     rest = shuffled([picture for picture in _one_a_family(drawn) if picture.family not in taken])
     each = math.ceil(pairs / max(len(claimants), 1))
@@ -139,18 +138,14 @@ def _one_a_family(pictures: Sequence[Picture]) -> list[Picture]:
 def _distances(
     trials: Sequence[Trial], options: SuiteOptions, progress: Progress
 ) -> dict[tuple[Path, Path], float]:
-    """A work meets all its claimants at once, so the model reads it only once."""
-    claimants = {trial.claimant: read_work(trial.claimant) for trial in trials}
-    against = defaultdict(list)
-    for trial in trials:
+    """Matched distances, as the controls of a run are ranked by."""
+    toolkit, distances = options.toolkit, dict[tuple[Path, Path], float]()
+    for done, trial in enumerate(trials):
+        step = holding(progress, Step("Measuring each claimant’s pairs", done, len(trials)))
+        claimant = read_work(trial.claimant)
         for path in [*trial.controls, *(p for paths in trial.tested.values() for p in paths)]:
-            against[path].append(trial.claimant)
-    paths, distances = list(against), dict[tuple[Path, Path], float]()
-    for start in range(0, len(paths), _WORKS_AT_ONCE):
-        works = {path: read_work(path) for path in paths[start : start + _WORKS_AT_ONCE]}
-        keys = [(claimant, path) for path in works for claimant in against[path]]
-        pairs = [(claimants[claimant], works[path]) for claimant, path in keys]
-        step = holding(progress, Step("Measuring works", start, len(paths)))
-        measured = measure_many(pairs, options.toolkit, options.settings, step)
-        distances |= {key: one.distance for key, one in zip(keys, measured, strict=True)}
+            works = claimant, read_work(path)
+            parts = pairing_of(*works).matched_parts(works, Marks(), (), toolkit, step)
+            (matched,) = measure_matched([parts], toolkit, options.settings, step)
+            distances[trial.claimant, path] = matched_distance(matched)
     return distances

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from forensics_app.analysis.descriptions.words import content_words
 from forensics_app.analysis.parts import ONLY, Statement
 from forensics_app.analysis.pictures import measures
 from forensics_app.analysis.pictures.crops import corners_of
@@ -26,15 +27,16 @@ def arrangement(
     study: Study, others: Sequence[Study], scenes: Scenes, tick: Tick
 ) -> Iterator[Statement]:
     """Under a map, a thing's place differs only because the frame does, so that is left unsaid,
-    unless the picture is mirrored."""
+    but for one thing of a mirrored picture."""
     corners = _corners(study, scenes)
     part = study.spot.part
-    mirrored = part is not None and np.linalg.det(part.warp.matrix[:2, :2]) < 0
+    first = next((other for other in others if other.is_copied and other.common), None)
+    mirrored = study is first and part and np.linalg.det(part.warp.matrix[:2, :2]) < 0
     may_differ = study.moved or part is None
     if study.spot.origin != "cover" and not (study.is_setting and not study.own):
         places = [measures.place_words(corners[n] / scenes[n].canvas.size) for n in (0, 1)]
         across = {"left", "right"} <= set(" ".join(places).split())
-        yield from _stated(study, places, "place", may_differ or (mirrored and across))
+        yield from _stated(study, places, "place", may_differ or bool(mirrored and across))
         if anchor := _anchor(study, others):
             its = _corners(anchor, scenes)
             ways = [measures.relation_words(corners[n], its[n]) for n in (0, 1)]
@@ -80,19 +82,24 @@ def _stated(
 
 
 def _anchor(study: Study, others: Sequence[Study]) -> Study | None:
-    """The first other thing that both pictures have, and whose name means it alone."""
+    """The nearest other thing that both pictures have, and whose name means it alone."""
     names = [other.common for other in others]
-    return next(
+    own_words = content_words(" ".join([study.common, *study.own.values()]))
+    middle = np.mean(study.spot.parts.a.place.outline, axis=0)
+    return min(
         (
             other
             for other in others
-            if other.common not in ("", study.common, *study.own.values())
+            if content_words(other.common) - own_words
             and not other.own
             and not (other.spot.origin == "cover" or other.is_setting)
             and names.count(other.common) == 1
             and overlap(other.spot.parts.a.place, study.spot.parts.a.place) < 0.5
         ),
-        None,
+        key=lambda other: np.linalg.norm(
+            np.mean(other.spot.parts.a.place.outline, axis=0) - middle
+        ),
+        default=None,
     )
 
 

@@ -15,6 +15,7 @@ _GREY = 2.0  # CIELAB chroma
 _VISIBLE_SHIFT = 8.0
 _PLAIN_MISS = 40.0  # 8-bit levels
 _LEAST_SPECK = 0.0006  # of the part
+_IN_THE_CORE = 0.25
 _NEAR = 0.03  # of its side
 
 
@@ -58,14 +59,22 @@ def changed_areas(a: Canvas, b: Canvas, part: Part) -> list[np.ndarray]:
         return []
     overlay = overlay_of(a, b, part.warp, part.outline_a, part.colouring == "in negative")
     within = overlay.known & overlay.inside(geometry.transform(overlay.to_view, part.outline_a))
+    within = cv2.erode(within.astype(np.uint8), np.ones((2 * BLEED + 1,) * 2), borderValue=(0,)) > 0
     if not within.any():
         return []
-    # On cloth, or under a shop's lights, the colours miss everywhere.
-    bar = max(_PLAIN_MISS, 4 * np.quantile(overlay.colour_miss[within], 0.75))
-    specks = _outlines_of(within & (overlay.colour_miss > bar), _LEAST_SPECK * within.sum())
+    missed = np.zeros_like(within)
+    for miss in overlay.colour_misses[: 1 if part.colouring else 2]:
+        # On cloth, or under a shop's lights, the colours miss everywhere.
+        missed |= miss > max(_PLAIN_MISS, 4 * np.quantile(miss[within], 0.75))
+    solid = cv2.morphologyEx((missed & within).astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3)))
+    specks = _outlines_of(solid > 0, _LEAST_SPECK * within.sum())
+    core = cv2.erode(within.astype(np.uint8), np.ones((BLEED + 1,) * 2), borderValue=(0,)) > 0
     changed = np.zeros(within.shape, bool)
     for area in [*specks, *(geometry.transform(overlay.to_view, one) for _, one in part.changes)]:
-        changed |= overlay.inside(area)
+        inside = overlay.inside(area)
+        # What only lines the part's edge is the frame or the page around it.
+        if (inside & core).sum() > _IN_THE_CORE * inside.sum():
+            changed |= inside
     reach = np.ones((int(_NEAR * np.sqrt(within.sum())) | 1,) * 2, np.uint8)
     joined = cv2.morphologyEx(changed.astype(np.uint8), cv2.MORPH_CLOSE, reach) > 0
     back = np.linalg.inv(overlay.to_view)

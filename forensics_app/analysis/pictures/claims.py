@@ -1,5 +1,6 @@
 """What is said of an element's looks: its details, its colours and its style, each checked."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ _MOST_DETAILS = {"common": 3, "only_a": 2, "only_b": 2}
 _ALSO_HAS = 0.15  # of the other's thing, for a colour to be common
 _LACKS = 0.06
 _WRAPPING = content_words("top pattern series")
+_OTHER_END = " at the top", " at the bottom"  # the check is lax about where a thing is
+_COUNTED = re.compile(r"\b(?:two|three|four|five|six|seven|eight|nine|ten) ")  # it miscounts
 _ANY_STYLE = content_words("art artwork artistic painting image picture color colorful")
 
 
@@ -37,7 +40,10 @@ def propose(
     """The element is named first and then asked about, since an open question wastes the answer."""
     found = {
         study: [
-            Candidate(t, side, "detail") for side, some in study.heard.items() for t in some if t
+            Candidate(text, side, "detail")
+            for side, some in study.heard.items()
+            for text in some
+            if (name := study.name_in(side)) and content_words(name) < content_words(text)
         ]
         for study in studies
     }
@@ -64,7 +70,7 @@ def propose(
                 style = answer.partition(" of ")[0]
                 if style.islower() and content_words(style) - _ANY_STYLE:
                     found[study].append(Candidate(style, side, facet))
-            elif detail := phrase_of(answer):
+            elif detail := phrase_of(_COUNTED.sub("", answer)):
                 alone = detail if " with {}" in question.claim else ""
                 found[study].append(Candidate(question.claim.format(detail), side, facet, alone))
     return found
@@ -83,7 +89,7 @@ def _about(question: Question, name: str) -> Question:
 
 def checked_details(study: Study, candidates: Sequence[Candidate], tick: Tick) -> list[Statement]:
     """A question is asked only once the cheaper tests have passed."""
-    known = content_words(" ".join([study.common, *study.own.values()]))
+    known = content_words(" ".join([study.common, study.name_in(0), study.name_in(1)]))
     checker, bars = study.checker, BARS.describer
     left = [
         one
@@ -96,6 +102,14 @@ def checked_details(study: Study, candidates: Sequence[Candidate], tick: Tick) -
     left = [one for one in left if checker.margin(one.text, one.side) > bars.crop_shown]
     checker.ask([(one.detail, one.side) for one in left if one.detail], tick)
     left = [one for one in left if not one.detail or checker.shows(one.detail, one.side)]
+    rivals = {one: one.text.replace(*_OTHER_END) for one in left if _OTHER_END[0] in one.text}
+    checker.ask([(rival, one.side) for one, rival in rivals.items()], tick)
+    left = [
+        one
+        for one in left
+        if one not in rivals
+        or checker.margin(one.text, one.side) - checker.margin(rivals[one], one.side) > bars.rival
+    ]
     study.ask([one.text for one in left], tick)
 
     said: list[Statement] = []
@@ -150,9 +164,9 @@ def checked_colours(study: Study, tick: Tick) -> Iterator[Statement]:
                 yield Statement(text, "common", "colour", margins)
                 return
             differs = (
-                min(shares) < _LACKS
+                shares[0] < _LACKS
                 and margins[side] - margins[1 - side] > BARS.describer.second_view
             )
-            if side in study.own or (differs and not same_paint):
+            if side in study.own or (differs and len(colours) == 1 and not same_paint):
                 yield Statement(text, ONLY[side], "colour", margins)
                 break

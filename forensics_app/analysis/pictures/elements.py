@@ -20,7 +20,8 @@ from forensics_app.records.measurement import Curves
 from forensics_app.records.progress import Progress, Step
 from forensics_app.records.request import Settings
 
-_SAME_THING = 0.6  # of the smaller of two crops that have one name
+_SAME_THING = 0.4  # of the smaller of two crops that have one name
+_A_PIECE = 0.1
 _ORDER: tuple[Presence, ...] = ("shared", "altered", "only_a", "only_b")
 
 
@@ -43,7 +44,9 @@ def picture_elements(
     studies = name_things(studies, wholes, toolkit, settings.seed, tick)
     kept: list[Study] = []
     # Of two crops of one thing, the closer is kept.
-    for study in sorted(studies, key=lambda study: (not study.spot.changed, area_of(study.spot))):
+    for study in sorted(
+        studies, key=lambda study: (not study.names, not study.spot.changed, area_of(study.spot))
+    ):
         if _stands(study, wholes, tick) and not any(_repeats(study, other) for other in kept):
             kept.append(study)
     kept.sort(key=studies.index)
@@ -66,7 +69,10 @@ def picture_elements(
             standing = _standing(study, said)
         drafts.append(
             DraftElement(
-                study.spot.name or " / ".join(study.own.values()) or study.common,
+                study.spot.name
+                or " / ".join(study.own.values())
+                or study.common
+                or next(iter(study.names), ""),
                 standing,
                 study.spot.parts,
                 tuple(said),
@@ -96,6 +102,8 @@ def _stands(study: Study, wholes: Checker, tick: Tick) -> bool:
 
 
 def _repeats(study: Study, other: Study) -> bool:
+    if study.spot.changed and other.spot.changed and not study.names:  # a piece of that change
+        return overlap(study.spot.parts.a.place, other.spot.parts.a.place, min) > _A_PIECE
     if study.spot.origin == "analyst" or study.spot.changed or study.own != other.own:
         return False
     sides = (study.spot.parts.a, other.spot.parts.a), (study.spot.parts.b, other.spot.parts.b)
@@ -130,6 +138,9 @@ def _true_of_wholes(
 def _standing(study: Study, said: Sequence[Statement]) -> Presence:
     if len(study.own) == 1:
         return ONLY[study.holders[0]]
+    for side in (0, 1):
+        if not study.common and study.is_bare(1 - side) and {s.claim for s in said} == {ONLY[side]}:
+            return ONLY[side]
     if study.spot.changed or study.moved or any(one.claim != "common" for one in said):
         return "altered"
     if study.common or study.spot.part:

@@ -6,9 +6,10 @@ import cv2
 import numpy as np
 from scipy.cluster.vq import vq
 
+from forensics_app.analysis.pictures.canvas import edge_strength
 from forensics_app.analysis.pictures.things import palette
 from forensics_app.ccdae.geometry import resized
-from forensics_app.records.work import Picture
+from forensics_app.records.work import Picture, Work
 
 _HUES = ((14, "red"), (40, "orange"), (68, "yellow"), (170, "green"), (258, "blue"))
 _LAST_HUES = ((305, "purple"), (342, "pink"), (361, "red"))
@@ -30,10 +31,12 @@ _COLOUR_WORD = re.compile(
     rf"\b(?:{'|'.join(sorted(set(' '.join(_ALSO_CALLED.values()).split())))})\b"
 )
 _TRACE = 0.015  # of a crop
+_FLAT = 2.5  # of `edge_strength`
 _MAIN_COLOUR = 0.2  # of a thing
 _UNLIKE_GROUND = 22.0  # CIELAB
 _ASIDE = 0.36  # of the frame, from its edge
 _CLEARLY = 0.35  # of a thing's size
+_BESIDE = 2.0
 _LARGER = 1.5  # in area
 
 
@@ -56,10 +59,12 @@ def colour_names(pixels: np.ndarray) -> np.ndarray:
 class Look:
     """One crop, with the thing in it told from its ground."""
 
-    def __init__(self, crop: Picture, focus: np.ndarray) -> None:
+    def __init__(self, crop: Work, focus: np.ndarray) -> None:
+        assert isinstance(crop, Picture)
         pixels = resized(np.asarray(crop.picture), focus.shape[::-1])
         self._names = colour_names(pixels)
         lab = cv2.cvtColor(pixels.astype(np.float32) / 255, cv2.COLOR_RGB2Lab).astype(float)
+        self.busyness = float(edge_strength(pixels)[focus].mean())
         rim = np.ones(focus.shape, bool)
         rim[3:-3, 3:-3] = False
         self.figure = np.zeros_like(focus)
@@ -73,6 +78,10 @@ class Look:
         return float(
             np.isin(self._names[self._thing], _called(colour) if loosely else colour).mean()
         )
+
+    @property
+    def is_empty(self) -> bool:
+        return bool(self.figure.mean() < _TRACE and self.busyness < _FLAT)
 
     def likeness(self, other: "Look") -> float:
         """The share of two things that is of the same colours."""
@@ -129,7 +138,7 @@ def relation_words(one: np.ndarray, other: np.ndarray) -> str:
     gap = one.mean(axis=0) - other.mean(axis=0)
     reach = np.abs(gap) / np.maximum(np.ptp(one, axis=0), np.ptp(other, axis=0)).clip(1)
     axis = int(reach.argmax())
-    if reach[axis] < _CLEARLY or reach[1 - axis] > 0.8 * reach[axis]:
+    if not _CLEARLY <= reach[axis] <= _BESIDE or reach[1 - axis] > 0.8 * reach[axis]:
         return ""
     return (("to the left of", "to the right of"), ("above", "below"))[axis][int(gap[axis] > 0)]
 

@@ -16,18 +16,22 @@ from forensics_app.analysis.descriptions.answers import (
     subject_of,
 )
 from forensics_app.analysis.descriptions.checker import Checker
+from forensics_app.analysis.descriptions.words import content_words
 from forensics_app.analysis.method import BARS
 from forensics_app.analysis.parts import PartPair
 from forensics_app.analysis.pictures.measures import Look, without_colours
 from forensics_app.analysis.pictures.prompts import LISTING, NAMING
-from forensics_app.analysis.pictures.spots import Spot, overlap
+from forensics_app.analysis.pictures.spots import Spot, area_of, overlap
 from forensics_app.models.prompt import Tick
 from forensics_app.models.toolkit import Toolkit
 
 _ANSWERS, _ANSWER_TOKENS = 2, 9
 _LIST_TOKENS = 20
 _BARE = 0.25  # of the figure in the other crop
+_CALM = 0.6  # of its edges
 _SAME_COLOURS = 0.6
+_WITHIN = 0.4
+_TAKEN = 8  # votes
 _RIVALS = 2  # other elements, to tell a thing from the setting that they all show
 
 
@@ -41,6 +45,7 @@ class Study:
     focuses: tuple[np.ndarray, np.ndarray]
     heard: dict[int, list[str]] = field(default_factory=dict)  # longer answers, still unchecked
     names: list[str] = field(default_factory=list)  # that either crop shows, the best first
+    called: dict[int, set[str]] = field(default_factory=dict)  # the names that each crop was given
     common: str = ""  # the name of what both crops show
     own: dict[int, str] = field(default_factory=dict)  # the name of what one alone shows
     moved: bool = False
@@ -48,7 +53,7 @@ class Study:
 
     @cached_property
     def looks(self) -> list[Look]:
-        return list(map(Look, self.spot.parts.views, self.focuses))  # type: ignore[arg-type]
+        return list(map(Look, self.spot.parts.views, self.focuses))
 
     @property
     def is_copied(self) -> bool:
@@ -63,14 +68,24 @@ class Study:
 
     def is_bare(self, side: int) -> bool:
         """Whether a changed place shows only ground here, and a thing in the other work."""
-        here, there = (self.looks[n].figure.mean() for n in (side, 1 - side))
-        return bool(self.spot.changed and here < _BARE * there)
+        here, there = self.looks[side], self.looks[1 - side]
+        is_plain = here.figure.mean() < _BARE * there.figure.mean()
+        return bool(self.spot.changed and (is_plain or here.busyness < _CALM * there.busyness))
 
     def name_in(self, side: int) -> str:
-        return self.own.get(side, "" if self.own else self.common)
+        if self.own or self.common:
+            return self.own.get(side, "" if self.own else self.common)
+        given = (name for name in self.names if name in self.called.get(side, ()))
+        return next(given, "") if self.spot.changed and not self.is_bare(side) else ""
 
     def holds_of_both(self, text: str) -> bool:
         bars, margins = BARS.describer, self.margins(text)
+        if self.spot.changed and not self.moved:
+            # Asked outright, the model sees a boat in any sea. So each crop must have suggested it.
+            suggested = (content_words(" ".join(self.called.get(side, ()))) for side in (0, 1))
+            is_sure = min(margins) > bars.crop_shown and np.ptp(margins) < bars.changed_gap / 2
+            is_sure = is_sure and not (self.is_bare(0) or self.is_bare(1))
+            return is_sure and all(content_words(text) & words for words in suggested)
         second = bars.second_view if self.is_copied else bars.image.shown
         return max(margins) > bars.crop_shown and min(margins) > second
 
@@ -78,7 +93,7 @@ class Study:
         """Where the pixels are known to differ, a fainter difference is believed."""
         bars, yes, no = BARS.describer, *self.margins(text)[:: 1 - 2 * side]
         if self.spot.changed:
-            return yes > bars.image.shown and no < bars.doubtful and yes - no > bars.changed_gap
+            return yes > bars.image.shown and no < bars.second_view and yes - no > bars.changed_gap
         clear = yes > bars.image.distinct and no < bars.image.absent and yes - no > bars.image.gap
         return clear and not self.is_copied
 
@@ -103,18 +118,27 @@ def name_things(
     answers = short_answers(questions, answering(_ANSWERS, _ANSWER_TOKENS, seed), toolkit, tick)
     votes: dict[Study, Counter[str]] = {study: Counter() for study in studies}
     for (study, side, _), some in zip(asked, answers, strict=True):
-        votes[study].update(subject_of(without_colours(text), whole) for text, whole in some)
+        names = [subject_of(without_colours(text), whole) for text, whole in some]
+        votes[study].update(names)
+        study.called.setdefault(side, set()).update(names)
         study.heard.setdefault(side, []).extend(phrase_of(text) for text, whole in some if whole)
     # A change is seldom the main thing in its crop, so everything there is a candidate.
-    changed = [
-        (study, view) for study in studies if study.spot.changed for view in study.spot.parts.views
-    ]
+    changed = [(study, side) for study in studies if study.spot.changed for side in (0, 1)]
     recipe = answering(_ANSWERS, _LIST_TOKENS, seed)
-    lists = listed_things([(view, LISTING) for _, view in changed], recipe, toolkit, tick)
-    for (study, _), things in zip(changed, lists, strict=True):
-        votes[study].update({subject_of(without_colours(thing), True) for thing in things})
-    for study in studies:
+    lists = listed_things(
+        [(study.spot.parts.views[side], LISTING) for study, side in changed], recipe, toolkit, tick
+    )
+    for (study, side), things in zip(changed, lists, strict=True):
+        named = {subject_of(without_colours(thing), True) for thing in things}
+        votes[study].update(named)
+        study.called[side] |= named
+    # A large crop is apt to be named after a small thing in it, which has a crop of its own.
+    for study in sorted(studies, key=lambda study: area_of(study.spot)):
         del votes[study][""]
+        for other in studies:
+            is_within = overlap(study.spot.parts.a.place, other.spot.parts.a.place, min) > _WITHIN
+            if is_within and other.common in votes[study] and not study.spot.changed:
+                votes[study][other.common] -= _TAKEN
         _choose_names(study, votes[study], _rivals(study, studies), wholes, tick)
     return _with_moves(studies, toolkit, tick)
 

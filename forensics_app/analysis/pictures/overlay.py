@@ -68,17 +68,20 @@ class Overlay:
 
     @cached_property
     def recoloured(self) -> np.ndarray:
-        return np.asarray(self.colour_miss > _SAME_COLOUR) if self.agrees.any() else self.known
+        """Where the colours depart from the one recolouring that explains the agreeing places."""
+        if not self.agrees.any():
+            return self.known
+        return np.asarray(self.colour_misses[0] > _SAME_COLOUR)
 
     @cached_property
-    def colour_miss(self) -> np.ndarray:
-        """How far the colours depart from the one recolouring that explains the agreeing places."""
+    def colour_misses(self) -> list[np.ndarray]:
+        """Of each picture's colours, as foretold from the other's; the better way first."""
         if not self.agrees.any():
-            return np.zeros(self.known.shape)
+            return []
         a, b = (smooth(pixels.astype(np.float32), 2) for pixels in (self.a, self.b))
         # A grey copy follows from its source, but not the source from the copy.
         misses = [_colour_miss(a, b, self.agrees), _colour_miss(b, a, self.agrees)]
-        return np.asarray(min(misses, key=lambda miss: miss[self.agrees].mean()))
+        return sorted(misses, key=lambda miss: miss[self.agrees].mean())
 
     @cached_property
     def _wiped(self) -> list[np.ndarray]:

@@ -11,9 +11,10 @@ import numpy as np
 
 from forensics_app.analysis.parts import PartPair
 from forensics_app.analysis.pictures.changes import changed_areas
-from forensics_app.analysis.pictures.crops import corners_of, framed, part_at
+from forensics_app.analysis.pictures.crops import framed, part_at
 from forensics_app.analysis.pictures.locate import WHOLE, Location, why_unsearchable
 from forensics_app.analysis.pictures.located import Part
+from forensics_app.analysis.pictures.measures import Look
 from forensics_app.analysis.pictures.things import Scene
 from forensics_app.ccdae import geometry
 from forensics_app.ccdae.segments import Segment, box_area, box_of, shared_area
@@ -22,13 +23,15 @@ from forensics_app.records.containment import LEADS
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.regions import Box, Marks, Place
 
-_MOST_SPOTS = 4  # within the match, or in each work where there is none
+_MOST_MATCHED = 5
+_MOST_SPOTS = 4  # in each work, where there is no match
 _MOST_CHANGES = 4
 _MOST_OUTSIDE = 2  # of each work, beside a match
 _LEAST_OUTSIDE = 0.12  # of its detail
 _MOST_UNCOVERED = 0.45  # of the detail; otherwise a crop could hold every element of its source
 _FAINTEST = 1.8  # below the salience of the first thing
 _WITHIN = 0.7
+_MOSTLY_CHANGED = 0.25
 _FOCUS_SIDE = 64
 
 Origin = Literal["thing", "cover", "change", "analyst"]
@@ -74,7 +77,7 @@ def find_spots(location: Location, marks: Marks, scenes: tuple[Scene, Scene]) ->
         for view in views
         for one in map(view.drawn, (marks.a, marks.b)[view.side].elements)
     ]
-    matched = inner.spots(inner.inside, _MOST_SPOTS, changes) if firm else []
+    matched = inner.spots(inner.inside, _MOST_MATCHED, changes) if firm else []
     spots = _weighted([*changes, *matched], [view.share(view.inside) for view in views])
     for view in views:
         if view.share(~view.inside) >= _LEAST_OUTSIDE or (~view.inside).mean() > 1 - WHOLE:
@@ -150,16 +153,17 @@ class _View:
         ]
         for area, part in sorted(found, key=lambda one: -geometry.area(one[0]))[:_MOST_CHANGES]:
             spot = self._spot(area, framed(area, part.outline_a), "change", part)
-            yield replace(spot, changed=True)
+            if not all(Look(view, spot.focus).is_empty for view in spot.parts.views):
+                yield replace(spot, changed=True, cells=self.own.cells_in(area))
 
     def spots(self, area: np.ndarray, most: int, changes: Sequence[Spot] = ()) -> list[Spot]:
         """The things in an area, and windows over as much of it as they leave out."""
-        taken = [self._box_of(change) for change in changes]
+        changed = np.any([np.zeros_like(area), *(change.cells for change in changes)], axis=0)
         things = [
             thing
             for thing in self.own.things
             if (thing.cells & area).sum() >= _WITHIN * thing.cells.sum()
-            and not any(shared_area(thing.box, box) > 0.5 * box_area(thing.box) for box in taken)
+            and (thing.cells & changed).sum() < _MOSTLY_CHANGED * thing.cells.sum()
         ]
         things = [one for one in things if one.salience > things[0].salience - _FAINTEST][:most]
         is_matched = area is self.inside
@@ -182,11 +186,6 @@ class _View:
     def _uncovered(self, area: np.ndarray, boxes: Sequence[np.ndarray]) -> np.ndarray:
         covered = geometry.fill([geometry.rectangle(*box) for box in boxes], area.shape)
         return np.asarray(self.own.detail * (area & ~covered))
-
-    def _box_of(self, spot: Spot) -> np.ndarray:
-        place = (spot.parts.a, spot.parts.b)[self.side].place
-        corners = corners_of(self.own.canvas, place) / self.own.canvas.size
-        return np.r_[corners.min(axis=0), corners.max(axis=0)]
 
     def _of_thing(self, thing: Segment, is_matched: bool) -> Spot:
         canvas = self.own.canvas
