@@ -75,7 +75,10 @@ def place_of(passage: Passage) -> Place:
 def _of_element(
     element: FoundElement, filtration: Filtration, rejected: Set[str], labels: Sequence[str]
 ) -> Proposal:
-    """An altered element counts as shared only where more than its idea is common."""
+    """An altered element counts as shared only where more than its idea is common.
+
+    Prior art makes stock of what is shared, and never hides a difference.
+    """
     kept = [d for d in element.descriptions if d.claim == "common" and d.id not in rejected]
     if is_unmatched(element):
         is_shared, basis = bool(kept), f"{element.id}. {CLOSEST}"
@@ -86,7 +89,7 @@ def _of_element(
     if filtered := next((one for one in filtration.elements if one.element == element.id), None):
         names = (labels[seen.earlier] if labels else seen.name for seen in filtered.closest)
         earlier = next(names, "the prior art")
-        standing = "stock" if filtered.status == "struck" else standing
+        standing = "stock" if (filtered.status, standing) == ("struck", "shared") else standing
         basis += _EARLIER[filtered.status].format(earlier)
     name = title_of(element, rejected)
     return Proposal(origin_of(element), "", name, standing, basis, element.a, element.b)

@@ -19,9 +19,10 @@ _PRESENCES: dict[Presence, str] = {
 def name_of(element: FoundElement, rejected: Collection[str] = ()) -> str:
     """The model's name for it is not used once the analyst has rejected that description."""
     is_false = any(d.id in rejected and d.text == element.name for d in element.descriptions)
-    if element.name and (element.by_analyst or not is_false):
-        return element.name
-    return "the whole work" if element.kind == "whole" else f"an unnamed {element.kind}"
+    name = element.name if element.by_analyst or not is_false else ""
+    if element.kind == "whole":
+        return f"the whole, with {name}" if name else "the whole"
+    return name or f"an unnamed {element.kind}"
 
 
 def title_of(element: FoundElement, rejected: Collection[str] = ()) -> str:

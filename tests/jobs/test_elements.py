@@ -7,6 +7,7 @@ from forensics_app.jobs.load import load_work
 from forensics_app.jobs.proposals import proposed
 from forensics_app.jobs.review import checks, judge, overrule_claim
 from forensics_app.records.errors import ForensicsError
+from forensics_app.records.filtration import FilteredElement, Filtration
 from forensics_app.records.origins import found_for, origin_of
 from forensics_app.records.regions import Place
 from forensics_app.records.review import Chart
@@ -48,6 +49,12 @@ def test_the_elements_are_proposed_named_and_placed(filled):
 def test_a_rejected_claim_neither_names_an_element_nor_makes_it_shared():
     sun = proposed(made.comparison(), {"C7", "C8"})[2]
     assert (sun.name, sun.standing) == ("An unnamed part", "different")
+
+
+def test_prior_art_does_not_turn_a_difference_into_stock():
+    struck = Filtration((), elements=(FilteredElement("E3", "struck"),))
+    result = replace(made.comparison(), filtration=struck)
+    assert [proposed(result, no)[2].standing for no in (set(), {"C8"})] == ["stock", "different"]
 
 
 def test_the_closest_parts_are_not_proposed_as_a_match():

@@ -179,7 +179,8 @@ class Evidence(QWidget):
             name = wording.MATCH_NAMES[part.match] if found else "located only"
             outline = part.outline_a if side == "a" else part.outline_b
             tag = f"{n}: {name}" if len(parts) > 1 else name
-            shapes.append(Shape("match", outline, tag))
+            is_crowded = found and len(parts) == 1 and found_elements(self._pairing)
+            shapes.append(Shape("match", outline, "" if is_crowded else tag))
             shapes += [
                 Shape("match", one, "") for one in repeats(part, "A" if side == "a" else "B")
             ]

@@ -91,7 +91,7 @@ class FindingPanel(QWidget):
         self.body = [Label(wrap=True) for _ in range(_PARAGRAPHS)]
         self.warnings = Label(look="warning", wrap=True)
         self._provenance = Label(look="quiet", wrap=True)
-        labels = self.early, self.heading, self.lead, self.warnings, self.changes, self.distance
+        labels = self.heading, self.early, self.lead, self.warnings, self.changes, self.distance
         sheet = card(column(*labels, *self.body, self._provenance, None, margin=10), "The finding")
         self.setLayout(column(row((self.runs, 1), self.plates, self.export), (sheet, 1)))
         for signal in (
@@ -116,7 +116,7 @@ class FindingPanel(QWidget):
         self.heading.setText(heading)
         self.lead.say(lead)
         early = self._early_finding()
-        self.early.say((early and result and f"The run under way has its finding. {early}") or "")
+        self.early.say(f"Of the run under way: {early}" if early and result else early)
         self.changes.say("\n".join(_changes(self._pairing)))
         self.distance.say(wording.distances_sentence(result) if result else "")
         self.plates.setEnabled(self._pairing.bench.writable and result is not None)
@@ -138,8 +138,8 @@ class FindingPanel(QWidget):
 
     def _absence(self) -> tuple[str, str]:
         pairing = self._pairing
-        if early := self._early_finding():
-            return early, "The elements and their descriptions are still to come."
+        if self._early_finding():
+            return "The finding is known", "The elements and their descriptions are still to come."
         if pairing.comparing:
             return "Comparing…", "The result will appear here. You can go on working meanwhile."
         if pairing.run is None:

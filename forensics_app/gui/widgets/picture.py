@@ -104,7 +104,7 @@ class Shape:
                 width,
                 height,
             )
-            for top in (seen.top() - height, seen.bottom(), seen.top(), seen.bottom() - height)
+            for top in (seen.top() - height, seen.bottom(), seen.bottom() - height, seen.top())
             for left in (seen.left(), seen.right() - width)
         ]
         taken.append(next((p for p in plates if not any(map(p.intersects, taken))), plates[0]))
@@ -239,8 +239,10 @@ class PicturePane(QWidget):
         ]
         for shape, corners in zip(self.shapes, polygons, strict=True):
             shape.paint(painter, corners)
-        for shape, corners in zip(self.shapes, polygons, strict=True):
-            if shape.tag and not (seen := corners.boundingRect().intersected(pane)).isEmpty():
+        boxes = (corners.boundingRect().intersected(pane) for corners in polygons)
+        # A small part has the first choice of a place, as a tag within it would hide it.
+        for shape, seen in sorted(zip(self.shapes, boxes, strict=True), key=lambda s: s[1].width()):
+            if shape.tag and not seen.isEmpty():
                 shape.paint_tag(painter, seen, pane, taken)
 
     def _paint_pictures(self, painter: QPainter, pyramid: Pyramid) -> None:

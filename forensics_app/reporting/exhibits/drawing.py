@@ -27,9 +27,9 @@ PIXELS_A_POINT = 3
 _GAP, _HEADING = 22, 36
 _TAG_SCALE = 12 / TAG_RADIUS
 _FONTS = (
-    ("Sans", "SourceSans3-Regular.ttf", 400),
-    ("Sans", "SourceSans3-Semibold.ttf", 600),
-    ("Serif", "SourceSerif4-Regular.ttf", 400),
+    ("Plate Sans", "SourceSans3-Regular.ttf", 400),
+    ("Plate Sans", "SourceSans3-Semibold.ttf", 600),
+    ("Plate Serif", "SourceSerif4-Regular.ttf", 400),
 )
 
 
