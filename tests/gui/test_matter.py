@@ -47,7 +47,7 @@ def test_from_a_new_case_to_a_final_report(user, files, tiny_model, tmp_path):
     assert len(result.measurement.samples) == 6
     assert result.provenance.request.settings.focus == "content"
     assert result.provenance.request.marks.b.masks[0].label == "signature"
-    assert f"distance is {result.measurement.distance:.2f}" in user.reads()
+    assert f"distance is {result.matched_distance:.2f}" in user.reads()
 
     search_a_folder(user, files[2], tmp_path / "tales")
     review(user)
@@ -111,9 +111,9 @@ def review(user):
     keys(user, *["C"] * len(view.reviewing.checks))
     assert "To check" not in cells(view.descriptions.table, 1)
     view.tabs.setCurrentIndex(ELEMENTS)
+    view.reviewing.choose_row(-1)  # or the drag might take hold of a proposal's corner
     user.draw(view.works.canvases["a"], (0.15, 0.1), (0.35, 0.6))
     keys(user, ["The white tower"], "Return", ["It stands in both."])
-    user.draw(view.works.canvases["b"], (0.6, 0.35), (0.8, 0.6))
 
 
 def write_and_finalise(user):
