@@ -62,7 +62,7 @@ def search_folder(
             "or a portfolio’s name with --case."
         )
     portfolio = files_at(folder, reading, ask_password, progress)
-    own = source and Files(query.name, [source], (), reading, _in_turn(ask_password))
+    own = Files(query.name, [source], (), reading, _in_turn(ask_password)) if source else None
     toolkit = toolkit_for(request.settings)
     return search(query, portfolio, request, toolkit, progress, references, own)
 
@@ -138,8 +138,9 @@ def select_works(case: Case, name: str, works: Sequence[WorkEntry], query_id: in
 def record_sending(case: Case, query_id: int, selection: Selection, request: SearchRequest) -> None:
     """Logs that works are about to leave for a cluster, if they are."""
     if request.cluster:
-        sent = (*selection.members, *selection.references.works())
-        case.searches.record_cluster(request.cluster, {query_id, *(w.work_id or 0 for w in sent)})
+        sent = {query_id, *(member.work_id or 0 for member in selection.members)}
+        sent |= {work.work_id or 0 for work in selection.references.works()}
+        case.searches.record_cluster(request.cluster, sent)
 
 
 def search_case(

@@ -143,5 +143,7 @@ def planted_pages(
     plan += [[work] for work in drawn[2 * len(plan) :]]
     plan += [[] for _ in range(pages - len(plan))]
     for number in rng.permutation(len(plan)):
-        halves = [page_with(one) for one in plan[number] or [fillers[rng.integers(len(fillers))]]]
-        yield Image.fromarray(np.hstack(halves)), Counter(plan[number])
+        halves = [
+            page_with(one) for one in plan[number] or [fillers[int(rng.integers(len(fillers)))]]
+        ]
+        yield Image.fromarray(np.hstack([*map(np.asarray, halves)])), Counter(plan[number])

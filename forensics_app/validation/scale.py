@@ -128,7 +128,7 @@ def _derived(
 ) -> Image.Image:
     if turn % 3 < 2:
         return crop_case(load_picture(source), rng, ((0.05, 0.05), (0.15, 0.25))[turn % 3]).b
-    beside = load_picture(others[rng.integers(len(others))])
+    beside = load_picture(others[int(rng.integers(len(others)))])
     return insert_case(load_picture(source), [beside], rng, (0.06, 0.06)).b
 
 

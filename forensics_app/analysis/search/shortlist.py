@@ -83,7 +83,8 @@ class Shortlist:
     def chosen(self) -> dict[File, Pair]:
         """Matches first. Of near-identical files without one, the best stands for all."""
         most = None if self._request.exhaustive else self._request.top
-        leaders, parts = [], Counter(p.file for ps in self.searched.pieces.values() for p in ps)
+        leaders: list[File] = []
+        parts = Counter(p.file for ps in self.searched.pieces.values() for p in ps)
         scored = {self._file(pair) for pair in self._scores}
         # Files that share one page of several are not alike as files.
         wholes = {
