@@ -167,9 +167,9 @@ def find_containment(
     progress: Progress,
     earlier: Sequence[Work],
 ) -> Containment:
-    """The finding is told at once. A search that finds nothing is spared the curves."""
+    """A full run tells the finding at once. A search that finds nothing is spared the curves."""
     found = pairing.containment(works, request, earlier, toolkit, progress)
-    progress(Step("Measuring the parts", finding=found.reason))
+    progress(Step("Measuring the parts", finding="" if request.only else found.reason))
     if found.match is None and request.only:
         return found
     return replace(found, curves=pairing.directed_curves(works, request, found, toolkit, progress))

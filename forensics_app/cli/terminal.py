@@ -144,7 +144,14 @@ def _time_left(step: Step) -> str:
 
 @contextmanager
 def showing_progress() -> Iterator[Callback]:
+    show = _BAR.show if sys.stderr.isatty() else _Lines().show
+
+    def progress(step: Step) -> None:
+        if step.finding:
+            warn(step.finding, "Found")
+        show(step)
+
     try:
-        yield _BAR.show if sys.stderr.isatty() else _Lines().show
+        yield progress
     finally:
         _BAR.hide()
