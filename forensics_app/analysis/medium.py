@@ -198,7 +198,11 @@ def medium_of(kind: Kind) -> Medium[Any]:
 
 
 def pairing_of(a: Work, b: Work) -> Pairing[Any]:
-    return medium_of(a.kind) if a.kind == b.kind else _Mixed()
+    if a.kind == b.kind:
+        return medium_of(a.kind)
+    from forensics_app.analysis.mixed.medium import Mixed
+
+    return Mixed()
 
 
 def view(work: Work, marks: WorkMarks | None = None) -> Work:
@@ -216,44 +220,3 @@ def views_of(element: FoundElement, works: tuple[Work, Work], marks: Marks) -> t
         for work, its_marks, place in zip(works, (marks.a, marks.b), element.places, strict=True)
     )
     return a, b
-
-
-class _Mixed:
-    """Works of different media have a distance and descriptions, but no parts in common."""
-
-    sets_aside_prior_art = False
-
-    def __init__(self) -> None:
-        self.prompts = medium_of("text").prompts  # what a work is about can be asked of any
-
-    def containment(self, *_: Any, **__: Any) -> Containment:
-        return Containment("not_applicable", "A picture and a text have no parts to align.")
-
-    def directed_curves(self, *_: Any, **__: Any) -> DirectedCurves:
-        return DirectedCurves()
-
-    def matched_parts(
-        self, works: tuple[Work, Work], marks: Marks, *_: Any, **__: Any
-    ) -> list[PartPair]:
-        whole = Place(citation="the whole work")
-        a, b = Part(whole, view(works[0], marks.a)), Part(whole, view(works[1], marks.b))
-        return [PartPair(a, b, "closest")]
-
-    def elements(
-        self,
-        works: tuple[Work, Work],
-        request: Request,
-        found: Containment,
-        toolkit: Toolkit,
-        progress: Progress,
-    ) -> list[DraftElement]:
-        from forensics_app.analysis.descriptions.wholes import whole_element
-
-        (wholes,) = self.matched_parts(works, request.marks)
-        return whole_element(wholes, toolkit, request.settings, progress)
-
-    def precedents(self, *_: Any, **__: Any) -> None:
-        return None
-
-    def match_search(self, *_: Any, **__: Any) -> None:
-        return None

@@ -119,7 +119,7 @@ def _shifted(study: Study, corners: Sequence[np.ndarray], scenes: Scenes) -> Ite
         centres.append(first + x * (across - first) + y * (down - first))
         areas.append(figure.mean() * geometry.area(outline))
     sizes = None if study.moved else measures.size_words(*areas)
-    if sizes and study.looks[0].colours[:1] == study.looks[1].colours[:1]:
+    if sizes and study.looks[0].figure_colour == study.looks[1].figure_colour:
         yield from _stated(study, sizes, "size", True)
     elif not sizes and (ways := measures.shift_words(centres[1] - centres[0], np.sqrt(max(areas)))):
         yield from _stated(study, ways, "place", True)

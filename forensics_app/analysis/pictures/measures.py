@@ -83,6 +83,11 @@ class Look:
     def is_empty(self) -> bool:
         return bool(self.figure.mean() < _TRACE and self.busyness < _FLAT)
 
+    @property
+    def figure_colour(self) -> str:
+        names, counts = np.unique(self._names[self.figure], return_counts=True)
+        return str(names[counts.argmax()]) if len(names) else ""
+
     def likeness(self, other: "Look") -> float:
         """The share of two things that is of the same colours."""
         return sum(min(self.share(colour), other.share(colour)) for colour in _ALSO_CALLED)

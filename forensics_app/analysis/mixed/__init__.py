@@ -1,0 +1,1 @@
+"""A picture against a text."""
