@@ -83,7 +83,9 @@ def claim_drifts(
             checker.ask([(text, side) for text in checked.values() for side in (0, 1)], tick)
         for then, now in zip(stored, fresh, strict=True):
             scores = [(one.complexity, one.total_fit_a, one.total_fit_b) for one in (then, now)]
-            gaps = list(np.abs(np.subtract(*scores)) / len(toolkit.describer.tokens("", then.text)))
+            gaps = list(
+                np.abs(np.diff(scores, axis=0)[0]) / len(toolkit.describer.tokens("", then.text))
+            )
             if text := checked.get(then.id):
                 margins = enumerate((then.margin_a, then.margin_b))
                 gaps += [abs(checker.margin(text, side) - old) / 2 for side, old in margins]

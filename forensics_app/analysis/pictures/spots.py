@@ -158,7 +158,8 @@ class _View:
 
     def spots(self, area: np.ndarray, most: int, changes: Sequence[Spot] = ()) -> list[Spot]:
         """The things in an area, and windows over as much of it as they leave out."""
-        changed = np.any([np.zeros_like(area), *(change.cells for change in changes)], axis=0)
+        marked = [change.cells for change in changes if change.cells is not None]
+        changed = np.any([np.zeros_like(area), *marked], axis=0)
         things = [
             thing
             for thing in self.own.things

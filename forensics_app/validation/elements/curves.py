@@ -28,7 +28,7 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
     pictures = collection.tuning if options.tuning else collection.measured
     sources = seeded_order(list({one.family: one for one in pictures}.values()), seed)
     sources = sources[: options.limit or 40]
-    crops, unrelated = [], []
+    crops, unrelated = list[dict[str, Any]](), list[dict[str, Any]]()
     for done, source in enumerate(sources):
         step = holding(progress, Step("Measuring the curves", done, len(sources)))
         picture, other = load_picture(source.path), load_picture(sources[done - 1].path)
