@@ -60,12 +60,17 @@ class Searches(OfWorks):
         return decoded(Schedule, self._stored(search_id), self._database, f"search S{search_id}")
 
     def asked(self, search_id: int) -> dict[str, Any]:
-        """Its settings and options, with the number of its files and of its prior art."""
-        earlier = func.json_array_length(searches.c.result, "$.prior_art")
-        query = select(searches.c.request, searches.c.found, earlier).filter_by(id=search_id)
-        [(stored, found, prior_art)] = self._database.rows(query)
+        """Its settings and options, its method's version, and how many files and earlier works."""
+        facts = (
+            searches.c.found,
+            func.coalesce(func.json_array_length(searches.c.result, "$.prior_art"), 0),
+            func.coalesce(func.json_extract(searches.c.result, "$.method.version"), 1),
+        )
+        query = select(searches.c.request, *facts).where(searches.c.id == search_id)
+        [(stored, *values)] = self._database.rows(query)
         request = json.loads(stored)
-        return request.pop("settings") | request | {"files": found, "prior_art": prior_art or 0}
+        counted = dict(zip(("files", "prior_art", "method"), values, strict=True))
+        return request.pop("settings") | request | counted
 
     def work_ids(self, search_id: int) -> set[int]:
         """The query, and every other work that the search names."""
