@@ -12,9 +12,10 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
-    """Tests neither read nor fill the user's cache of model results."""
+    """Tests neither read nor fill the user's cache of model results, nor their calibrations."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FORENSICS_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("FORENSICS_CALIBRATIONS", str(tmp_path_factory.mktemp("calibrations")))
         yield
 
 
@@ -37,11 +38,14 @@ def toolkit(private_cache):
 
 
 @pytest.fixture(scope="session")
-def random_model(tmp_path_factory):
-    """Gives the folder of a real architecture with tiny random weights, by name."""
+def random_model(tmp_path_factory, private_cache):
+    """Gives the folder of a real architecture with tiny random weights and made-up bars."""
     from forensics_app.bench.architectures import write_random_model
+    from tests.calibrations import give_bars
 
-    return functools.cache(lambda name: write_random_model(name, tmp_path_factory.mktemp(name)))
+    return functools.cache(
+        lambda name: give_bars(write_random_model(name, tmp_path_factory.mktemp(name)))
+    )
 
 
 @pytest.fixture(scope="session")

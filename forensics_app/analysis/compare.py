@@ -13,7 +13,7 @@ from forensics_app.analysis.descriptions.words import listed
 from forensics_app.analysis.distance import Pair, measure, ticking
 from forensics_app.analysis.matched import measure_matched
 from forensics_app.analysis.medium import Pairing, medium_of, pairing_of, view
-from forensics_app.analysis.method import current_method
+from forensics_app.analysis.method import judging, method_for
 from forensics_app.analysis.prompts import distance_prompts, ladder_prompts_in_words
 from forensics_app.models.hub import PUBLISHED
 from forensics_app.models.toolkit import Toolkit
@@ -24,7 +24,7 @@ from forensics_app.records.measurement import Measurement
 from forensics_app.records.progress import Progress, Step, silent
 from forensics_app.records.request import Request, Settings
 from forensics_app.records.result import Comparison, Provenance, ViewRef
-from forensics_app.records.work import Work, WorkRef
+from forensics_app.records.work import Kind, Work, WorkRef
 
 _LIBRARIES = ("torch", "transformers", "tokenizers", "numpy", "pillow", "opencv-python-headless")
 _NOTHING_CITED = (
@@ -46,7 +46,13 @@ def compare(
     Where the medium sets prior art aside, what an `earlier` work has too counts towards no match.
     """
     _check(request.settings)
-    return recorded(toolkit, lambda: _compare(a, b, request, toolkit, progress, earlier))
+    with judging(toolkit, progress, judged_kinds((a, b), request)):
+        return recorded(toolkit, lambda: _compare(a, b, request, toolkit, progress, earlier))
+
+
+def judged_kinds(works: Pair, request: Request) -> list[Kind]:
+    """Those that the description model needs bars for. A bare distance needs none."""
+    return [] if request.only == "distance" else [work.kind for work in works]
 
 
 def _compare(
@@ -59,16 +65,15 @@ def _compare(
 ) -> Comparison:
     settings, pairing = request.settings, pairing_of(a, b)
     view_a, view_b = view(a, request.marks.a), view(b, request.marks.b)
-    describer = toolkit.prepare_describer(progress)
     prompts = {} if request.only else ladder_prompts_in_words(view_a, view_b)
     provenance = Provenance(
         WorkRef.of(a),
         WorkRef.of(b),
         request,
-        describer.info,
+        toolkit.describer.info,
         prompts,
         library_versions(),
-        method=current_method(),
+        method=method_for(toolkit),
         views=(ViewRef.of(view_a, a), ViewRef.of(view_b, b)),
     )
     result = Comparison(provenance, views=(view_a, view_b))

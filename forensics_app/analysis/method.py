@@ -1,22 +1,32 @@
 """The current method: its bars, and the record of it that every result carries.
 
 A bar is a threshold that suits one model's outputs. Code reads each from `BARS` when it is used.
-A description model other than the default is judged by the default's bars, as the record shows.
+The values here are the default models'. Another description model has those of its calibration,
+or none, and a job runs inside `judging` or `in_force`, which puts them in `BARS.describer`.
 """
 
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
-from typing import Any, get_args
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any, NoReturn, get_args
 
 from PIL import Image
 
+from forensics_app.analysis.calibrations import stored_calibration
 from forensics_app.analysis.prompts import distance_prompts, ladder_prompts_in_words
 from forensics_app.ccdae.containment import CurveLimits
 from forensics_app.models.hub import PATCH_MODEL, PUBLISHED
-from forensics_app.records.alignment import SENTENCE_MODEL
-from forensics_app.records.method import METHOD_VERSION, Method, PinnedModel
+from forensics_app.models.toolkit import Toolkit
+from forensics_app.records.alignment import MULTILINGUAL_MODEL, SENTENCE_MODEL
+from forensics_app.records.calibration import PLURALS, Calibration
+from forensics_app.records.errors import ForensicsError
+from forensics_app.records.method import METHOD_VERSION, NUMBER_FORMATS, Method, PinnedModel
+from forensics_app.records.progress import Progress
 from forensics_app.records.request import DEFAULT_MODEL, Focus, Settings
-from forensics_app.records.work import picture_work, text_work
+from forensics_app.records.result import Provenance
+from forensics_app.records.work import Kind, picture_work, text_work
+
+SHIPPED_DIGEST = PUBLISHED[DEFAULT_MODEL].weights_sha256
 
 
 @dataclass(frozen=True)
@@ -73,37 +83,167 @@ class SentenceBars:
     twin_cosine: float = 0.9  # near-identical texts are at least this alike as wholes
 
 
+@dataclass(frozen=True)
+class TranslationBars:
+    """Cosines of the multilingual model."""
+
+    proposed: float = 0.45  # of a sentence and its nearest, which may be only half of its rendering
+    paired: float = 0.57  # names in another script cost much
+    neutral: float = 0.55  # what a pair has above this is its evidence
+    row: float = 1.0  # the evidence of a row that counts
+    whole_row: float = 0.45  # of one that is the whole of both texts
+    doubtful: float = 0.3
+    close: float = 0.82  # the mean of a shorter row that is the whole of one text
+
+
 @dataclass
 class Bars:
     describer: DescriberBars
     patches: PatchBars
     sentences: SentenceBars
+    translation: TranslationBars
 
 
-BARS = Bars(DescriberBars(), PatchBars(), SentenceBars())
+BARS = Bars(DescriberBars(), PatchBars(), SentenceBars(), TranslationBars())
+_ENCODERS = {PATCH_MODEL: "patches", SENTENCE_MODEL: "sentences", MULTILINGUAL_MODEL: "translation"}
 
 
 def current_method() -> Method:
-    """The record that each new run, search and answer stores. This loads no model."""
-    set_for = {
-        DEFAULT_MODEL: asdict(BARS.describer),
-        PATCH_MODEL: asdict(BARS.patches),
-        SENTENCE_MODEL: asdict(BARS.sentences),
-    }
-    models = {
-        name: PinnedModel(PUBLISHED[name].revision, PUBLISHED[name].weights_sha256)
-        for name in set_for
-    }
-    bars = {models[name].digest: dict(_flattened(bars)) for name, bars in set_for.items()}
-    return Method(METHOD_VERSION, _prompts(), bars, models)
+    """The record of the method with the default models. This loads none."""
+    return _method({DEFAULT_MODEL: _pinned(DEFAULT_MODEL)}, named_bars(DescriberBars()))
 
 
-def _flattened(bars: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, float]]:
-    for name, value in bars.items():
-        if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{name}.")
-        else:
-            yield prefix + name, float(value)
+def method_for(toolkit: Toolkit, kinds: Iterable[Kind] = ()) -> Method:
+    """The record with the toolkit's description model, which must have bars for these `kinds`."""
+    digest = toolkit.fingerprint(toolkit.model).weights
+    if digest == SHIPPED_DIGEST:
+        return current_method()
+    found = stored_calibration(digest)
+    if refusal := refusal_of(toolkit.model, found, kinds):
+        raise ForensicsError(refusal)
+    if not (found and found.bars and is_current(found)):
+        return _method({}, {})
+    return _method({found.model: PinnedModel(found.revision, digest)}, found.bars, found.sentence)
+
+
+def method_to_replay(made: Provenance) -> Method:
+    """Today's record of a stored run. Calibrated bars are the run's own, so it can be checked on
+    a computer that lacks the calibration, or has made another."""
+    if made.model is None or made.model.digest == SHIPPED_DIGEST:
+        return current_method()
+    return _method(_describer_in(made.method), describer_bars(made.method), made.method.calibration)
+
+
+def refusal_of(model: str, found: Calibration | None, kinds: Iterable[Kind]) -> str:
+    """Why the model may make no findings about these kinds of work. Empty if it may."""
+    command = "forensics calibrate --model " + (f'"{model}"' if " " in model else model)
+    for kind in kinds:
+        if found is None and model == DEFAULT_MODEL:
+            return (
+                f"The weights of {model} are not the published ones, so its bars do not hold; "
+                "`forensics doctor` gives the fix."
+            )
+        if found is None or not is_current(found):
+            lack = "was calibrated for another version" if found else "has not been calibrated"
+            return (
+                f"The model {model} {lack}, so it has no bars to judge findings and descriptions "
+                f"by; run `{command}`."
+            )
+        if kind in found.faults:
+            return (
+                f"The model {model} failed its calibration for {PLURALS[kind]} "
+                f"({found.faults[kind]}), so it can make no findings about them; choose another "
+                f"model, or try again with `{command} --data DIR`."
+            )
+    return ""
+
+
+def is_current(calibration: Calibration) -> bool:
+    """Whether it holds today's bars, for each kind of work that passed and for no other."""
+    passed = PLURALS.keys() - calibration.faults.keys()
+    wanted = {
+        name
+        for name in named_bars(DescriberBars())
+        if passed and name.partition(".")[0] not in calibration.faults
+    }
+    return calibration.method == METHOD_VERSION and calibration.bars.keys() == wanted
+
+
+@contextmanager
+def judging(toolkit: Toolkit, progress: Progress, kinds: Iterable[Kind] = ()) -> Iterator[Method]:
+    """Prepares the describer, and puts its bars in force. It is refused at once if it has none for
+    one of the `kinds`, and otherwise when one that it lacks is read."""
+    digest = toolkit.prepare_describer(progress).info.digest
+    method = method_for(toolkit, kinds)
+    with in_force(method, refusal_of(toolkit.model, stored_calibration(digest), PLURALS)):
+        yield method
+
+
+@contextmanager
+def in_force(
+    method: Method, refusal: str = "The run records no bars for its model."
+) -> Iterator[None]:
+    """`BARS.describer` holds what the method records of its description model."""
+    before = BARS.describer
+    BARS.describer = _nested(DescriberBars, describer_bars(method), _NoBars(refusal))
+    try:
+        yield
+    finally:
+        BARS.describer = before
+
+
+def describer_bars(method: Method) -> dict[str, float]:
+    return next((method.bars.get(one.digest, {}) for one in _describer_in(method).values()), {})
+
+
+def named_bars(bars: Any, prefix: str = "") -> dict[str, float]:
+    """A dataclass of bars as a method records it, with names such as "image.curves.close"."""
+    named = {}
+    for name, value in vars(bars).items():
+        name = prefix + name
+        named |= named_bars(value, f"{name}.") if is_dataclass(value) else {name: float(value)}
+    return named
+
+
+class _NoBars:
+    """Stands for bars that a model lacks, so that no code can judge by another's."""
+
+    def __init__(self, refusal: str) -> None:
+        self._refusal = refusal
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise ForensicsError(self._refusal)
+
+
+def _nested(group: Any, named: Mapping[str, float], lacking: _NoBars, prefix: str = "") -> Any:
+    try:
+        return group(
+            *(
+                _nested(field.type, named, lacking, f"{prefix}{field.name}.")
+                if is_dataclass(field.type)
+                else named[prefix + field.name]
+                for field in fields(group)
+            )
+        )
+    except KeyError:
+        return lacking
+
+
+def _method(
+    describer: dict[str, PinnedModel], its_bars: dict[str, float], calibration: str = ""
+) -> Method:
+    models = describer | {name: _pinned(name) for name in _ENCODERS}
+    bars = {pinned.digest: its_bars for pinned in describer.values()}
+    bars |= {models[name].digest: named_bars(getattr(BARS, at)) for name, at in _ENCODERS.items()}
+    return Method(METHOD_VERSION, _prompts(), bars, models, dict(NUMBER_FORMATS), calibration)
+
+
+def _pinned(name: str) -> PinnedModel:
+    return PinnedModel(PUBLISHED[name].revision, PUBLISHED[name].weights_sha256)
+
+
+def _describer_in(method: Method) -> dict[str, PinnedModel]:
+    return {name: pinned for name, pinned in method.models.items() if name not in _ENCODERS}
 
 
 def _prompts() -> dict[str, str]:

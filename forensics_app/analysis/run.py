@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from forensics_app.analysis.compare import compare, recorded
+from forensics_app.analysis.compare import compare, judged_kinds, recorded
 from forensics_app.analysis.context.admission import Admission, admit
 from forensics_app.analysis.context.controls import with_controls
 from forensics_app.analysis.context.filtration import filter_comparison
 from forensics_app.analysis.context.sensitivity import with_sensitivity
 from forensics_app.analysis.distance import Pair
 from forensics_app.analysis.medium import pairing_of
+from forensics_app.analysis.method import judging
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.progress import Progress, silent
 from forensics_app.records.references import NO_REFERENCES, References, ReferenceSet
@@ -26,7 +27,8 @@ def run_comparison(
     references: References = NO_REFERENCES,
 ) -> Comparison:
     """Prior art has no bearing on a distance, so a run of the distance alone leaves it out."""
-    return recorded(toolkit, lambda: _run((a, b), request, toolkit, progress, references))
+    with judging(toolkit, progress, judged_kinds((a, b), request)):
+        return recorded(toolkit, lambda: _run((a, b), request, toolkit, progress, references))
 
 
 def _run(

@@ -12,6 +12,7 @@ from forensics_app import __version__
 from forensics_app.cli import (
     ask,
     batch,
+    calibrate,
     compare,
     cross,
     custody,
@@ -45,7 +46,7 @@ _PANELS: dict[str, tuple[Command, ...]] = {
     ),
     "Custody": (custody.log, custody.verify, custody.replay, report.bundle, custody.purge),
     "Set up": (
-        *(installation.doctor, installation.models, installation.cache),
+        *(installation.doctor, installation.models, calibrate.calibrate, installation.cache),
         *(installation.shortcut, report.templates),
     ),
     "Measure the product": (measure.validate, measure.bench),

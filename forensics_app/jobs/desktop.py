@@ -29,6 +29,7 @@ _ARGUMENTS = ("-P", "-m", "forensics_app.cli")
 # A menu starts a program without the shell's variables, so these are written into the entry.
 _KEPT = (
     *("FORENSICS_CACHE", "FORENSICS_CACHE_GB", "FORENSICS_OCR_LANGUAGE", "HF_HOME", "HF_HUB_CACHE"),
+    "FORENSICS_CALIBRATIONS",
     *("PATH", "TESSDATA_PREFIX"),  # for a Tesseract that no administrator installed
 )
 # Values come through the environment, so that no path is ever read as PowerShell.

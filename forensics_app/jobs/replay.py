@@ -44,7 +44,7 @@ def replay(
     under its stored name.
     """
     from forensics_app.analysis.compare import library_versions
-    from forensics_app.analysis.method import current_method
+    from forensics_app.analysis.method import in_force, method_to_replay
     from forensics_app.analysis.replay import ladders_follow
 
     result, then = cited.result, cited.result.provenance
@@ -52,7 +52,7 @@ def replay(
     outcome = Replayed(cited.run, "differs", "", TOLERANCE, stored_distance=distance)
     if fault := next(_arithmetic_faults(result), None):
         return replace(outcome, summary=fault)
-    if changes := tuple(method_changes(then.method, current_method())):
+    if changes := tuple(method_changes(then.method, method_to_replay(then))):
         summary = (
             "The method has changed since it was made, so it cannot be checked; make a new run "
             f"with `forensics compare --case CASE --rerun {cited.run}`, or in the window."
@@ -77,12 +77,13 @@ def replay(
         return replace(outcome, outcome="other_model", summary=summary)
 
     loaders = {work.ref.digest: work.load for work in references.works()}
-    faults, said = _containment_faults(cited, loaders, toolkit, progress), []
-    if result.containment and not faults:
-        said.append("The finding, its shares and its places are the same.")
-    if result.measurement:
-        outcome = _rescored(outcome, cited, loaders, toolkit, progress)
-        said.append(outcome.summary)
+    with in_force(then.method):
+        faults, said = _containment_faults(cited, loaders, toolkit, progress), []
+        if result.containment and not faults:
+            said.append("The finding, its shares and its places are the same.")
+        if result.measurement:
+            outcome = _rescored(outcome, cited, loaders, toolkit, progress)
+            said.append(outcome.summary)
     largest_gap = outcome.largest_gap if result.measurement else 0
     agrees = not faults and largest_gap is not None and largest_gap <= tolerance
     summary = " ".join((*faults, *said))

@@ -1,7 +1,7 @@
 """Records to plain JSON values, and back."""
 
 from collections.abc import Callable
-from dataclasses import fields, is_dataclass
+from dataclasses import asdict, fields, is_dataclass
 from functools import cache
 from types import UnionType
 from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
@@ -15,7 +15,7 @@ from forensics_app.records.controls import Control, ControlRank
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.filtration import EarlierWork, Filtration, Sighting
 from forensics_app.records.ladder import Description
-from forensics_app.records.method import METHOD_VERSION
+from forensics_app.records.method import METHOD_VERSION, Method
 from forensics_app.records.references import Excluded
 from forensics_app.records.regions import WorkMarks
 from forensics_app.records.result import Comparison, ModelInfo, Provenance
@@ -25,7 +25,7 @@ from forensics_app.records.search import Baseline, Hit, Search, SearchRequest
 Record = TypeVar("Record")
 Result = TypeVar("Result", Comparison, Search, Schedule, Answer)
 
-_FIRST_METHOD = {"version": 1, "prompts": {}, "bars": {}, "models": {}, "number_formats": {}}
+_FIRST_METHOD = asdict(Method(version=1))
 
 ADDED: dict[int, dict[type, dict[str, Any]]] = {
     2: {

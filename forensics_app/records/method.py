@@ -40,6 +40,7 @@ class Method:
     bars: dict[str, dict[str, float]] = field(default_factory=dict)  # by weights digest, then name
     models: dict[str, PinnedModel] = field(default_factory=dict)  # by name
     number_formats: dict[str, str] = field(default_factory=dict)  # what each name means
+    calibration: str = ""  # a sentence on how the description model got its bars; empty if shipped
 
     @property
     def is_earlier(self) -> bool:

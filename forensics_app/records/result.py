@@ -51,10 +51,11 @@ class Provenance:
     views: tuple[ViewRef, ...] = ()  # of A and of B; method 1 did not record them
 
     @property
-    def borrows_bars(self) -> bool:
-        """Whether a model of the run was judged by bars that were set for other weights."""
+    def has_other_weights(self) -> bool:
+        """Whether a model of the run is not one that the shipped rates were measured with."""
         used = {*self.encoders.values(), *([self.model.digest] if self.model else [])}
-        return bool(self.method.bars) and not used <= self.method.bars.keys()
+        bars = self.method.bars  # method 1 recorded none
+        return bool(self.method.calibration or (bars and not used <= bars.keys()))
 
 
 @dataclass(frozen=True)

@@ -227,9 +227,10 @@ def cautions(result: Comparison) -> list[str]:
         sentences += containment.alignment.notices if containment.alignment else ()
         if wording.is_match(containment) and not containment.curves.capacity:
             sentences.append("The finding rests on the search alone, without directed curves.")
-    if result.provenance.borrows_bars:
+    if result.provenance.has_other_weights:
         sentences.append(
-            "This run used other weights than those that the method’s bars were set for, "
+            result.provenance.method.calibration
+            or "This run used other weights than the default models’, "
             "so the published error rates do not apply."
         )
     request, usual = result.provenance.request, Settings()

@@ -129,13 +129,15 @@ def _applies(suite: SuiteResult, result: Comparison) -> bool:
     settings, measured = provenance.request.settings, conditions.get("settings", {})
     if not holds_for(suite, provenance.method):
         return False
-    if conditions.get("model_digest") is None:  # it ran no description model
-        return not provenance.borrows_bars
+    if (digest := conditions.get("model_digest")) is None:  # it ran no description model
+        return not provenance.has_other_weights
     if any(measured[name] != getattr(settings, name) for name in _DECISIVE if name in measured):
         return False
     if provenance.model is None:  # the locator settled the matter, so no model had to load
         return bool(conditions.get("model") == settings.model)
-    return bool(conditions["model_digest"] == provenance.model.digest)
+    if "bars" in conditions and conditions["bars"] != provenance.method.bars.get(digest):
+        return False  # it was measured under another calibration
+    return bool(digest == provenance.model.digest)
 
 
 def _sampling(suite: SuiteResult, result: Comparison) -> str:

@@ -1,9 +1,10 @@
-"""The validation results that reports may quote: those shipped, and those measured here."""
+"""The validation results that reports may quote: shipped, calibrated or measured here."""
 
 import json
 from dataclasses import replace
 from pathlib import Path
 
+from forensics_app.analysis.calibrations import stored_calibrations
 from forensics_app.models.cache import cache_key
 from forensics_app.records.codec import from_plain, to_plain
 from forensics_app.records.errors import ForensicsError
@@ -17,14 +18,18 @@ _NOT_MEASURED = ("model", "device")  # settings that say where the weights are, 
 
 
 def published_results() -> tuple[SuiteResult, ...]:
-    """One for each suite, method, model and settings: the largest, or of equals the shipped."""
+    """One for each suite, method, model, bars and settings: the largest, or else the shipped."""
     largest: dict[str, SuiteResult] = {}
-    for path in (*sorted(_SHIPPED.glob("*.json")), *sorted(_own_folder().glob("*.json"))):
-        if (result := _read(path)) is not None:
-            earlier = largest.setdefault(_key(result), result)
-            if _size(result) > _size(earlier):
-                largest[_key(result)] = result
+    calibrated = (rates for one in stored_calibrations() for rates in one.rates)
+    for result in (*shipped_results(), *calibrated, *_results_in(_own_folder())):
+        earlier = largest.setdefault(_key(result), result)
+        if _size(result) > _size(earlier):
+            largest[_key(result)] = result
     return tuple(largest.values())
+
+
+def shipped_results() -> list[SuiteResult]:
+    return _results_in(_SHIPPED)
 
 
 def keep_result(result: SuiteResult) -> Path | None:
@@ -53,6 +58,10 @@ def _own_folder() -> Path:
     return cache_folder() / "validation"
 
 
+def _results_in(folder: Path) -> list[SuiteResult]:
+    return list(filter(None, map(_read, sorted(folder.glob("*.json")))))
+
+
 def _read(path: Path) -> SuiteResult | None:
     """A file that is missing or damaged validates nothing. Method 1 did not name itself."""
     try:
@@ -66,7 +75,8 @@ def _key(result: SuiteResult) -> str:
     settings = result.conditions.get("settings", {})
     measured = sorted(item for item in settings.items() if item[0] not in _NOT_MEASURED)
     digest, method = (result.conditions.get(name) for name in ("model_digest", "method"))
-    return cache_key(result.suite, digest, method, measured)
+    bars = sorted(result.conditions.get("bars", {}).items())
+    return cache_key(result.suite, digest, method, measured, *bars)
 
 
 def _size(result: SuiteResult) -> int:

@@ -1,13 +1,14 @@
 """The accuracy suites by name. Each is imported only when it runs."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.progress import Progress, silent
-from forensics_app.records.request import Settings
+from forensics_app.records.request import DEFAULT_MODEL, Settings
 from forensics_app.records.suite import SuiteResult
 
 if TYPE_CHECKING:  # `forensics --help` reads SUITES, and must not wait for NumPy
@@ -61,8 +62,17 @@ def run_suite(
         raise ForensicsError(f"There is no suite named {name}; choose one of {', '.join(SUITES)}.")
     if not data.exists():
         raise ForensicsError(f"{data} does not exist; give the folder that holds the suite's data.")
-    result: SuiteResult = resolve_name(f"{__package__}.{SUITES[name]}")(data, options, progress)
-    return result
+    from forensics_app.analysis.method import describer_bars, judging
+
+    run: Callable[..., SuiteResult] = resolve_name(f"{__package__}.{SUITES[name]}")
+    if options.toolkit.model == DEFAULT_MODEL:  # many suites never need it downloaded
+        return run(data, options, progress)
+    with judging(options.toolkit, progress) as method:
+        result = run(data, options, progress)
+    if not (method.calibration and "model_digest" in result.conditions):
+        return result
+    # A later calibration may set other bars, for which these rates do not hold.
+    return replace(result, conditions=result.conditions | {"bars": describer_bars(method)})
 
 
 def model_conditions(options: SuiteOptions, kind: str) -> dict[str, Any]:

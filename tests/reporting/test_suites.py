@@ -95,7 +95,7 @@ def test_a_figure_is_quoted_only_for_the_version_of_the_method_that_it_measured(
     assert suites.matching(published_results(), earlier) == []
 
 
-def test_a_model_that_borrows_the_defaults_bars_gets_no_published_figures():
+def test_another_model_gets_no_published_figures():
     method = current_method()
     default = replace(builders.MODEL, digest=method.models[DEFAULT_MODEL].digest)
     assert suites.matching(published_results(), made_by(method, model=default)) != []

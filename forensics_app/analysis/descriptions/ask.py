@@ -8,7 +8,7 @@ from forensics_app.analysis.descriptions.citing import score_texts
 from forensics_app.analysis.descriptions.words import occurs_in
 from forensics_app.analysis.distance import Pair
 from forensics_app.analysis.medium import view
-from forensics_app.analysis.method import current_method
+from forensics_app.analysis.method import judging, method_for
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.asking import Answer, Fit, Shown
 from forensics_app.records.ladder import Description
@@ -31,7 +31,19 @@ def answer(
     An earlier work takes the place of the one of its kind, so that every fit is measured with one
     question and against one baseline.
     """
-    describer = toolkit.prepare_describer(progress)
+    with judging(toolkit, progress, [work.kind for work in works]):
+        return _answer(text, works, earlier, request, toolkit, progress)
+
+
+def _answer(
+    text: str,
+    works: Pair,
+    earlier: Sequence[Reference],
+    request: Request,
+    toolkit: Toolkit,
+    progress: Progress,
+) -> Answer:
+    describer = toolkit.describer
 
     def asked(pair: Pair, done: int) -> tuple[Description, Checker]:
         def tick(*_: object) -> None:
@@ -63,4 +75,4 @@ def answer(
         is_sighted = checker.is_sighting(text, side) or occurs_in(text, work.own_words)
         others.append(replace(found, shown="yes") if is_sighted else found)
     fits = fit_a, fit_b, tuple(others)
-    return Answer(text, own.complexity, *fits, request, describer.info, method=current_method())
+    return Answer(text, own.complexity, *fits, request, describer.info, method=method_for(toolkit))

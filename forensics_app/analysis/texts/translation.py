@@ -9,26 +9,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from forensics_app.analysis.method import BARS
 from forensics_app.analysis.texts.links import Matches, Stretch, cover, loose_link
 from forensics_app.analysis.texts.paraphrase import nearest
 from forensics_app.analysis.texts.prepared import PreparedText
 from forensics_app.records.alignment import Likeness
-
-
-@dataclass(frozen=True)
-class TranslationBars:
-    """Cosines of the multilingual model."""
-
-    proposed: float = 0.45  # of a sentence and its nearest, which may be only half of its rendering
-    paired: float = 0.57  # names in another script cost much
-    neutral: float = 0.55  # what a pair has above this is its evidence
-    row: float = 1.0  # the evidence of a row that counts
-    whole_row: float = 0.45  # of one that is the whole of both texts
-    doubtful: float = 0.3
-    close: float = 0.82  # the mean of a shorter row that is the whole of one text
-
-
-TRANSLATION_BARS = TranslationBars()
 
 _WHOLE, _LEAST_WORDS = 0.85, 25
 _SKIP_PRICE = 0.08
@@ -77,7 +62,7 @@ def find_translation(
     rows = telling or [
         row
         for row in every
-        if _evidence(row) >= TRANSLATION_BARS.doubtful and max(_shares(row, of_a, of_b)) >= 0.5
+        if _evidence(row) >= BARS.translation.doubtful and max(_shares(row, of_a, of_b)) >= 0.5
     ]
 
     def is_worded(in_a: Stretch, in_b: Stretch) -> bool:
@@ -100,7 +85,7 @@ def find_translation(
 
 def _proposed(vectors: np.ndarray, others: np.ndarray) -> set[tuple[int, int]]:
     at, cosines = nearest(vectors, others)
-    return {(int(n), int(at[n])) for n in np.flatnonzero(cosines >= TRANSLATION_BARS.proposed)}
+    return {(int(n), int(at[n])) for n in np.flatnonzero(cosines >= BARS.translation.proposed)}
 
 
 def _grown(a: _Side, b: _Side, i: int, j: int) -> _Pair | None:
@@ -114,7 +99,7 @@ def _grown(a: _Side, b: _Side, i: int, j: int) -> _Pair | None:
         if longer <= _MOST_LONGER * shorter:
             options.append(_Pair(in_a, in_b, float(a.meaning(in_a) @ b.meaning(in_b))))
     best = max(options, key=lambda pair: pair.cosine, default=None)
-    return best if best and best.cosine >= TRANSLATION_BARS.paired else None
+    return best if best and best.cosine >= BARS.translation.paired else None
 
 
 def _rows(pairs: list[_Pair]) -> list[list[_Pair]]:
@@ -154,7 +139,7 @@ def _evidence(row: list[_Pair]) -> float:
         max(pair.a[0] - last.a[1], 0) + max(pair.b[0] - last.b[1], 0)
         for last, pair in pairwise(row)
     )
-    return sum(pair.cosine - TRANSLATION_BARS.neutral for pair in row) - _SKIP_PRICE * skipped
+    return sum(pair.cosine - BARS.translation.neutral for pair in row) - _SKIP_PRICE * skipped
 
 
 def _shares(row: list[_Pair], a: _Side, b: _Side) -> list[float]:
@@ -162,7 +147,7 @@ def _shares(row: list[_Pair], a: _Side, b: _Side) -> list[float]:
 
 
 def _counts(row: list[_Pair], a: _Side, b: _Side) -> bool:
-    bars, evidence = TRANSLATION_BARS, _evidence(row)
+    bars, evidence = BARS.translation, _evidence(row)
     if evidence >= bars.row:
         return True
     in_a, in_b = _extent(row)
