@@ -74,7 +74,7 @@ def plain_rate(result: Comparison, validation: Iterable[SuiteResult]) -> str:
 
 def false_alarms(results: Iterable[Comparison], validation: Sequence[SuiteResult]) -> list[str]:
     """In brief, each once: how often works of these runs' kinds are matched though independent."""
-    notes = []
+    notes: list[str] = []
     for result in results:
         if result.provenance.a.kind != result.provenance.b.kind:
             continue

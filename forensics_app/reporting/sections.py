@@ -129,7 +129,7 @@ class Section:
         """Its words in pieces, each with whether the analyst rejected it. Notes it as printed."""
         self._quoted.add(description.id)
         false = self._false(description)
-        pieces, rest = [], description.text
+        pieces, rest = list[tuple[str, bool]](), description.text
         for atom in description.atoms if false else ():
             before, found, after = rest.partition(atom)
             if found:
