@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from forensics_app.analysis.calibrations import calibrations_folder
 from forensics_app.models.cache import cache_file, cache_limit, shared_cache
 from forensics_app.models.hub import PUBLISHED, stored_at
 from forensics_app.records.paths import cache_folder, preferences_folder
@@ -27,6 +28,11 @@ def list_kept() -> list[Kept]:
     places = [
         ("results", results, cache_file()),
         ("validation", "Figures that `forensics validate` measured", cache_folder() / "validation"),
+        (
+            "calibrations",
+            "The bars and rates that `forensics calibrate` measured",
+            calibrations_folder(),
+        ),
         ("exports", "Digests by which an earlier draft is known and may be replaced", _receipts()),
         ("preferences", window, preferences_folder()),
         *(("model", name, stored_at(name)) for name in PUBLISHED),
@@ -54,9 +60,10 @@ def _receipts() -> Path:
 
 
 def _size(path: Path) -> int:
-    """On Windows the cache lies inside the preferences' folder, and is not counted twice."""
+    """Calibrations lie inside the preferences' folder, and on Windows the cache does too."""
     if path.is_symlink() and not path.is_dir():  # a model's snapshot links to files beside it
         return 0
     if path.is_dir():
-        return sum(_size(part) for part in path.iterdir() if part != cache_folder())
+        apart = cache_folder(), calibrations_folder()
+        return sum(_size(part) for part in path.iterdir() if part not in apart)
     return path.stat().st_size if path.exists() else 0

@@ -77,6 +77,7 @@ def test_an_uncalibrated_model_gives_a_bare_distance_and_nothing_else(model, tex
     for words in (
         ("compare", *texts, "--model", model),
         ("compare", *texts, "--model", model, "--only", "containment"),
+        ("batch", texts[0], tmp_path / "portfolio", "--model", model),
         ("ask", case, "R1", "a fox"),
     ):
         assert is_refusal(forensics(*words), "has not been calibrated", command), words

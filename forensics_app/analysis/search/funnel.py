@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from forensics_app.analysis.medium import medium_of
-from forensics_app.analysis.method import current_method
+from forensics_app.analysis.method import method_for
 from forensics_app.analysis.search.hits import HitAnalysis
 from forensics_app.analysis.search.locating import Locator
 from forensics_app.analysis.search.portfolio import Held, Portfolio
@@ -56,6 +56,7 @@ def search(
     if request.top < 1 or request.baseline < 0:
         raise ForensicsError("A search analyses one work or more; raise the number.")
     toolkit.prepare_describer(progress)  # a wrong name must not wait for an hour of indexing
+    method = method_for(toolkit, [query.kind])  # nor must a model that has no bars
     source = source or Held(query)
     if request.query_role == "claimant":
         portfolios = source, portfolio
@@ -96,7 +97,7 @@ def search(
         replace(best_of_many(len(listed.alike), scores, distances), unsettled=unsettled),
         tuple(filter(None, (*warnings, toolkit.fallback))),
         locator.prior_art.members(),
-        method=current_method(),
+        method=method,
     )
 
 

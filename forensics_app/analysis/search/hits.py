@@ -10,7 +10,7 @@ from forensics_app.analysis.compare import with_distance
 from forensics_app.analysis.distance import Pair as Works
 from forensics_app.analysis.distance import measure_many
 from forensics_app.analysis.medium import pairing_of, view
-from forensics_app.analysis.method import current_method
+from forensics_app.analysis.method import method_for
 from forensics_app.analysis.run import run_comparison
 from forensics_app.analysis.search.locating import Locator
 from forensics_app.analysis.search.pacing import Pace, read_ahead
@@ -135,7 +135,7 @@ class HitAnalysis:
     def _key(self, pair: Pair) -> str:
         names = [(one.part.citation, one.part.sha256) for one in pair]
         asked = self._settings, self._toolkit.describer.traits.identity
-        return cache_key("hit", self._locator.key(pair), names, asked, current_method())
+        return cache_key("hit", self._locator.key(pair), names, asked, method_for(self._toolkit))
 
 
 def _with_view(piece: Piece) -> tuple[Work, Work]:
