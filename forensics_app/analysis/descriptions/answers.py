@@ -16,7 +16,7 @@ _PICTURE = (
 _A_PICTURE_OF = re.compile(rf"^(?:\S+ ){{1,3}}?(?:{_PICTURE}|group|pair|piece|part) (?:of|with) ")
 _SAYS_NOTHING = re.compile(
     rf"\b(?:{_PICTURE}|object|thing|item|shape|surface|area|background|texture|design|appearance|"
-    rf"art|artwork|color|none|nothing|same|word|text|name|number|black|white|gray|grey|part|side)s?$|\b(?:no|not|left|right|{_PICTURE})\b"
+    rf"art|artwork|color|none|nothing|same|word|text|name|number|black|white|gray|grey|part|piece|side)s?$|\b(?:no|not|left|right|{_PICTURE})\b"
 )
 _BETWEEN_ITEMS = re.compile(r"[.,]| (?:and |(?:with|wearing|holding|on|in|near|beside) (?=an? ))")
 _FILLER = re.compile(r"\b(?:very|visible|distinct|distinctive|simple|unique|beautiful) ")

@@ -19,6 +19,7 @@ from forensics_app.records.request import Settings
 
 _ANSWERS, _ANSWER_TOKENS = 2, 11
 _MOST_DETAILS = {"common": 3, "only_a": 2, "only_b": 2}
+_OTHER_THINGS = 4  # that were seen in an element's crop
 _ALSO_HAS = 0.15  # of the other's thing, for a colour to be common
 _LACKS = 0.06
 _WRAPPING = content_words("top pattern series")
@@ -38,12 +39,19 @@ def propose(
     studies: Sequence[Study], toolkit: Toolkit, settings: Settings, tick: Tick
 ) -> dict[Study, list[Candidate]]:
     """The element is named first and then asked about, since an open question wastes the answer."""
+    names = {study.name_in(side) for study in studies for side in (0, 1)}
     found = {
         study: [
             Candidate(text, side, "detail")
             for side, some in study.heard.items()
             for text in some
             if (name := study.name_in(side)) and content_words(name) < content_words(text)
+        ]
+        + [
+            Candidate(name, side, "detail")
+            for name in study.names[:_OTHER_THINGS]
+            for side, called in study.called.items()
+            if name in called and name not in names and not study.spot.changed
         ]
         for study in studies
     }
@@ -95,11 +103,12 @@ def checked_details(study: Study, candidates: Sequence[Candidate], tick: Tick) -
         one
         for one in dict.fromkeys(candidates)
         if content_words(without_colours(one.detail or one.text)) - known
+        and not content_words(one.detail) & known
         and one.side in study.holders
         and study.looks[one.side].bears_out(one.text)
     ]
     checker.ask([(one.text, one.side) for one in left], tick)
-    left = [one for one in left if checker.margin(one.text, one.side) > bars.crop_shown]
+    left = [one for one in left if checker.margin(one.text, one.side) > bars.crop_shown + bars.rival]
     checker.ask([(one.detail, one.side) for one in left if one.detail], tick)
     left = [one for one in left if not one.detail or checker.shows(one.detail, one.side)]
     rivals = {one: one.text.replace(*_OTHER_END) for one in left if _OTHER_END[0] in one.text}
@@ -108,7 +117,7 @@ def checked_details(study: Study, candidates: Sequence[Candidate], tick: Tick) -
         one
         for one in left
         if one not in rivals
-        or checker.margin(one.text, one.side) - checker.margin(rivals[one], one.side) > bars.rival
+        or checker.margin(one.text, one.side) - checker.margin(rivals[one], one.side) > 2 * bars.rival
     ]
     study.ask([one.text for one in left], tick)
 
@@ -149,24 +158,21 @@ def checked_colours(study: Study, tick: Tick) -> Iterator[Statement]:
     """
     part = study.spot.part
     same_paint = study.is_copied and part is not None and not part.colouring
+    has_common = False
     for side in sorted(study.holders, key=lambda side: side != study.spot.side):
-        name, look, other = study.name_in(side), study.looks[side], study.looks[1 - side]
-        if not name:
+        name, colours = study.name_in(side), study.looks[side].colours
+        if not (name and colours):
             continue
-        for colours in filter(None, (look.colours, look.colours[:1])):
-            text = f"{name} in {' and '.join(colours)}"
-            study.ask([text], tick)
-            margins = study.margins(text)
-            if not study.checker.shows(text, side):
-                continue
-            shares = [other.share(colour, loosely=True) for colour in colours]
-            if not study.own and min(shares) >= _ALSO_HAS and study.holds_of_both(text):
-                yield Statement(text, "common", "colour", margins)
-                return
-            differs = (
-                shares[0] < _LACKS
-                and margins[side] - margins[1 - side] > BARS.describer.second_view
-            )
-            if side in study.own or (differs and len(colours) == 1 and not same_paint):
-                yield Statement(text, ONLY[side], "colour", margins)
-                break
+        shares = {colour: study.looks[1 - side].share(colour, loosely=True) for colour in colours}
+        shared = [colour for colour in colours if shares[colour] >= _ALSO_HAS]
+        lacked = colours if side in study.own else [c for c in colours if shares[c] < _LACKS]
+        texts = [f"{name} in {' and '.join(some)}" if some else "" for some in (shared, lacked)]
+        study.ask([text for text in texts if text], tick)
+        common, own = texts
+        if common and not (study.own or has_common) and study.holds_of_both(common):
+            has_common = True
+            yield Statement(common, "common", "colour", study.margins(common))
+        if own and not same_paint and study.margins(own)[side] > BARS.describer.crop_shown:
+            margins = study.margins(own)
+            if side in study.own or margins[side] - margins[1 - side] > BARS.describer.second_view:
+                yield Statement(own, ONLY[side], "colour", margins)

@@ -122,9 +122,13 @@ def _ideas(study: Study) -> list[Statement]:
 def _true_of_wholes(
     said: Sequence[Statement], study: Study, wholes: Checker, tick: Tick
 ) -> list[Statement]:
-    """A difference that the other work may have elsewhere is tied to its place, if a map gives
-    it one, and is otherwise dropped."""
+    """A detail that its own whole picture gainsays is dropped. A difference that the other work may
+    have elsewhere is tied to its place, if a map gives it one, and is otherwise dropped."""
     other = {"only_a": 1, "only_b": 0}
+    own = {one: int(one.margins[1] > one.margins[0]) for one in said if one.facet != "idea"}
+    wholes.ask([(one.text, side) for one, side in own.items()], tick)
+    bar = BARS.describer.misread
+    said = [one for one in said if one not in own or wholes.margin(one.text, own[one]) > bar]
     wholes.ask([(one.text, other[one.claim]) for one in said if one.claim != "common"], tick)
     kept = []
     for one in said:

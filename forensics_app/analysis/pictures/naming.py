@@ -30,8 +30,7 @@ _LIST_TOKENS = 20
 _BARE = 0.25  # of the figure in the other crop
 _CALM = 0.6  # of its edges
 _SAME_COLOURS = 0.6
-_WITHIN = 0.4
-_TAKEN = 8  # votes
+_TAKEN = 5  # votes
 _RIVALS = 2  # other elements, to tell a thing from the setting that they all show
 
 
@@ -122,13 +121,17 @@ def name_things(
         votes[study].update(names)
         study.called.setdefault(side, set()).update(names)
         study.heard.setdefault(side, []).extend(phrase_of(text) for text, whole in some if whole)
-    # A change is seldom the main thing in its crop, so everything there is a candidate.
-    changed = [(study, side) for study in studies if study.spot.changed for side in (0, 1)]
+    # A change is seldom the main thing in its crop, and a sleeve is apt to be called "a woman".
+    listing = [
+        (study, side)
+        for study in studies
+        for side in ((0, 1) if study.spot.changed else (study.spot.side,))
+    ]
     recipe = answering(_ANSWERS, _LIST_TOKENS, seed)
     lists = listed_things(
-        [(study.spot.parts.views[side], LISTING) for study, side in changed], recipe, toolkit, tick
+        [(study.spot.parts.views[side], LISTING) for study, side in listing], recipe, toolkit, tick
     )
-    for (study, side), things in zip(changed, lists, strict=True):
+    for (study, side), things in zip(listing, lists, strict=True):
         named = {subject_of(without_colours(thing), True) for thing in things}
         votes[study].update(named)
         study.called[side] |= named
@@ -136,8 +139,7 @@ def name_things(
     for study in sorted(studies, key=lambda study: area_of(study.spot)):
         del votes[study][""]
         for other in studies:
-            is_within = overlap(study.spot.parts.a.place, other.spot.parts.a.place, min) > _WITHIN
-            if is_within and other.common in votes[study] and not study.spot.changed:
+            if other.common in votes[study] and not study.spot.changed:
                 votes[study][other.common] -= _TAKEN
         _choose_names(study, votes[study], _rivals(study, studies), wholes, tick)
     return _with_moves(studies, toolkit, tick)
@@ -180,7 +182,10 @@ def _choose_names(
     }
     merit = {n: votes[n] + checker.margin(n, clearer[n]) - max(elsewhere[n], 0) for n in likely}
     study.names = given + sorted(likely, key=lambda name: (-merit[name], name))
-    study.common = next((name for name in study.names if study.holds_of_both(name)), "")
+    settled = (n for n in study.names if study.holds_of_both(n) or study.tells_apart(n, side))
+    best = next(settled, "")
+    if study.spot.changed or (best and study.holds_of_both(best)):
+        study.common = next((name for name in study.names if study.holds_of_both(name)), "")
     study.is_setting = elsewhere.get(study.common, 0) > bars.second_view
     if study.common and not study.spot.changed:
         return
