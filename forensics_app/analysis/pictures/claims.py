@@ -108,7 +108,9 @@ def checked_details(study: Study, candidates: Sequence[Candidate], tick: Tick) -
         and study.looks[one.side].bears_out(one.text)
     ]
     checker.ask([(one.text, one.side) for one in left], tick)
-    left = [one for one in left if checker.margin(one.text, one.side) > bars.crop_shown + bars.rival]
+    left = [
+        one for one in left if checker.margin(one.text, one.side) > bars.crop_shown + bars.rival
+    ]
     checker.ask([(one.detail, one.side) for one in left if one.detail], tick)
     left = [one for one in left if not one.detail or checker.shows(one.detail, one.side)]
     rivals = {one: one.text.replace(*_OTHER_END) for one in left if _OTHER_END[0] in one.text}
@@ -117,7 +119,8 @@ def checked_details(study: Study, candidates: Sequence[Candidate], tick: Tick) -
         one
         for one in left
         if one not in rivals
-        or checker.margin(one.text, one.side) - checker.margin(rivals[one], one.side) > 2 * bars.rival
+        or checker.margin(one.text, one.side) - checker.margin(rivals[one], one.side)
+        > 2 * bars.rival
     ]
     study.ask([one.text for one in left], tick)
 
