@@ -65,7 +65,7 @@ def run_suite(
     from forensics_app.analysis.method import describer_bars, judging
 
     run: Callable[..., SuiteResult] = resolve_name(f"{__package__}.{SUITES[name]}")
-    if options.toolkit.model == DEFAULT_MODEL:  # many suites never need it downloaded
+    if options.settings.model == DEFAULT_MODEL:  # many suites never need it downloaded
         return run(data, options, progress)
     with judging(options.toolkit, progress) as method:
         result = run(data, options, progress)

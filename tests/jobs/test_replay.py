@@ -11,7 +11,7 @@ from PIL import Image
 from forensics_app.analysis.descriptions.checker import Checker
 from forensics_app.analysis.descriptions.citing import Identifiers, cited_elements
 from forensics_app.analysis.descriptions.ladder import build_ladder
-from forensics_app.analysis.method import BARS, current_method
+from forensics_app.analysis.method import BARS, method_for
 from forensics_app.analysis.parts import DraftElement, Part, PartPair, Statement
 from forensics_app.jobs.analyse import toolkit_for
 from forensics_app.jobs.disclosure import disclosure
@@ -78,7 +78,8 @@ def scalar(path, query):
 def test_runs_of_containment_alone_replay(case):
     assert cited(case, 1).result.containment.parts
     assert cited(case, 2).result.containment.alignment.set_aside
-    assert cited(case, 1).result.provenance.method == current_method()
+    made = cited(case, 1).result.provenance
+    assert made.method == method_for(toolkit_for(made.request.settings))
     done = forensics("replay", case, "--device", "cpu", "--json")
     assert (done.code, [one["outcome"] for one in done.json]) == (0, ["agrees"] * 3)
 
