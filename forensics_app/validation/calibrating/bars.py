@@ -12,6 +12,7 @@ from forensics_app.records.work import Kind
 from forensics_app.validation.calibrating.measuring import Measured
 from forensics_app.validation.statistics import rate
 
+_DIFFERENCES = ("gap", "rival")  # bars on the difference of two margins, which has no offset
 _TAIL = 0.05  # of the tuning cases may lie on the wrong side of a bar
 _LEAST_ORDER = 0.8  # the area under the ROC curve; a guess has 0.5
 _MOST_WRONG = 0.15
@@ -33,17 +34,19 @@ def bars_from(tuning: Mapping[Kind, Measured]) -> dict[str, float]:
         if kind is None:
             continue
         measured = tuning[kind]
+        between = (np.median(measured.copies) + np.median(measured.unrelated)) / 2
         if name == "elements_close":
-            between = (np.median(measured.copies) + np.median(measured.unrelated)) / 2
             bar = min(between, np.quantile(measured.unrelated, _TAIL))
         elif rest.startswith("curves."):
-            close = np.median(measured.unrelated.mean(axis=1))
+            # A comparison sets each sentence against its closest counterpart, which brings
+            # unrelated texts nearer than these pairs are.
+            close = between if kind == "text" else np.median(measured.unrelated.mean(axis=1))
             bar = close * value / shipped[f"{kind}.curves.close"]
         else:
             absent, shown = _absent_and_shown(measured)
             low, high = shipped[f"{kind}.absent"], shipped[f"{kind}.shown"]
             scale = (shown - absent) / (high - low)
-            bar = value * scale if name.endswith("gap") else absent + (value - low) * scale
+            bar = value * scale if name.endswith(_DIFFERENCES) else absent + (value - low) * scale
         bars[name] = round(float(bar), 3)
     return bars
 
