@@ -196,7 +196,7 @@ def describer_bars(method: Method) -> dict[str, float]:
 
 def named_bars(bars: Any, prefix: str = "") -> dict[str, float]:
     """A dataclass of bars as a method records it, with names such as "image.curves.close"."""
-    named = {}
+    named: dict[str, float] = {}
     for name, value in vars(bars).items():
         name = prefix + name
         named |= named_bars(value, f"{name}.") if is_dataclass(value) else {name: float(value)}

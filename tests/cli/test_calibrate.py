@@ -9,7 +9,8 @@ import pytest
 
 from forensics_app.analysis.calibrations import stored_calibrations, write_calibration
 from forensics_app.analysis.method import BARS, SHIPPED_DIGEST, DescriberBars, judging, named_bars
-from forensics_app.jobs.calibrate import reproduced
+from forensics_app.cli.calibrate import _show
+from forensics_app.jobs.calibrate import refusals, reproduced
 from forensics_app.jobs.load import cited_run
 from forensics_app.models.hub import weights_digest
 from forensics_app.models.toolkit import Toolkit
@@ -206,3 +207,12 @@ def test_the_default_models_rates_are_set_beside_the_shipped_ones(model):
     assert list(reproduced(calibration)) == []
     beside = reproduced(replace(calibration, digest=SHIPPED_DIGEST))
     assert [one.agreement for one in beside] == ["within", "overlaps", "outside"]
+
+
+def test_the_default_model_keeps_its_shipped_bars(model, capsys):
+    rates = tuple(one for one in shipped_results() if one.suite == "excerpts")
+    failed = replace(made_up(model), digest=SHIPPED_DIGEST, faults={"text": "x"}, rates=rates)
+    assert refusals("any", failed) == []
+    _show(failed)
+    printed = capsys.readouterr().out
+    assert "Within bounds" in printed and "shipped bars stay in force" in printed

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from forensics_app.analysis.distance import Pair
 from forensics_app.models.toolkit import Toolkit
@@ -89,7 +89,7 @@ def measure_rates(
         kind, suites = SETS[name]
         for suite in suites if kind not in calibration.faults else ():
             result = run_suite(suite, data / name, options, progress)
-            conditions = result.conditions | {"method": calibration.method}
+            conditions: dict[str, Any] = result.conditions | {"method": calibration.method}
             # The file is made to be handed on, and a folder's path is no one else's business.
             conditions["model"] = calibration.model
             conditions["settings"] = conditions["settings"] | {"model": calibration.model}
