@@ -52,3 +52,14 @@ def random_model(tmp_path_factory, private_cache):
 def tiny_model(random_model):
     """A model that sees pictures and runs in an instant. Its numbers mean nothing."""
     return random_model("tiny-smolvlm")
+
+
+@pytest.fixture
+def unsearched(monkeypatch):
+    """Whole works stand for their matched parts, to spare a search for each of many controls."""
+    from forensics_app.analysis.mixed.medium import Mixed
+    from forensics_app.analysis.pictures.medium import Pictures
+    from forensics_app.analysis.texts.medium import Texts
+
+    for medium in (Pictures, Texts):
+        monkeypatch.setattr(medium, "matched_parts", Mixed.matched_parts)

@@ -10,7 +10,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from forensics_app.records.calibration import Calibration
-from forensics_app.records.codec import from_plain, to_plain
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.paths import preferences_folder
 
@@ -24,7 +23,7 @@ def calibrations_folder() -> Path:
 
 
 def stored_calibration(digest: str) -> Calibration | None:
-    """One that is damaged counts as none, since the mend is the same."""
+    """One that is damaged counts as none, since the fix is the same."""
     with suppress(ForensicsError, OSError):
         calibration = read_calibration(calibrations_folder() / f"{digest}.json")
         return calibration if calibration.digest == digest else None
@@ -51,6 +50,8 @@ def store_calibration(calibration: Calibration) -> None:
 
 
 def write_calibration(calibration: Calibration, path: Path) -> None:
+    from forensics_app.records.codec import to_plain  # a bare GPU host has no pydantic
+
     plain = to_plain(calibration)
     whole = {"format": _FORMAT, "sha256": _checksum(plain), "calibration": plain}
     path.write_text(json.dumps(whole, indent=1), encoding="utf-8")
@@ -59,6 +60,8 @@ def write_calibration(calibration: Calibration, path: Path) -> None:
 def read_calibration(path: Path) -> Calibration:
     with path.open("rb") as file:
         content = file.read(_MOST_BYTES)
+    from forensics_app.records.codec import from_plain
+
     try:
         whole = json.loads(content)
         calibration = from_plain(Calibration, whole["calibration"])

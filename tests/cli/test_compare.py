@@ -12,13 +12,13 @@ from forensics_app.records.regions import Box
 from forensics_app.store.case import Case
 from tests.cases import filled_case, forensics, picture_file, tamper, text_file, verified
 
-DISTANCE_KEYS = {"distance", "c_max", "curves", "samples"}
+DISTANCE_KEYS = {"matched_distance", "matched", "distance", "c_max", "curves", "samples"}
 ALWAYS = {"schema_version", "provenance", "warnings", "run"}
 
 
 @pytest.fixture(scope="module")
 def tiny(tiny_model):
-    return "--model", tiny_model, "--device", "cpu", "--samples", 3, "--max-tokens", 4
+    return "--model", tiny_model, "--device", "cpu/float32", "--samples", 3, "--max-tokens", 4
 
 
 @pytest.fixture
@@ -38,7 +38,12 @@ def stored(pair, tiny, tmp_path):
 
 def test_json_has_the_promised_shape(pair, tiny):
     result = forensics("compare", *pair, *tiny, "--json", "--seed", 7).json
-    assert result.keys() == ALWAYS | DISTANCE_KEYS | {"ladder", "filtered_ladder", "containment"}
+    assert result.keys() == ALWAYS | DISTANCE_KEYS | {
+        "elements",
+        "ladder",
+        "filtered_ladder",
+        "containment",
+    }
     assert (result["schema_version"], result["filtered_ladder"]) == (1, None)
     assert result["curves"].keys() == {"capacity", "delta_b_to_a", "delta_a_to_b"}
     assert result["samples"][0].keys() >= {"text", "fit_a", "fit_b"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 
 import numpy as np
 
@@ -65,9 +65,11 @@ class Sites:
 
     def _paired(self) -> list[Site]:
         """The likenesses take turns, so that one long quotation does not hide a paraphrase."""
+        if not self._pairs:
+            return self._alike()
 
         def best(likeness: Likeness) -> list[PassagePair]:
-            return self._alignment.best(likeness, _PAIRS_TRIED) if self._pairs else []
+            return self._alignment.best(likeness, _PAIRS_TRIED)
 
         pieces = [piece for pair in best("wording") for piece in self._pieces(pair)]
         worded = [site for _, site in sorted(pieces, key=lambda piece: -piece[0])]
@@ -82,6 +84,21 @@ class Sites:
             if not any(touch(pair.a.span, p.a.span) and touch(pair.b.span, p.b.span) for p in close)
         ]
         return _by_turns(worded[::2], reworded, worded[1::2], events)
+
+    def _alike(self) -> list[Site]:
+        """Where nothing matches, passages on one subject still have something in common."""
+        a, b = self._sides
+        if not (a.text.language.english and b.text.language.english):
+            return []
+        near = [one for one in self._closest(0, a.windows(_WORDS)) if one.cosine >= _RETOLD]
+        spans = (
+            (a.span(one.here), b.span(one.there))
+            for one in sorted(near, key=lambda one: -one.score)
+        )
+        return [
+            Site(*two, self._standing(*two), paired="closest")
+            for two in islice(spans, _PAIRS_TRIED)
+        ]
 
     def _pieces(self, pair: PassagePair) -> Iterator[tuple[float, Site]]:
         """A run of wording in whole sentences, a few at a time, each with its worth."""

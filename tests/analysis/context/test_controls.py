@@ -22,7 +22,7 @@ from forensics_app.records.request import Request, Settings
 from forensics_app.records.work import WorkRef, picture_work, text_work
 from tests import builders
 from tests.analysis.pictures.disguises import pattern, tile
-from tests.analysis.pictures.scenes import scene
+from tests.analysis.pictures.scenes import pasted, scene
 
 SMALL = Settings(samples=3, max_tokens=4)
 DISTANCE = Request(SMALL, "distance")
@@ -54,15 +54,17 @@ def ranked(toolkit, works, request=DISTANCE, pair=(A, B), **details):
     return run_comparison(*pair, request, toolkit, references=references)
 
 
-def test_each_control_takes_bs_place_against_the_marked_a(tiny):
+def test_each_control_takes_bs_place_against_the_marked_a(tiny, unsearched):
     request = replace(DISTANCE, marks=Marks(a=WorkMarks(masks=(Box(0, 0, 0.5, 0.5),))))
     works = [blocks(seed) for seed in range(19)]
     result = ranked(tiny, works, request, source="a folder", note="by lot")
-    plain = {work.name: compare(A, work, request, tiny).measurement.distance for work in works}
+    plain = {work.name: compare(A, work, request, tiny) for work in works}
+    whole = {name: one.measurement.distance for name, one in plain.items()}
+    plain = {name: one.matched_distance for name, one in plain.items()}
     controls = result.controls
-    assert {one.ref.name: one.distance for one in controls.works} == pytest.approx(plain)
+    assert {one.ref.name: one.distance for one in controls.works} == pytest.approx(whole)
     assert [one.ref.name for one in controls.works] == sorted(plain, key=plain.get)
-    assert controls.distance.beaten == sum(d > result.measurement.distance for d in plain.values())
+    assert controls.distance.beaten == sum(d > result.matched_distance for d in plain.values())
     assert controls.distance.rate is not None
     assert (controls.source, controls.note, result.warnings) == ("a folder", "by lot", ())
     listing = "".join(sorted(f"{work.sha256}\n" for work in works))
@@ -74,7 +76,18 @@ def test_each_control_takes_bs_place_against_the_marked_a(tiny):
     assert fewer.digest != controls.digest
 
 
-def test_what_is_no_further_independent_work_is_left_out_with_its_reason(tiny):
+def test_a_control_gets_the_same_search_as_b_and_is_ranked_by_it(tiny):
+    source = picture_work(scene(1))
+    page = picture_work(pasted(scene(2, (600, 500), 120), source.picture, (100, 50)))
+    control = picture_work(scene(3), "other.png")
+    result = ranked(tiny, [control], pair=(source, page))
+    (found,) = result.controls.works
+    assert (result.matched[0].paired, found.matched[0].paired) == ("aligned", "closest")
+    assert found.matched == compare(source, control, DISTANCE, tiny).matched
+    assert result.controls.distance.beaten == (result.matched_distance < found.matched_distance)
+
+
+def test_what_is_no_further_independent_work_is_left_out_with_its_reason(tiny, unsearched):
     blank = picture_work(Image.new("RGB", (40, 40), "white"), "blank.png")
     works = [blocks(1), blocks(1), resaved(blocks(2), "2.jpg"), blocks(2), A, B, blank]
     unread = (Excluded("torn.jpg", "torn.jpg is cut short."),)
@@ -86,7 +99,7 @@ def test_what_is_no_further_independent_work_is_left_out_with_its_reason(tiny):
         assert words in reasons
 
 
-def test_an_edited_text_counts_once_and_unrelated_long_texts_apart(tiny):
+def test_an_edited_text_counts_once_and_unrelated_long_texts_apart(tiny, unsearched):
     stream = np.random.default_rng(0)
     one, other = (" ".join(f"w{n}" for n in stream.integers(500, size=20_000)) for _ in "12")
     works = [text_work(one, "one"), text_work(f"A preface. {one}", "again"), text_work(other)]
@@ -95,7 +108,7 @@ def test_an_edited_text_counts_once_and_unrelated_long_texts_apart(tiny):
     assert [file.name for file in controls.excluded] in (["one"], ["again"])
 
 
-def test_a_copy_of_a_is_a_control_only_if_it_is_earlier_or_admitted(tiny):
+def test_a_copy_of_a_is_a_control_only_if_it_is_earlier_or_admitted(tiny, unsearched):
     def rank(**facts):
         copy = replace(Reference.of(resaved(A, "scan.jpg")), **facts)
         references = References(controls=ReferenceSet((copy,)), claimant_date="2010")
@@ -127,7 +140,7 @@ def test_a_control_that_can_no_longer_be_read_ends_the_run(tiny):
         run_comparison(A, B, DISTANCE, tiny, references=References(controls=controls))
 
 
-def test_few_pictures_are_in_memory_at_once(tiny):
+def test_few_pictures_are_in_memory_at_once(tiny, unsearched):
     loaded, alive = [], []
 
     def reference(seed):

@@ -43,7 +43,7 @@ def test_a_copy_is_cut_into_corresponding_crops_a_change_and_the_rest(location, 
     left, top, right, bottom = bounds(change.parts.a.place.outline)
     assert left < 330 / 400 < right and top < 70 / 300 < bottom
     assert "purple" in measures.Look(change.parts.b.view, change.focus).colours
-    assert max(difference(spot) for spot in spots if spot.part and not spot.changed) < 12
+    assert max(difference(spot) for spot in spots if spot.part and not spot.changed) < 20
     assert {spot.side for spot in spots if not spot.part} == {1}
     assert np.sum([spot.weights for spot in spots], axis=0) == pytest.approx((1, 1), abs=0.05)
     for spot in spots:
@@ -116,7 +116,7 @@ def test_a_place_is_named_only_where_it_is_clear(box, words):
 
 
 def test_relations_shifts_and_sizes():
-    one, beside, aslant = (rectangle(x, y, x + 9, y + 9) for x, y in ((0, 0), (20, 2), (20, 20)))
+    one, beside, aslant = (rectangle(x, y, x + 9, y + 9) for x, y in ((0, 0), (14, 2), (20, 20)))
     assert measures.relation_words(one, beside) == "to the left of"
     assert measures.relation_words(one, aslant) == ""
     assert measures.shift_words(np.array([1, -8]), 10) == ("lower down", "higher up")

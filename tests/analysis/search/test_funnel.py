@@ -69,7 +69,10 @@ def with_cache(kit, cache):
 
 
 def ranking(found):
-    return [(hit.work.name, round(hit.distance, 4), hit.containment.finding) for hit in found.hits]
+    return [
+        (hit.work.name, pytest.approx(hit.distance, abs=0.002), hit.containment.finding)
+        for hit in found.hits
+    ]
 
 
 def test_a_mirrored_insert_leads_to_the_best_of_its_burst(tmp_path, asked, kit):

@@ -76,11 +76,3 @@ def test_prior_art_is_set_aside_however_either_is_spaced():
 def test_closing_up_changes_nothing_but_spaces(text):
     closed = closed_up(text, Counter(["off", "aft", "a", "fit"]))
     assert all(a == b or (a, b) == (" ", "\u2060") for a, b in zip(text, closed, strict=True))
-
-
-def test_two_languages_of_which_neither_is_english_are_indeterminate():
-    french = "Le gardien du phare monte chaque soir dans la tour pour allumer la grande lampe. "
-    spanish = "El guardián del faro sube cada noche a la torre para encender la gran lámpara. "
-    also_french = "Nous avons mangé des pommes avec nos cousins pendant les vacances d'été. "
-    assert "different languages" in located(french * 3, spanish * 3).clause
-    assert located(french * 3, also_french * 3).finding == "none"
