@@ -34,7 +34,8 @@ def test_the_examples_copy_is_described_element_by_element(toolkit, monkeypatch)
 
     assert sum(bool(one.a and one.b) for one in result.elements) >= 4
     assert "lighthouse" in said(result, "common")
-    assert "boat" in said(result, "only_a")
+    assert "stripe" in said(result, "common")
+    assert "boat" in said(result, "only_a") and "boat" not in said(result, "common")
     assert "balloon" in said(result, "only_b")
     assert len(result.ladder[-1].common.text) > len(result.ladder[1].common.text)
     curves = result.containment.curves

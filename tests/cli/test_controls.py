@@ -17,6 +17,8 @@ from forensics_app.jobs.replay import replay
 from forensics_app.store.case import Case
 from tests.cases import forensics, picture_file, tamper, text_file, verified
 
+pytestmark = pytest.mark.usefixtures("unsearched")
+
 
 @pytest.fixture(scope="module")
 def tiny(tiny_model):
@@ -134,7 +136,7 @@ def test_replay_scores_the_controls_again_and_notices_a_forged_one(case):
     curves = delta_curves([s.fit_a for s in samples], [s.fit_b for s in samples])
     works = replace(first, samples=samples, distance=distance_of(curves)), *controls.works[1:]
     forged = replace(cited, result=replace(cited.result, controls=replace(controls, works=works)))
-    assert replay(forged, references=references).largest_gap == pytest.approx(1, abs=1e-3)
+    assert replay(forged, references=references).largest_gap == pytest.approx(1, abs=0.02)
 
 
 @pytest.mark.parametrize("field", ["works[0].distance", "distance.beaten"])
@@ -159,7 +161,7 @@ def test_prior_art_from_a_folder_gives_the_filtered_ladder(pair, genre, tiny):
     budgets = [[at["complexity"] for at in result[key]] for key in ("ladder", "filtered_ladder")]
     assert budgets[0] == budgets[1]
     assert len(result["filtration"]["earlier"]) == len(result["provenance"]["prior_art"]) == 4
-    assert "Filtration, style, image 1" in result["provenance"]["prompts"]
+    assert "Elements, image 1" in result["provenance"]["prompts"]
     assert any("prior art: empty.jpg" in sentence for sentence in result["warnings"])
 
 

@@ -141,7 +141,7 @@ def test_every_command_is_in_the_manual():
     for name in commands.keys() - {"window"}:
         assert f"`{name}" in manual
         flags = (flag for one in commands[name].params for flag in one.opts if flag[:2] == "--")
-        if name not in ("batch", "validate", "bench"):  # these have pages of their own
+        if name not in ("batch", "cross", "validate", "bench"):  # these have pages of their own
             assert [
                 flag
                 for flag in flags

@@ -104,6 +104,7 @@ def checked_details(study: Study, candidates: Sequence[Candidate], tick: Tick) -
         for one in dict.fromkeys(candidates)
         if content_words(without_colours(one.detail or one.text)) - known
         and not content_words(one.detail) & known
+        and not content_words(one.text) & study.changed_nearby
         and one.side in study.holders
         and study.looks[one.side].bears_out(one.text)
     ]

@@ -47,6 +47,7 @@ class Study:
     called: dict[int, set[str]] = field(default_factory=dict)  # the names that each crop was given
     common: str = ""  # the name of what both crops show
     own: dict[int, str] = field(default_factory=dict)  # the name of what one alone shows
+    changed_nearby: frozenset[str] = frozenset()  # words that must not be said of it
     moved: bool = False
     is_setting: bool = False  # its name, such as "a room", holds of other elements too
 
@@ -136,13 +137,27 @@ def name_things(
         votes[study].update(named)
         study.called[side] |= named
     # A large crop is apt to be named after a small thing in it, which has a crop of its own.
-    for study in sorted(studies, key=lambda study: area_of(study.spot)):
-        del votes[study][""]
+    for study in sorted(studies, key=lambda study: (not study.spot.changed, area_of(study.spot))):
+        study.changed_nearby = _changed_nearby(study, studies)
+        for name in [n for n in votes[study] if not n or content_words(n) & study.changed_nearby]:
+            del votes[study][name]
         for other in studies:
             if other.common in votes[study] and not study.spot.changed:
                 votes[study][other.common] -= _TAKEN
         _choose_names(study, votes[study], _rivals(study, studies), wholes, tick)
     return _with_moves(studies, toolkit, tick)
+
+
+def _changed_nearby(study: Study, studies: Sequence[Study]) -> frozenset[str]:
+    """A crop may take in a thing that was added or removed beside it, which is not shared."""
+    place = study.spot.parts.a.place
+    names = (
+        other.name_in(side)
+        for other in studies
+        if other.spot.changed and not other.common and overlap(place, other.spot.parts.a.place) > 0
+        for side in (0, 1)
+    )
+    return content_words(" ".join(names)) if study.is_copied else frozenset()
 
 
 def _rivals(study: Study, studies: Sequence[Study]) -> list[Study]:

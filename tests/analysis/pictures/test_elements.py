@@ -69,7 +69,10 @@ def test_a_change_is_one_element_that_says_what_became_of_it(toolkit, a, b, stan
         patches=toolkit.patches,
     )
     scenes = scenes_of(location, scripted)
-    spots = [spot for spot in find_spots(location, Marks(), scenes) if spot.changed]
-    (found,) = picture_elements(spots, [None] * len(spots), scenes, Settings(), silent)
+    spots = find_spots(location, Marks(), scenes)
+    drafts = picture_elements(spots, [None] * len(spots), scenes, Settings(), silent)
+    (found,) = (draft for draft in drafts if draft.standing != "shared")
+    if standing != "altered":  # no other crop that takes in the ball is named after it
+        assert [draft.name for draft in drafts if draft.name] == ["a ball"]
     assert (found.name, found.standing) == ("a ball", standing)
     assert claims <= {f"{one.claim}: {one.text}" for one in found.statements}
