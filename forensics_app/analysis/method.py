@@ -134,7 +134,7 @@ def method_to_replay(made: Provenance) -> Method:
 
 def refusal_of(model: str, found: Calibration | None, kinds: Iterable[Kind]) -> str:
     """Why the model may make no findings about these kinds of work. Empty if it may."""
-    command = "forensics calibrate --model " + (f'"{model}"' if " " in model else model)
+    command = "forensics calibrate --model " + (f'"{model}"' if " " in str(model) else str(model))
     for kind in kinds:
         if found is None and model == DEFAULT_MODEL:
             return (

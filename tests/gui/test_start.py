@@ -16,15 +16,15 @@ def test_a_download_shows_its_size_and_progress_and_outlasts_opening_a_case(
     def call(function, model, progress):
         assert function is fetch_models
         while not arrived.wait(0.01):
-            progress(Step("Downloading 1,200 MB", 300, 1200))
+            progress(Step("Downloading 1,680 MB", 300, 1680))
         missing.clear()
 
     monkeypatch.setattr(models, "missing_models", lambda model: missing.copy())
     user = new_user()
     monkeypatch.setattr(user.bench.worker, "call", call)
-    user.until(lambda: "lacks 3 models (1,200 MB)" in user.reads())
+    user.until(lambda: "lacks 4 models (1,680 MB)" in user.reads())
     user.press("Download now")
-    user.until(lambda: "300 of 1,200" in user.reads())
+    user.until(lambda: "300 of 1,680" in user.reads())
     user.drop(matter)
     assert user.bench.is_open and user.dialog is None and user.bench.jobs.active
 

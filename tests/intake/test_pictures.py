@@ -84,7 +84,7 @@ def test_line_art_on_a_transparent_ground_stays_visible(mode, inks):
 def test_the_user_picks_a_page_and_hears_of_the_others(format_name, noun):
     frames = [Image.new("RGB", (8, 8), name) for name in ("red", "lime", "blue")]
     data = saved(frames[0], format_name, save_all=True, append_images=frames[1:])
-    assert noted(read(data), f"3 {noun}s; only {noun} 1") and read(data).in_part
+    assert noted(read(data), f"3 {noun}s, and this is {noun} 1") and read(data).in_part
     assert read(data, page=3).picture.getpixel((0, 0)) == (0, 0, 255)
     assert "choose one from 1 to 3" in refusal(data, page=4)
 

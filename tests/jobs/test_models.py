@@ -101,10 +101,10 @@ def test_a_download_counts_up_to_its_size_and_is_not_repeated(fetch):
     steps, missing, asked = fetch()
     stages, done, totals = zip(*steps[1:], strict=True)
     assert (set(stages), set(totals)) == (
-        {"Downloading 76 MB for 3 models, needed only once"},
-        {76},
+        {"Downloading 101 MB for 4 models, needed only once"},
+        {101},
     )
-    assert (done[0], done[-1], list(done)) == (0, 76, sorted(done))
+    assert (done[0], done[-1], list(done)) == (0, 101, sorted(done))
     assert any(0 < megabytes < 25 for megabytes in done)
     assert missing == []
     assert not any("onnx" in path for path in asked)
@@ -123,10 +123,19 @@ def test_a_cancelled_download_leaves_no_model_that_seems_whole(fetch):
 
 def test_the_listed_models_are_those_that_the_analysis_loads():
     from forensics_app.models.hub import PATCH_MODEL
-    from forensics_app.records.alignment import SENTENCE_MODEL
+    from forensics_app.records.alignment import MULTILINGUAL_MODEL, SENTENCE_MODEL
 
-    assert list(PUBLISHED) == needed_models() == [DEFAULT_MODEL, PATCH_MODEL, SENTENCE_MODEL]
-    assert needed_models("maker/other") == ["maker/other", PATCH_MODEL, SENTENCE_MODEL]
+    assert (
+        list(PUBLISHED)
+        == needed_models()
+        == [DEFAULT_MODEL, PATCH_MODEL, SENTENCE_MODEL, MULTILINGUAL_MODEL]
+    )
+    assert needed_models("maker/other") == [
+        "maker/other",
+        PATCH_MODEL,
+        SENTENCE_MODEL,
+        MULTILINGUAL_MODEL,
+    ]
     assert download_megabytes(["maker/other", PATCH_MODEL]) is None
 
 
