@@ -16,6 +16,7 @@ from forensics_app.store.case import Case
 
 SUBJECTS: dict[Claim, str] = {"common": "both works", "only_a": "A alone", "only_b": "B alone"}
 _LETTERS: dict[str, Claim] = {"C": "common", "A": "only_a", "B": "only_b"}
+_QUOTED_OPENING = re.compile(r"“\w+(?= [a-z]+ [a-z]+)")  # a quoted sentence has its own capital
 _ATTRIBUTING = re.compile(
     r"\b(?:(?:en)?titled|signed|signature of|(?:style|manner) of|painted by)\b"
 )
@@ -162,7 +163,7 @@ def _shown_parts(marks: Marks) -> object:
 
 def _flagged(check: Check, names: Sequence[str]) -> Check:
     """A description goes on from a sentence's opening, so a capital in it marks a name."""
-    words = re.findall(r"[^\W\d_]+(?:-[^\W\d_]+)*", check.text)
+    words = re.findall(r"[^\W\d_]+(?:-[^\W\d_]+)*", _QUOTED_OPENING.sub("", check.text))
     capital = any(word[0].isupper() and len(word) > 1 for word in words)
     known = (re.escape(name.casefold()) for name in names if name)
     named = any(re.search(rf"(?<!\w){name}(?!\w)", check.text.casefold()) for name in known)

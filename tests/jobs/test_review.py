@@ -63,6 +63,8 @@ def test_a_rejection_needs_a_reason_and_a_description(filled):
         ("a print in the manner of a master", "style", ("name", "style")),
         ("a fox and the night watch", "content", ("name",)),
         ("a night watchman", "content", ()),
+        ("the words “The great lens began to turn”", "content", ()),
+        ("the words “Claude Monet”", "content", ("name",)),
     ],
 )
 def test_names_and_claims_about_style_are_flagged(text, aspect, flags):

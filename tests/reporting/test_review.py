@@ -173,6 +173,12 @@ def test_each_shared_element_stands_beside_its_earlier_work_with_any_overruling(
     assert len(list(root.find_class("elements")[1].iter("svg"))) == 9
 
 
+def test_an_earlier_work_is_not_said_to_show_what_the_analyst_named():
+    tower, cliff, *others = findings.chart()
+    cited = findings.full_by_element(chart=(tower, replace(cliff, name="The pines"), *others))
+    assert "The pines: what the machine calls “a cliff” is also in PA-1" in rows(page(cited), 1)[1]
+
+
 def test_elements_of_texts_are_cited_and_numbered_on_the_map():
     elements = findings.text_elements()
     marked = page(replace(texts(), elements=elements)).find_class("elements")[0].iter("mark")

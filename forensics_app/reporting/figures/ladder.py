@@ -16,7 +16,7 @@ from forensics_app.reporting import wording
 from forensics_app.reporting.figures.style import LETTERS, LIGHT, Palette, font_style, fresh_axes
 
 _BAND = 0.09  # half its height, where the two peaks together are 1
-_MARGIN = 0.36  # beyond a peak, for an identifier and the curve's name
+_MARGIN = 0.52  # beyond a peak, for an identifier and the curve's name
 # These keep rounding noise in a flat curve from filling the chart.
 _LEAST_LEVEL_DELTA, _LEAST_PLACE_DELTA = 1.0, 0.2
 
