@@ -120,7 +120,7 @@ def main() -> None:
     print("4. A check of all that", flush=True)
     run(*FORENSICS, "doctor", fault="Set-up stopped; run it again once that is fixed.")
     if not given.no_demo:
-        print("5. The example matter (some minutes on a CPU)", flush=True)
+        print("5. The example matter (about a minute)", flush=True)
         window = ["--no-window"] if given.no_window else []
         run(*FORENSICS, "demo", *window, fault="The example did not finish.")
 

@@ -11,6 +11,7 @@ from forensics_app.cli.runs import show_run
 from forensics_app.cli.terminal import say, showing_progress, warn
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.request import Settings
+from forensics_app.reporting.wording import finding_label
 
 
 def window(
@@ -36,8 +37,12 @@ def demo(
     ] = False,
     force: Force = False,
 ) -> None:
-    """Run the example matter, and leave its case file and its report in a folder."""
-    from forensics_app.jobs.demo import example_case, run_planned
+    """Leave the example matter's case file and report in a folder, and check it by replay.
+
+    With another model or method, its comparisons are made afresh, and have no review.
+    """
+    from forensics_app.jobs.demo import example_case, run_planned, short_replay
+    from forensics_app.jobs.load import cited_run, finished_runs
     from forensics_app.jobs.output import DRAFT, check_target
     from forensics_app.jobs.report import export_report
 
@@ -53,11 +58,18 @@ def demo(
         with case:
             check_target(pdf, case, what=DRAFT, force=force)
             say(f"{case.matter.get().title}, in {path}")
+            stored = [] if planned else [cited_run(case, run) for run in finished_runs(case)]
+            for cited in stored:
+                found = cited.result.containment
+                finding = f": {finding_label(found)}" if found else ""
+                say(f"{cited.run}, {cited.a.label} (A) against {cited.b.label} (B){finding}")
             for cited in run_planned(case, planned, progress):
                 say()
                 show_run(cited.result, (cited.a.label, cited.b.label), cited.run)
             say()
             announce(pdf, export_report(case, pdf, progress=progress, force=force))
+            if stored:
+                say(short_replay(stored[0], settings.device, progress))
     if not no_window:
         try:
             window(path)

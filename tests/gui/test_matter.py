@@ -6,6 +6,7 @@ import zipfile
 import pytest
 
 from forensics_app.gui.review.view import ELEMENTS
+from forensics_app.gui.shell.pairing import run_again
 from forensics_app.store.case import Case
 from tests.gui.desk import keys, pdf_words, show_tab
 from tests.gui.user import cells
@@ -152,16 +153,19 @@ def test_a_worker_that_dies_is_explained_and_the_case_stays_open(analyst):
     assert "R3 failed" in analyst.reads()
 
 
-def test_the_example_starts_its_comparisons_and_a_cancelled_one_is_recorded(user):
+@pytest.mark.model
+def test_the_example_opens_finished_and_a_cancelled_comparison_is_recorded(user):
     user.press("Open the example matter")
     user.until(multiprocessing.active_children)
     assert "fiction" in user.window.windowTitle()
-    jobs = user.bench.jobs.active
-    assert [job.title for job in jobs] == ["C-1 against D-1", "C-1 against X-1", "C-2 against D-2"]
-    for job in jobs[1:]:
-        user.bench.jobs.cancel(job)
+    assert [job.title for job in user.bench.jobs.active] == ["Replay the example"]
     user.press("Cancel")
     user.wait()
-    assert [run.status for run in user.bench.runs] == ["cancelled"]
-    assert "10 works" in user.window.works.tally.text()
+    assert user.window.pairing.run.label == "R1"
+    run_again(user.window.pairing, user.window.pairing.run, "Again")
+    user.until(multiprocessing.active_children)
+    user.press("Cancel")
+    user.wait()
+    assert [run.status for run in user.bench.runs] == ["", "", "", "cancelled"]
+    assert "28 works" in user.window.works.tally.text()
     assert not multiprocessing.active_children()

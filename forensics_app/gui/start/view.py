@@ -35,8 +35,8 @@ class StartView(QWidget):
         offers = {
             self.new: "One file holds the works, every run and the custody log.",
             self.open: "Carry on with a matter of your own, or one from a colleague.",
-            self.example: "A fictional dispute over a poster and a story. Its comparisons run "
-            "for some minutes, and you can look around meanwhile.",
+            self.example: "A fictional dispute over a poster, a redrawing and a story, "
+            "worked through to the opinions.",
         }
         for offer in offers:
             offer.setFixedWidth(self.example.sizeHint().width() + 40)
