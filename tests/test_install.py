@@ -20,7 +20,7 @@ from tests.machines import give_program
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 EXTRAS = PROJECT["optional-dependencies"]
-FOR_USERS = [Requirement(line) for line in PROJECT["dependencies"] + EXTRAS["heic"]]
+FOR_USERS = [Requirement(line) for line in PROJECT["dependencies"] + EXTRAS["heic"] + EXTRAS["ray"]]
 
 
 def test_every_library_that_the_product_imports_is_declared():

@@ -138,6 +138,7 @@ def fail_half_way(monkeypatch):
         (fail_half_way, "ran out of memory on the CUDA (GTX 1080)"),
     ],
 )
+@pytest.mark.usefixtures("unsearched")
 def test_auto_moves_to_the_cpu_and_cuda_is_refused(tiny_model, card, monkeypatch, harm, cause):
     monkeypatch.setattr(torch.cpu, "_is_avx2_supported", lambda: False)  # so float32 on the CPU
     expected = distance(tiny_model, "cpu")
