@@ -49,7 +49,7 @@ def test_hits_that_come_from_one_work_widen_the_interval():
     )
 
 
-def test_the_suite_flags_a_pair_only_where_it_beats_every_control(tiny_model, tmp_path):
+def test_the_suite_flags_a_pair_only_where_it_beats_every_control(tiny_model, tmp_path, unsearched):
     for seed in range(80):
         picture_file(tmp_path / f"{seed}.png", seed)
     options = SuiteOptions(Settings(samples=2, max_tokens=2), 2, Toolkit(str(tiny_model)))
