@@ -1,11 +1,16 @@
 """The suites for filtration and focus, on made pictures in the layout of `artworks`."""
 
+from dataclasses import replace
+
 from forensics_app.models.toolkit import Toolkit
+from forensics_app.records.filtration import FilteredPhrase, Filtration, Sighting
+from forensics_app.records.ladder import Description, Level
 from forensics_app.records.request import Settings
+from forensics_app.validation import filtration
 from forensics_app.validation.filtration import HELD_OUT
 from forensics_app.validation.focus import TRIPLES
 from forensics_app.validation.suites import SuiteOptions, run_suite
-from tests.analysis.context.scripted import Script
+from tests import builders
 from tests.analysis.pictures.scenes import scene
 
 
@@ -15,22 +20,25 @@ def write_pictures(folder, names):
         scene(seed, (64, 48), 10).save(folder / "images" / f"{name}.jpg")
 
 
-def test_strikes_and_survivors_are_set_against_the_labels(tmp_path, tiny_model):
-    genre, script = HELD_OUT[0], Script()
+def test_strikes_and_survivors_are_set_against_the_labels(tmp_path, tiny_model, monkeypatch):
+    genre = HELD_OUT[0]
     write_pictures(tmp_path, genre.pair + genre.earlier)
-    shared = ("a bridge", "a pond", "lily pads", "a railing", "a heron")
-    for name in genre.pair:
-        script.work(f"{name}.jpg", shared, says=shared)
-    for name in genre.earlier:
-        script.work(f"{name}.jpg")
-    script.work(f"{genre.earlier[0]}.jpg", ["a bridge", "a pond"])
-    script.info = Toolkit(str(tiny_model)).describer.info
-    result = run_suite("filtration", tmp_path, SuiteOptions(Settings(), 1, script.toolkit))
+    seen = (Sighting(0, genre.earlier[0], 7),)
+    fates = {"a bridge": seen, "a pond": seen, "lily pads": (), "a railing": (), "a heron": ()}
+    phrases = tuple(
+        FilteredPhrase(Description("C1", text, 9, 1, 1), "common", "content", status, shown)
+        for text, shown in fates.items()
+        for status in ["struck" if shown else "survives"]
+    )
+    left = (Level(12, 0, 0, phrases[2].description),)
+    found = replace(builders.comparison(), filtration=Filtration((), "", left, phrases))
+    monkeypatch.setattr(filtration, "run_comparison", lambda *_: found)
+    options = SuiteOptions(Settings(), 1, Toolkit(str(tiny_model)))
+    result = run_suite("filtration", tmp_path, options)
     figures = {figure.name: (figure.value, figure.n) for figure in result.figures}
     assert figures[result.conditions["rates"]["struck"]] == (0.5, 2)  # it has no pond
     assert figures[result.conditions["rates"]["survives"]] == (0.5, 2)  # it has a railing
     assert figures["Phrases that have no label"] == (1, 5)
-    assert figures["Genres in which the pair loses its medium"] == (0, 1)
     assert figures["Genres in which the pair keeps its subject"] == (1, 1)
 
 

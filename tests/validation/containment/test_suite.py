@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from forensics_app.analysis.method import BARS
-from forensics_app.analysis.pictures.directed import MAX_TOKENS, SAMPLES
+from forensics_app.analysis.pictures.directed import curve_settings
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.request import Settings
@@ -65,17 +65,16 @@ def test_each_method_is_counted_apart():
     crop = Trial("crop", 0, (), (), "b_in_a", (0.3, 1), "b_in_a", "reproduction", (0.35, 1), 90, 1)
     stranger = Trial("unrelated", 0, (), (), None, (0, 0), "none", None, (0, 0), 0, 0, "none")
     trials = [
-        replace(crop, both="b_in_a", curves="b_in_a"),
-        replace(crop, both="indeterminate", curves="a_in_b", shares=(0.45, 1)),
-        replace(stranger, curves="same"),
-        replace(stranger, number=99, locator="partial", both="indeterminate", curves="none"),
+        replace(crop, both="b_in_a"),
+        replace(crop, both="indeterminate", shares=(0.45, 1)),
+        stranger,
+        replace(stranger, number=99, locator="partial", both="indeterminate"),
         replace(stranger, group="nights", match="layout", both="indeterminate"),
         replace(stranger, group="lookalike", match="contours", both="same"),
     ]
     figures = {figure.name: (figure.value, figure.n) for figure in count_figures(trials)}
     assert figures["Crops: right direction"] == (0.5, 2)
     assert figures["Crops and inserts: right direction, locator alone"] == (1, 2)
-    assert figures["Crops: right direction, curves alone"] == (0.5, 2)
     assert figures["Crops and inserts: reversed"] == (0, 2)
     assert figures["Crops and inserts: both shares within 10 points"] == (0.5, 2)
     assert figures["Unrelated pairs: any containment"] == (0, 2)
@@ -110,7 +109,7 @@ def test_the_shipped_rates_were_measured_with_the_present_thresholds():
     patches = {"patches": BARS.patches.least_patches, "strong": BARS.patches.strong}
     assert conditions["thresholds"] == vars(BARS.describer.image.curves) | patches
     assert (conditions["settings"]["samples"], conditions["settings"]["max_tokens"]) == (
-        SAMPLES,
-        MAX_TOKENS,
+        curve_settings(Settings()).samples,
+        curve_settings(Settings()).max_tokens,
     )
     assert (conditions["part"], conditions["rates"]) == ("held out", RATES)
