@@ -56,7 +56,8 @@ class FilteredPhrase:
 @dataclass(frozen=True)
 class FilteredElement:
     """An element that both works have. It is struck where one part of an earlier work shows all
-    that they share of it, and doubtful where one may. Each claim's own fate is in `phrases`."""
+    that they share of it, which for aligned pictures includes its lines, and doubtful where one
+    may. Each claim's own fate is in `phrases`."""
 
     element: str  # its id
     status: Status

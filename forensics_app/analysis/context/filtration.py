@@ -1,7 +1,7 @@
 """Filters a comparison by earlier works: its elements, their descriptions, and its arrangement."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from itertools import combinations
 
@@ -46,19 +46,20 @@ def filter_comparison(
     filtration, used = admission.filtration, admission.used
     if not used:
         return filtration
+    precedents, marks = None, result.provenance.request.marks
+    if found := result.containment:
+        precedents = pairing_of(*works).precedents(works, marks, found, used, toolkit, progress)
+    filtration = replace(
+        filtration,
+        aligned=precedents is not None,
+        precedents=tuple(sorted(precedents or (), key=lambda p: (not p.explains, -p.share))),
+    )
     if result.ladder is not None:
         filtration = _with_elements(filtration, works, result, used, toolkit, progress)
         if admission.long:
             warnings = (*filtration.warnings, selection_warning(admission.long))
             filtration = replace(filtration, warnings=warnings)
-    precedents, marks = None, result.provenance.request.marks
-    if found := result.containment:
-        precedents = pairing_of(*works).precedents(works, marks, found, used, toolkit, progress)
-    return replace(
-        filtration,
-        aligned=precedents is not None,
-        precedents=tuple(sorted(precedents or (), key=lambda p: (not p.explains, -p.share))),
-    )
+    return filtration
 
 
 def _with_elements(
@@ -82,13 +83,14 @@ def _with_elements(
         if description.claim == claim
     ]
     left = [phrase.description for phrase in phrases if phrase.status == "survives"]
+    matching = {precedent.earlier for precedent in filtration.precedents}
     struck = [one for one in phrases if (one.column, one.status) == ("common", "struck")]
     return replace(
         filtration,
         ladder=build_ladder(left, Identifiers(result.cited()), request.settings.focus),
         phrases=tuple(phrases),
         combinations=new_combinations([one for one in struck if one.description.facet == "idea"]),
-        elements=tuple(element_fate(element, looks[element.id]) for element in shared),
+        elements=tuple(element_fate(one, looks[one.id], matching) for one in shared),
     )
 
 
@@ -123,9 +125,15 @@ def _clearness(seen: Seen) -> tuple[bool, bool, float]:
     return seen.is_sure, seen.sighting.verbatim, seen.sighting.margin
 
 
-def element_fate(element: FoundElement, looks: Sequence[Look]) -> FilteredElement:
+def element_fate(
+    element: FoundElement, looks: Sequence[Look], matching: Set[int]
+) -> FilteredElement:
     """An earlier work has an element where one view of it shows all that the two works share of
-    its looks. Its place and the picture's style are no part of that."""
+    its looks. Its place and the picture's style are no part of that.
+
+    Aligned parts of pictures share their lines too, which no description says: any sea picture has
+    "a wave". So only a work that is `matching` the pair can have such an element.
+    """
     common = [one for one in element.descriptions if one.claim == "common"]
     ids = [one.id for one in common if one.aspects == ("content",) and not one.is_geometric]
     ids = ids or [one.id for one in common]
@@ -141,7 +149,12 @@ def element_fate(element: FoundElement, looks: Sequence[Look]) -> FilteredElemen
         weakest = min((look[one].sighting for one in ids if one in look), key=lambda s: s.margin)
         kept = closest.setdefault(weakest.earlier, weakest)
         closest[weakest.earlier] = replace(kept, place=kept.place or weakest.place)
-    counts = [coverage(look)[:2] for look in ranked]
+    is_traced = (element.kind, element.paired) == ("part", "aligned")
+    counts = [
+        coverage(look)[:2]
+        for look in ranked
+        if not is_traced or any(seen.sighting.earlier in matching for seen in look.values())
+    ]
     has, may = (any(count[n] == len(ids) for count in counts) for n in (0, 1))
     status: Status = "struck" if has else "doubtful" if may else "survives"
     return FilteredElement(element.id, status, tuple(closest.values())[:_MOST_SHOWN])

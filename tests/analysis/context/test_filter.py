@@ -59,15 +59,14 @@ def pair(script):
     )
 
 
-def described(script, pair, rows, kind="part"):
-    parts = PartPair(*(Part(CORNER, work) for work in pair))
+def described(script, pair, rows, paired="closest"):
+    parts = PartPair(*(Part(CORNER, work) for work in pair), paired)
     drafts = [
         DraftElement(
             next(iter(said)),
             standing,
             parts,
             tuple(Statement(t, claim, f, (YES, YES), f == "place") for t, f in said.items()),
-            kind,
         )
         for standing, claim, said in rows
     ]
@@ -130,6 +129,15 @@ def test_an_element_is_struck_only_by_a_work_that_has_its_expression_too(filtere
     ]
     fox = filtered(earlier[1:])[1].elements[0]
     assert (fox.status, fox.closest[0].name) == ("survives", "second")
+
+
+@pytest.mark.parametrize(("matching", "status"), [(set(), "survives"), ({0}, "struck")])
+def test_a_traced_part_is_not_struck_by_a_work_that_only_has_the_idea(
+    script, pair, earlier, matching, status
+):
+    fox = described(script, pair, ELEMENTS, "aligned").elements[0]
+    looks = sightings.find_sightings([fox], {}, dict(enumerate(earlier)), script.toolkit, silent)
+    assert filtration.element_fate(fox, looks["E1"], matching).status == status
 
 
 def test_what_is_too_small_for_the_whole_is_found_in_the_closest_part(filtered, script):
