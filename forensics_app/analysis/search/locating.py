@@ -50,6 +50,11 @@ class Locator:
         self._doubts: dict[str, list[Pair]] = {}
 
     def locate(self, pairs: Iterable[Pair], progress: Progress) -> None:
+        self._locate(pairs, progress)
+        if beside := self.rows.perhaps_cut():
+            self._locate(beside, progress)
+
+    def _locate(self, pairs: Iterable[Pair], progress: Progress) -> None:
         """Pages go before the pictures on them, which are spared if a page’s row covers them."""
         new = [pair for pair in dict.fromkeys(pairs) if pair not in self.rows.located]
         pace = Pace(progress, "Locating the uses", len(new))

@@ -28,7 +28,8 @@ class Located:
 
 
 class Rows:
-    """A page and the picture on it show one use twice. The page's row stands, if it is as firm."""
+    """A page and the picture on it show one use twice. The page's row stands, if it is as firm and
+    as whole."""
 
     def __init__(self) -> None:
         self.located: dict[Pair, Located] = {}
@@ -45,7 +46,7 @@ class Rows:
         for use in uses_at(*places, located.uses):
             kept, row = self._beside(pair), (pair, replace(use, explained_by=explained))
             twins = [other for other in kept if other[0] != pair and _coincide(row, other)]
-            if all(other.is_lead and not use.is_lead for _, other in twins):
+            if all(_supersedes(row, other) for other in twins):
                 kept[:] = [*(other for other in kept if other not in twins), row]
                 self.fresh += [] if twins else [row[1]]
 
@@ -62,6 +63,19 @@ class Rows:
             )
             for held, use in self._beside(pair)
         )
+
+    def perhaps_cut(self) -> list[Pair]:
+        """A use that a strip's edge cuts is whole in the next strip, which is then to be tried."""
+        cut = (pair for pair, use in self.all() if use.finding == "partial")
+        return [
+            other
+            for a, b in cut
+            for other in (
+                *(Pair(x, b) for x in _overlapping(a)),
+                *(Pair(a, x) for x in _overlapping(b)),
+            )
+            if other not in self.located
+        ]
 
     def result(self, pair: Pair, request: Request) -> Comparison:
         """In the names of the pair's own files: another may have had the same content."""
@@ -122,6 +136,24 @@ def _place(piece: Piece, digest: str) -> Place:
     if not within and (page := piece.file.stock.saved_with.get(part.sha256)):
         within = f"saved with {page}"
     return Place(piece.file.member, part.kind, address_of(part.options), digest, part.page, within)
+
+
+def _supersedes(one: tuple[Pair, Use], other: tuple[Pair, Use]) -> bool:
+    if one[1].is_lead != other[1].is_lead:
+        return other[1].is_lead
+    return one[1].finding != "partial" and other[1].finding == "partial"
+
+
+def _overlapping(piece: Piece) -> list[Piece]:
+    """The strips of a long picture that share an edge's surroundings with this one."""
+    box = piece.part.box
+    return [
+        other
+        for other in piece.file.stock.pieces[piece.part.kind]
+        if other.file is piece.file
+        and other.part.sheet == piece.part.sheet
+        and 0 < _overlap(box, other.part.box) < 0.9 * min(_area(box), _area(other.part.box))
+    ]
 
 
 def _coincide(one: tuple[Pair, Use], other: tuple[Pair, Use]) -> bool:

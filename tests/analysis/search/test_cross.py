@@ -8,6 +8,7 @@ from forensics_app.analysis.medium import Uses
 from forensics_app.analysis.pictures.medium import Pictures
 from forensics_app.analysis.search.cross import cross, relocate
 from forensics_app.analysis.texts.medium import Texts
+from forensics_app.intake.parts import list_parts
 from forensics_app.intake.read import read_work
 from forensics_app.intake.scans import Recogniser
 from forensics_app.jobs.search import files_at
@@ -153,3 +154,23 @@ def test_a_picture_that_was_saved_with_a_web_page_is_searched_with_it(sides, too
     )
     (use,) = cross(claimant, accused, ScheduleRequest(), toolkit).uses
     assert (use.b.work.name, use.b.citation) == ("p.png", "saved with listing.html")
+
+
+def test_a_use_that_two_strips_cut_has_one_whole_row(sides, crossed, monkeypatch):
+    (a, b), fox = sides, scene(1, (320, 240))
+    fox.save(a / "fox.png")
+    page = Image.new("RGB", (400, 8000), "white")
+    page.save(b / "long.png")
+    strips = [
+        one
+        for one in list_parts((b / "long.png").read_bytes(), "long.png").parts
+        if one.options.detail
+    ]
+    pasted(page, fox, (40, round(strips[0].box.bottom * 8000) - 120)).save(b / "long.png")
+
+    def only_the_first_strip(sides, kind):
+        first = (p for p in sides.pairs(kind) if p.b.part.box == strips[0].box)
+        return dict.fromkeys(first, True)
+
+    monkeypatch.setattr("forensics_app.analysis.search.cross._proposed", only_the_first_strip)
+    assert [use.finding for use in crossed().uses] == ["a_in_b"]
