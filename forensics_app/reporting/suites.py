@@ -170,7 +170,7 @@ def _bears_on(suite: SuiteResult, result: Comparison) -> bool:
         "translations": match in ("events", "paraphrase") or None,
         "languages": match == "translation" or None,
         "ablations": None,
-        "focus": None,
+        **dict.fromkeys(("focus", "schedule", "scale"), None),
         "citations": result.ladder,
         **dict.fromkeys(("edits", "objects", "curves"), result.elements or None),
         **dict.fromkeys(("triplets", "matched-texts"), result.matched_distance),

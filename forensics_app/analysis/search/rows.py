@@ -13,6 +13,7 @@ from forensics_app.records.result import Comparison
 from forensics_app.records.schedule import Place, Use, address_of
 
 _SAME_PLACE = 0.3  # of the smaller area
+_FULLER = 1.15  # times the area, in both works
 _ACCOUNTED_FOR = 0.7  # of a picture on a page
 
 
@@ -66,16 +67,13 @@ class Rows:
 
     def perhaps_cut(self) -> list[Pair]:
         """A use that a strip's edge cuts is whole in the next strip, which is then to be tried."""
-        cut = (pair for pair, use in self.all() if use.finding == "partial")
-        return [
-            other
-            for a, b in cut
-            for other in (
-                *(Pair(x, b) for x in _overlapping(a)),
-                *(Pair(a, x) for x in _overlapping(b)),
-            )
-            if other not in self.located
-        ]
+        beside = []
+        for (a, b), use in self.all():
+            if use.finding in ("partial", "b_in_a"):
+                beside += [Pair(a, other) for other in _overlapping(b)]
+            if use.finding in ("partial", "a_in_b"):
+                beside += [Pair(other, b) for other in _overlapping(a)]
+        return [pair for pair in beside if pair not in self.located]
 
     def result(self, pair: Pair, request: Request) -> Comparison:
         """In the names of the pair's own files: another may have had the same content."""
@@ -141,7 +139,11 @@ def _place(piece: Piece, digest: str) -> Place:
 def _supersedes(one: tuple[Pair, Use], other: tuple[Pair, Use]) -> bool:
     if one[1].is_lead != other[1].is_lead:
         return other[1].is_lead
-    return one[1].finding != "partial" and other[1].finding == "partial"
+    new, old = (
+        (_area(_on_sheet(pair.a, use.a)), _area(_on_sheet(pair.b, use.b)))
+        for pair, use in (one, other)
+    )
+    return all(more > _FULLER * less for more, less in zip(new, old, strict=True))
 
 
 def _overlapping(piece: Piece) -> list[Piece]:
