@@ -45,7 +45,10 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
             min(one.values()) <= close for one in unrelated
         ],
     }
-    notes = ("The curves never make a finding. The crops are disguised as for `containment`.",)
+    notes = (
+        "The curves never make a finding. The crops are by lot mirrored, turned, recoloured and "
+        "lettered.",
+    )
     conditions = model_conditions(options, "image")
     return SuiteResult("curves", tuple(rates(outcomes)), conditions, notes, (*crops, *unrelated))
 
