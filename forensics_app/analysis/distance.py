@@ -24,6 +24,12 @@ def ticking(progress: Progress, stage: str) -> Tick:
     return lambda done, total: progress(Step(stage, done, total))
 
 
+def ticking_at(progress: Progress, step: Step) -> Tick:
+    """For one unit of a longer job: the model's own ticks show as `step`."""
+    progress(step)
+    return lambda done, total: progress(step)
+
+
 def brief_settings(settings: Settings, samples: int = 8, max_tokens: int = 14) -> Settings:
     """For parts of works, of which there are many and less is to be said."""
     return replace(

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 
 from forensics_app.analysis.descriptions.checker import Checker
 from forensics_app.analysis.descriptions.words import content_words, occurs_in
+from forensics_app.analysis.distance import ticking_at
 from forensics_app.analysis.medium import medium_of, view
 from forensics_app.analysis.method import BARS
 from forensics_app.analysis.parts import HERE, Part
@@ -50,7 +51,7 @@ def find_sightings(
     looks: dict[str, list[Look]] = {element.id: [] for element in elements}
     near = defaultdict[str, list[tuple[float, bool, int, Part]]](list)
     for done, (number, reference) in enumerate(earlier.items()):
-        tick = _holding(progress, Step("Asking what the earlier works show", done, len(earlier)))
+        tick = ticking_at(progress, Step("Asking what the earlier works show", done, len(earlier)))
         work = reference.load()
         checker = Checker([view(work)], toolkit.describer)
         checker.ask([(_idea(one), 0) for one in elements if _idea(one)], tick)
@@ -63,7 +64,9 @@ def find_sightings(
                     [*near[element.id], (likeness, bool(look), number, part)]
                 )
     for done, element in enumerate(elements):
-        tick = _holding(progress, Step("Looking closely at the earlier works", done, len(elements)))
+        tick = ticking_at(
+            progress, Step("Looking closely at the earlier works", done, len(elements))
+        )
         for _, _, number, part in near[element.id]:
             sighting = Sighting(number, earlier[number].ref.name, 0.0, place=part.place)
             checker = Checker([part.view], toolkit.describer)
@@ -76,11 +79,6 @@ def _nearest(
 ) -> list[tuple[float, bool, int, Part]]:
     parts.sort(key=lambda one: (-one[0], one[2]))
     return (parts[:_CLOSEST] + [one for one in parts[_CLOSEST:] if one[1]])[:_MOST_PARTS]
-
-
-def _holding(progress: Progress, step: Step) -> Tick:
-    progress(step)
-    return lambda done, total: progress(step)
 
 
 def _idea(element: FoundElement) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from forensics_app.analysis.descriptions.checker import Checker
 from forensics_app.analysis.descriptions.words import content_words
-from forensics_app.analysis.distance import ticking
+from forensics_app.analysis.distance import ticking, ticking_at
 from forensics_app.analysis.method import BARS
 from forensics_app.analysis.parts import HERE, ONLY, DraftElement, Statement
 from forensics_app.analysis.pictures.arrangement import Scenes, arrangement
@@ -54,11 +54,7 @@ def picture_elements(
 
     drafts = []
     for done, study in enumerate(kept):
-        step = Step("Checking the descriptions", done, len(kept))
-
-        def tick(done: int, total: int, step: Step = step) -> None:
-            progress(step)
-
+        tick = ticking_at(progress, Step("Checking the descriptions", done, len(kept)))
         said = [*_ideas(study), *checked_details(study, proposed[study], tick)]
         if settings.focus != "composition":
             said += checked_colours(study, tick)
