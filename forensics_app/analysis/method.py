@@ -15,7 +15,7 @@ from PIL import Image
 from forensics_app.analysis.calibrations import stored_calibration
 from forensics_app.analysis.prompts import distance_prompts, ladder_prompts_in_words
 from forensics_app.ccdae.containment import CurveLimits
-from forensics_app.models.hub import PATCH_MODEL, PUBLISHED
+from forensics_app.models.hub import DETECTOR_MODEL, PATCH_MODEL, PUBLISHED
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.alignment import MULTILINGUAL_MODEL, SENTENCE_MODEL
 from forensics_app.records.calibration import PLURALS, Calibration
@@ -58,7 +58,7 @@ class DescriberBars:
     changed_gap: float = 4.0  # between yes and no, where the pixels are known to differ
     style_shown: float = 5.0  # it says yes to nearly any medium that looks about right
     doubtful: float = 0.0  # from this margin up to `shown` the model leans to yes
-    elements_close: float = 0.25  # the directed curve of a work whose elements the other has
+    elements_close: float = 0.2  # the directed curve of a work whose elements the other has
 
 
 @dataclass(frozen=True)
@@ -69,12 +69,23 @@ class PatchBars:
     # Each of these two lies just above the most that 1,711 unrelated pairs of paintings reached.
     strong: float = 2.0  # after such a first look, patches need only be near their place
     least_patches: int = 28  # of the second look, in place
+    same_window: float = 0.62  # mean cosine of a crop's patches and those of its copy
     twin_cosine: float = 0.9  # near-identical pictures are at least this alike as wholes
 
 
 @dataclass(frozen=True)
+class DetectorBars:
+    """Scores, from 0 to 1, that a box holds the thing that a phrase names."""
+
+    trace: float = 0.005  # enough to place what the description model is sure of
+    faint: float = 0.03
+    seen: float = 0.08
+    sure: float = 0.2
+    same_thing: float = 0.68  # cosine of two boxes
+
+
+@dataclass(frozen=True)
 class SentenceBars:
-    same_meaning: float = 0.55  # cosine of two descriptions that say one thing
     in_a_row: float = 0.70  # cosine of each pair in a row of paraphrases
     alone: float = 0.85  # in a text too short for a row; such a pair is shown, but makes no finding
     cited_z: float = 2.0  # a weaker pair may carry a chain of events on, but is not cited
@@ -98,12 +109,18 @@ class TranslationBars:
 class Bars:
     describer: DescriberBars
     patches: PatchBars
+    detector: DetectorBars
     sentences: SentenceBars
     translation: TranslationBars
 
 
-BARS = Bars(DescriberBars(), PatchBars(), SentenceBars(), TranslationBars())
-_ENCODERS = {PATCH_MODEL: "patches", SENTENCE_MODEL: "sentences", MULTILINGUAL_MODEL: "translation"}
+BARS = Bars(DescriberBars(), PatchBars(), DetectorBars(), SentenceBars(), TranslationBars())
+_ENCODERS = {
+    PATCH_MODEL: "patches",
+    DETECTOR_MODEL: "detector",
+    SENTENCE_MODEL: "sentences",
+    MULTILINGUAL_MODEL: "translation",
+}
 
 
 def current_method() -> Method:

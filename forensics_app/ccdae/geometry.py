@@ -74,6 +74,30 @@ def area(outline: np.ndarray) -> float:
     return abs(float(x @ np.roll(y, -1) - y @ np.roll(x, -1))) / 2
 
 
+def bounds(outline: np.ndarray) -> np.ndarray:
+    """Its box: left, top, right and bottom."""
+    return np.asarray(np.r_[np.min(outline, axis=0), np.max(outline, axis=0)])
+
+
+def box_area(boxes: np.ndarray) -> np.ndarray:
+    return np.asarray((boxes[..., 2:] - boxes[..., :2]).clip(0).prod(axis=-1))
+
+
+def box_overlap(one: np.ndarray, other: np.ndarray, of: np.ufunc = np.maximum) -> np.ndarray:
+    """The share that boxes have in common, of the larger or the smaller."""
+    low, high = np.maximum(one, other)[..., :2], np.minimum(one, other)[..., 2:]
+    whole = of(box_area(one), box_area(other))
+    return np.asarray((high - low).clip(0).prod(axis=-1) / np.maximum(whole, 1e-9))
+
+
+def share_of_box(values: np.ndarray, box: np.ndarray) -> float:
+    """The mean of a grid over a box that is in fractions of it."""
+    cells = np.array(values.shape[1::-1])
+    left, top = low = np.minimum(np.rint(box[:2] * cells), cells - 1).astype(int).clip(0)
+    right, bottom = np.maximum(np.rint(box[2:] * cells).astype(int), low + 1)
+    return float(values[top:bottom, left:right].mean())
+
+
 def hull(points: np.ndarray) -> np.ndarray:
     return cv2.convexHull(points.astype(np.float32))[:, 0].astype(float)
 

@@ -17,19 +17,25 @@ _SPREAD = np.array([0.229, 0.224, 0.225], np.float32)
 _CPU_BATCH_TOKENS, _GPU_BATCH_TOKENS = 1024, 32768
 
 
-class _Encoder:
-    """A model in float32, which follows its placement from the GPU to the CPU."""
+class Encoder:
+    """A small model, which follows its placement from the GPU to the CPU."""
+
+    architecture: Any = AutoModel
 
     def __init__(self, folder: Path, placement: Placement) -> None:
         self._folder, self._placement = folder, placement
         self._loaded: dict[str, Any] = {}
         self._config = placement.run(self._model).config
 
+    @property
+    def dtype(self) -> torch.dtype:
+        return torch.float32
+
     def _model(self) -> Any:
         if (device := self._placement.device) not in self._loaded:
             self._loaded.clear()
             with reading_model(self._folder):
-                model = load_weights(AutoModel, self._folder, torch.float32)
+                model = load_weights(self.architecture, self._folder, self.dtype)
             self._loaded[device] = model.to(device)
         return self._loaded[device]
 
@@ -42,7 +48,7 @@ class _Encoder:
         return self._placement.run(run)
 
 
-class PatchEncoder(_Encoder):
+class PatchEncoder(Encoder):
     """What each small square of a picture shows, as DINOv2 sees it."""
 
     def encode(self, pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -60,7 +66,7 @@ class PatchEncoder(_Encoder):
         return found[0], found[1:].reshape(pixels.shape[0] // side, pixels.shape[1] // side, -1)
 
 
-class SentenceEncoder(_Encoder):
+class SentenceEncoder(Encoder):
     """Sentence embeddings, which propose paraphrases, translations and events."""
 
     def __init__(self, folder: Path, placement: Placement, window: int = 256) -> None:

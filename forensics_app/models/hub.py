@@ -18,6 +18,7 @@ from forensics_app.records.progress import Progress, silent
 from forensics_app.records.request import DEFAULT_MODEL
 
 PATCH_MODEL = "facebook/dinov2-small"
+DETECTOR_MODEL = "google/owlvit-base-patch32"
 
 _SETTINGS = (".json", ".jinja", ".txt", ".model")
 _CLOCK_STEP_NS = 2_000_000_000  # the coarsest of any file system
@@ -42,6 +43,11 @@ PUBLISHED = {
         88,
         "ed25f3a31f01632728cabb09d1542f84ab7b0056",
         "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
+    ),
+    DETECTOR_MODEL: Published(
+        615,
+        "cbc355fb364588351c5d51c7f74465e8e7ec6f72",
+        "4dbe0399f0b7d7c8dddf1535a98769cc30743bebc877aea681998c8d984ce52b",
     ),
     SENTENCE_MODEL: Published(
         92,

@@ -168,6 +168,10 @@ def load_describer(
 
     def load(traits: Traits) -> Engine:
         model = files.load(traits.device, traits.info.dtype)
+        if traits.device == "cpu":
+            # One weight that stays mapped would keep the whole file in memory beside its copy.
+            for weight in model.parameters():
+                weight.data = weight.data.clone()
         return build_engine(model, files.vision, traits, cache, consume=True)
 
     return Describer(placement.run(placed), files.chat, load, cache, placement)

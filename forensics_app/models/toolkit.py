@@ -6,13 +6,20 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from forensics_app.models.cache import ResultCache, shared_cache
-from forensics_app.models.hub import PATCH_MODEL, Fingerprint, fingerprint, model_folder
+from forensics_app.models.hub import (
+    DETECTOR_MODEL,
+    PATCH_MODEL,
+    Fingerprint,
+    fingerprint,
+    model_folder,
+)
 from forensics_app.records.alignment import MULTILINGUAL_MODEL, SENTENCE_MODEL
 from forensics_app.records.progress import Progress, Step
 from forensics_app.records.request import DEFAULT_MODEL
 
 if TYPE_CHECKING:
     from forensics_app.models.describer import Describer
+    from forensics_app.models.detector import Detector
     from forensics_app.models.device import Placement
     from forensics_app.models.encoders import PatchEncoder, SentenceEncoder
 
@@ -64,6 +71,7 @@ class Toolkit:
         holders = {
             self.model: "describer",
             PATCH_MODEL: "_patches",
+            DETECTOR_MODEL: "_detector",
             SENTENCE_MODEL: "_sentences",
             MULTILINGUAL_MODEL: "_multilingual",
         }
@@ -80,6 +88,11 @@ class Toolkit:
     def patches(self) -> "PatchEncoder":
         self._note(PATCH_MODEL)
         return self._patches
+
+    @property
+    def detector(self) -> "Detector":
+        self._note(DETECTOR_MODEL)
+        return self._detector
 
     @property
     def sentences(self) -> "SentenceEncoder":
@@ -123,6 +136,12 @@ class Toolkit:
         from forensics_app.models.encoders import PatchEncoder
 
         return PatchEncoder(self.fingerprint(PATCH_MODEL).folder, self.placement)
+
+    @cached_property
+    def _detector(self) -> "Detector":
+        from forensics_app.models.detector import Detector
+
+        return Detector(self.fingerprint(DETECTOR_MODEL).folder, self.placement)
 
     @cached_property
     def _sentences(self) -> "SentenceEncoder":

@@ -10,7 +10,7 @@ from forensics_app.analysis.distance import measure_many
 from forensics_app.analysis.pictures import spots
 from forensics_app.analysis.replay import claim_drifts, ladders_follow
 from forensics_app.intake.read import read_work
-from forensics_app.models.hub import PATCH_MODEL, model_folder
+from forensics_app.models.hub import DETECTOR_MODEL, PATCH_MODEL, model_folder
 from forensics_app.records.method import tolerance_for
 from forensics_app.records.paths import shipped_folder
 from forensics_app.records.request import DEFAULT_MODEL, Request, Settings
@@ -25,7 +25,7 @@ def said(result, claim):
 
 
 def test_the_examples_copy_is_described_element_by_element(toolkit, monkeypatch):
-    for name in (DEFAULT_MODEL, PATCH_MODEL):
+    for name in (DEFAULT_MODEL, PATCH_MODEL, DETECTOR_MODEL):
         model_folder(name)
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("used the network"))
     # Each spot costs two passes through the vision tower.
@@ -36,7 +36,7 @@ def test_the_examples_copy_is_described_element_by_element(toolkit, monkeypatch)
     steps = []
     result = compare(a, b, Request(FEW), toolkit, steps.append)
 
-    assert "lighthouse" in said(result, "common")
+    assert "a lighthouse with" in said(result, "common")
     assert any("boat" in one.name and one.standing != "shared" for one in result.elements)
     assert "balloon" in said(result, "only_b")
     assert result.ladder[-1].common.elements == ("E1",)
@@ -49,7 +49,7 @@ def test_the_examples_copy_is_described_element_by_element(toolkit, monkeypatch)
     assert ladders_follow(result)
     drifts = claim_drifts((a, b), replace(result, elements=result.elements[:1]), toolkit)
     assert max(drifts.values()) < tolerance_for(toolkit.describer.info.dtype)
-    assert result.provenance.encoders.keys() == {PATCH_MODEL}
+    assert result.provenance.encoders.keys() == {PATCH_MODEL, DETECTOR_MODEL}
 
 
 def test_a_paraphrase_is_closer_than_another_subject(toolkit):

@@ -44,3 +44,19 @@ def test_the_linear_part_of_a_homography_is_its_derivative():
         mapping, point[None]
     )
     assert geometry.linear_part(mapping, point) == pytest.approx(steps.T / 1e-6, abs=1e-5)
+
+
+BOXES = st.tuples(*[st.integers(0, 10)] * 2, *[st.integers(1, 10)] * 2).map(
+    lambda b: np.array([b[0], b[1], b[0] + b[2], b[1] + b[3]])
+)
+
+
+@given(BOXES, BOXES)
+def test_the_overlap_of_boxes_is_that_of_their_cells(one, other):
+    cells = np.zeros((2, 20, 20), bool)
+    for grid, (left, top, right, bottom) in zip(cells, (one, other), strict=True):
+        grid[top:bottom, left:right] = True
+    shared, areas = cells.all(axis=0).sum(), cells.sum(axis=(1, 2))
+    assert geometry.box_overlap(one, other) == pytest.approx(shared / areas.max())
+    assert geometry.box_overlap(one, other, np.minimum) == pytest.approx(shared / areas.min())
+    assert geometry.share_of_box(cells[0], other / 20) == pytest.approx(shared / areas[1])

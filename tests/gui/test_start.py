@@ -22,7 +22,7 @@ def test_a_download_shows_its_size_and_progress_and_outlasts_opening_a_case(
     monkeypatch.setattr(models, "missing_models", lambda model: missing.copy())
     user = new_user()
     monkeypatch.setattr(user.bench.worker, "call", call)
-    user.until(lambda: "lacks 4 models (1,680 MB)" in user.reads())
+    user.until(lambda: "lacks 5 models (2,295 MB)" in user.reads())
     user.press("Download now")
     user.until(lambda: "300 of 1,680" in user.reads())
     user.drop(matter)

@@ -71,7 +71,7 @@ def test_it_answers_when_torch_qt_and_pango_are_all_broken(break_library, tmp_pa
     for words in (
         "torch cannot be loaded (it crashed, with status 132)",
         "--force-reinstall torch==",
-        "(1,680 MB)",
+        "(2,295 MB)",
         "Run `forensics models`",
         "libEGL.so.1",
         fixes.system_fix("qt"),

@@ -122,17 +122,18 @@ def test_a_cancelled_download_leaves_no_model_that_seems_whole(fetch):
 
 
 def test_the_listed_models_are_those_that_the_analysis_loads():
-    from forensics_app.models.hub import PATCH_MODEL
+    from forensics_app.models.hub import DETECTOR_MODEL, PATCH_MODEL
     from forensics_app.records.alignment import MULTILINGUAL_MODEL, SENTENCE_MODEL
 
     assert (
         list(PUBLISHED)
         == needed_models()
-        == [DEFAULT_MODEL, PATCH_MODEL, SENTENCE_MODEL, MULTILINGUAL_MODEL]
+        == [DEFAULT_MODEL, PATCH_MODEL, DETECTOR_MODEL, SENTENCE_MODEL, MULTILINGUAL_MODEL]
     )
     assert needed_models("maker/other") == [
         "maker/other",
         PATCH_MODEL,
+        DETECTOR_MODEL,
         SENTENCE_MODEL,
         MULTILINGUAL_MODEL,
     ]

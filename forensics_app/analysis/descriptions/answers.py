@@ -11,15 +11,23 @@ from forensics_app.records.work import Work
 
 _TEMPERATURE = 0.5
 _PICTURE = (
-    "painting|drawing|illustration|picture|image|photo|photograph|scene|view|depiction|close-up"
+    "painting|drawing|illustration|picture|image|photo|photograph|scene|scenery|landscape|view|"
+    "depiction|close-up"
 )
-_A_PICTURE_OF = re.compile(rf"^(?:\S+ ){{1,3}}?(?:{_PICTURE}|group|pair|piece|part) (?:of|with) ")
+_A_PICTURE_OF = re.compile(
+    rf"^(?:\S+ ){{1,3}}?(?:{_PICTURE}|group|pair|piece|part|pattern) (?:of|with) "
+)
 _SAYS_NOTHING = re.compile(
     rf"\b(?:{_PICTURE}|object|thing|item|shape|surface|area|background|texture|design|appearance|"
-    rf"art|artwork|color|none|nothing|same|word|text|name|number|black|white|gray|grey|part|piece|side)s?$|\b(?:no|not|left|right|{_PICTURE})\b"
+    r"beauty|setting|liquid|structure|atmosphere|"
+    rf"art|artwork|color|none|nothing|there|he|she|they|standing|sitting|same|word|text|name|number|black|white|gray|grey|part|piece|side)s?$|\b(?:no|not|left|right|{_PICTURE})\b"
 )
 _BETWEEN_ITEMS = re.compile(r"[.,]| (?:and |(?:with|wearing|holding|on|in|near|beside) (?=an? ))")
-_FILLER = re.compile(r"\b(?:very|visible|distinct|distinctive|simple|unique|beautiful) ")
+_LEAD_IN = re.compile(r"^(?:we can (?:also )?see|there (?:is|are)|(?:holding|wearing)) ")
+_AFTER_A_PHRASE = re.compile(r" (?:an?|the|and|which|with|possibly|likely|specifically)\b")
+_ADJECTIVE = re.compile(r"red|green|blue|yellow|brown|pink|purple|dark|long|tall|\w+(ful|ous)")
+_COUNT = re.compile(r"\b(?:two|three|four|five|six|seven|eight|nine|ten|a few|a lot of|some) ")
+_FILLER = re.compile(r"\b(?:very|visible|distinct|distinctive|simple|unique|beautiful) (?:and )?")
 
 
 def short_answers(
@@ -29,14 +37,18 @@ def short_answers(
     describer = toolkit.describer
     sources = [(Prompt(work, question.text, question.opening),) for work, question in asked]
     drawn = describer.describe(sources, recipe, tick)
-    pieces = [[re.split(r"[.,;:(\n]", describer.text(one)) for one in some] for some in drawn]
     return [
-        [
-            (" ".join(cut[0].split()), len(cut) > 1 or len(tokens) < recipe.max_tokens)
-            for cut, tokens in zip(cuts, some, strict=True)
-        ]
-        for cuts, some in zip(pieces, drawn, strict=True)
+        [_first_clause(describer.text(one), len(one) < recipe.max_tokens) for one in some]
+        for some in drawn
     ]
+
+
+def _first_clause(answer: str, has_ended: bool) -> tuple[str, bool]:
+    """The comma of "a tall, dark tree" ends nothing."""
+    first, *rest = re.split(r"[.,;:(\n]", answer)
+    is_list = answer[len(first) :].startswith(",") and not first.endswith("s")
+    is_whole = bool(_AFTER_A_PHRASE.match(rest[0])) if is_list else bool(rest) or has_ended
+    return " ".join(first.split()), is_whole
 
 
 def listed_things(
@@ -62,22 +74,35 @@ def phrase_of(answer: str) -> str:
     words = phrase.split()
     if not words or words[-1] in LINKS | ARTICLES or _SAYS_NOTHING.search(phrase):
         return ""
+    if words[-2:-1] in (["a"], ["an"]) and _ADJECTIVE.fullmatch(words[-1]):  # its noun was cut off
+        return ""
     return with_articles(phrase) if re.fullmatch(r"[a-z' -]+", phrase) else ""
 
 
 def subject_of(answer: str, is_whole: bool) -> str:
     """What an answer is about: "a man" of "a man holding a stick"."""
-    words = _A_PICTURE_OF.sub("", answer).split()
+    words = _A_PICTURE_OF.sub("", _LEAD_IN.sub("", answer)).split()
     for number, word in enumerate(words):
         is_verb = number > 1 and len(word) > 4 and word.endswith(("ing", "ed"))
-        followed = set(words[number + 1 : number + 2]) <= LINKS | ARTICLES
+        followed = set(words[number + 1 : number + 2]) <= LINKS | ARTICLES or word == "wearing"
         if word in LINKS - {"of"} or (is_verb and followed and word != "building"):
             return phrase_of(" ".join(words[:number]))
     return phrase_of(" ".join(words)) if is_whole else ""
 
 
+def without_counts(phrase: str) -> str:
+    """The model miscounts."""
+    return _COUNT.sub("", phrase)
+
+
+def definite(name: str) -> str:
+    """Gives "the house" for "a house"."""
+    first, _, rest = name.partition(" ")
+    return f"the {rest if first in ARTICLES else name}"
+
+
 def with_articles(phrase: str) -> str:
     """Puts "a" and "an" right, after a word has been taken out."""
     return re.sub(
-        r"\ban?(?= (?!uni|one|eu)[aeiou])", "an", re.sub(r"\ban(?= [^aeiouh])", "a", phrase)
+        r"\ban?(?= (?!uni|one|eu)[aeiou])", "an", re.sub(r"\ban(?= [^aeiouh]| uni)", "a", phrase)
     )

@@ -27,18 +27,14 @@ class Checker:
 
     def ask(self, questions: Iterable[tuple[str, int]], tick: Tick) -> None:
         """Each question is a description and a side."""
-        new = sorted(set(questions) - set(self._margins), key=lambda one: one[::-1])
-        self._margins.update(zip(new, self.put([(*one, 0) for one in new], tick), strict=True))
+        ask_together([(self, text, side) for text, side in questions], tick)
 
     def put(self, questions: Sequence[tuple[str, int, int]], tick: Tick) -> list[float]:
         """The margin for each description, side and wording of the check. None is remembered."""
-        answers = [self._describer.tokens("", answer) for answer in ("Yes", "No")]
-        prompts = (
-            Prompt(self._views[side], self._media[side].prompts.checks[wording].format(text))
-            for text, side, wording in questions
-        )
-        scores = self._describer.score([(prompt, answers) for prompt in prompts], tick)
-        return [float(yes - no) for yes, no in scores]
+        return _margins(self._describer, [self._prompt(*one) for one in questions], tick)
+
+    def _prompt(self, text: str, side: int, wording: int = 0) -> Prompt:
+        return Prompt(self._views[side], self._media[side].prompts.checks[wording].format(text))
 
     def margin(self, text: str, side: int) -> float:
         return self._margins[text, side]
@@ -47,6 +43,10 @@ class Checker:
         """Whether it may be cited."""
         bars, margin = self._media[side].bars, self._margins[text, side]
         return margin > (bars.absent if self.quotes(text, side) else bars.shown)
+
+    def shown(self, side: int) -> list[str]:
+        """All that has been asked of it so far, and may be cited."""
+        return sorted(text for text, its in self._margins if its == side and self.shows(text, side))
 
     def denies(self, text: str, side: int) -> bool:
         return self._margins[text, side] < self._media[side].bars.absent
@@ -61,3 +61,19 @@ class Checker:
 
     def leans_to_yes(self, text: str, side: int) -> bool:
         return self._margins[text, side] > BARS.describer.doubtful
+
+
+def ask_together(questions: Iterable[tuple[Checker, str, int]], tick: Tick) -> None:
+    """`Checker.ask` for several, which share the passes over the model's weights."""
+    new = [one for one in set(questions) if one[1:] not in one[0]._margins]
+    prompts = {one: one[0]._prompt(*one[1:]) for one in new}
+    new.sort(key=lambda one: (one[0]._views[one[2]].digest, one[1]))
+    if new:
+        margins = _margins(new[0][0]._describer, [prompts[one] for one in new], tick)
+        for (checker, text, side), margin in zip(new, margins, strict=True):
+            checker._margins[text, side] = margin
+
+
+def _margins(describer: "Describer", prompts: Sequence[Prompt], tick: Tick) -> list[float]:
+    answers = [describer.tokens("", answer) for answer in ("Yes", "No")]
+    return [float(yes - no) for yes, no in describer.score([(p, answers) for p in prompts], tick)]

@@ -1,138 +1,142 @@
 """What is measured of an element's arrangement: where it lies, how large it is, and how many."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from forensics_app.analysis.descriptions.words import content_words
+from forensics_app.analysis.method import BARS
 from forensics_app.analysis.parts import ONLY, Statement
 from forensics_app.analysis.pictures import measures
-from forensics_app.analysis.pictures.crops import corners_of
-from forensics_app.analysis.pictures.naming import Study
+from forensics_app.analysis.pictures.nouns import BODY_PARTS, is_scenery, kind_of
 from forensics_app.analysis.pictures.prompts import COUNTING
-from forensics_app.analysis.pictures.spots import overlap
-from forensics_app.analysis.pictures.things import Scene
-from forensics_app.ccdae import geometry
+from forensics_app.analysis.pictures.study import Study
+from forensics_app.ccdae.geometry import box_overlap
 from forensics_app.models.prompt import Prompt, Tick
 from forensics_app.records.ladder import Facet
 
 _NUMBERS = ("one", "two", "three", "four", "five", "six")
-_LEAST_FIGURE = 0.03  # of a crop
 _SURE_COUNT = 0.6  # the model's probability for the number that was measured
+_APART = 0.5  # of the smaller box, for two things to have a relation
 
-Scenes = tuple[Scene, Scene]
+Words = Callable[[int, np.ndarray], str]
+"""For a side and a box on it; empty where nothing is clear."""
 
 
-def arrangement(
-    study: Study, others: Sequence[Study], scenes: Scenes, tick: Tick
-) -> Iterator[Statement]:
+def arrangement(study: Study, others: Sequence[Study], tick: Tick) -> Iterator[Statement]:
     """Under a map, a thing's place differs only because the frame does, so that is left unsaid,
     but for one thing of a mirrored picture."""
-    corners = _corners(study, scenes)
+    if not (study.common or study.own) or any(study.box_in(n) is None for n in study.holders):
+        return
     part = study.spot.part
-    first = next((other for other in others if other.is_copied and other.common), None)
-    mirrored = study is first and part and np.linalg.det(part.warp.matrix[:2, :2]) < 0
-    may_differ = study.moved or part is None
-    if study.spot.origin != "cover" and not (study.is_setting and not study.own):
-        places = [measures.place_words(corners[n] / scenes[n].canvas.size) for n in (0, 1)]
-        across = {"left", "right"} <= set(" ".join(places).split())
-        yield from _stated(study, places, "place", may_differ or bool(mirrored and across))
-        if anchor := _anchor(study, others):
-            its = _corners(anchor, scenes)
-            ways = [measures.relation_words(corners[n], its[n]) for n in (0, 1)]
-            relations = [way and f"{way} {anchor.common}" for way in ways]
-            yield from _stated(study, relations, "place", may_differ or anchor.moved)
-    if part and study.spot.changed and study.common and not study.own:
-        yield from _shifted(study, corners, scenes)
-    if study.spot.origin == "thing":
-        counts = [_count(study, n, corners[n], scenes[n], tick) for n in (0, 1)]
-        if max(counts) > 1:
-            words = [
-                f"(one of {_NUMBERS[n - 1]})" if n > 1 else "(the only one)" * n for n in counts
-            ]
-            yield from _stated(study, words, "count", not study.is_copied)
+    mapped = (one for one in others if one.spot.part and one.common and not one.spot.changed)
+    is_mirrored = bool(part and np.linalg.det(part.warp.matrix[:2, :2]) < 0)
+    mirrored = is_mirrored and study is next(mapped, None)
+    is_free = study.moved or part is None
+
+    def place(side: int, box: np.ndarray) -> str:
+        return measures.place_words(box)
+
+    across = {"left", "right"} <= set(" ".join(_said(study, place)).split())
+    if study.own or not study.spot.changed:
+        yield from _stated(study, place, is_free or (mirrored and across))
+    for anchor in _anchors(study, others):
+        is_apart = is_free or anchor.moved or anchor.spot.part is None or mirrored
+        if related := list(_stated(study, _relation_to(anchor), is_apart)):
+            yield from related
+            break
+    if study.spot.changed and not study.own:
+        yield from _displaced(study, is_mirrored)
+    elif study.spot.origin == "thing":
+        yield from _counted(study, tick)
 
 
-def _corners(study: Study, scenes: Scenes) -> list[np.ndarray]:
-    places = study.spot.parts.a.place, study.spot.parts.b.place
-    return [corners_of(scene.canvas, place) for scene, place in zip(scenes, places, strict=True)]
+def _displaced(study: Study, is_mirrored: bool) -> Iterator[Statement]:
+    """How the same thing differs in place, outline or size, once one is laid over the other."""
+    side, boxes = study.side, [box for n in (0, 1) if (box := study.box_in(n)) is not None]
+    boxes[1 - side] = study.carried(boxes[1 - side], 1 - side)
+    if found := measures.move_words(*map(study.scenes[side].corners, boxes)):
+        facet, words = found
+        if is_mirrored and "further left" in words:  # one's left is the other's right
+            words = ("at another place",) * 2
+        yield from (_statement(study, n, words[n], facet) for n in (0, 1))
 
 
-def _stated(
-    study: Study, words: Sequence[str], facet: Facet, may_differ: bool
-) -> Iterator[Statement]:
-    """`words` holds what was measured on each side; empty where that is unclear."""
-    if study.own:
-        sides = [side for side in study.own if words[side]]
-    elif not (study.common and all(words)):
+def _said(study: Study, words: Words) -> list[str]:
+    boxes = (study.box_in(side) if side in study.holders else None for side in (0, 1))
+    return ["" if box is None else words(side, box) for side, box in enumerate(boxes)]
+
+
+def _stated(study: Study, words: Words, may_differ: bool) -> Iterator[Statement]:
+    """A place tells the works apart only if no thing of that name has it in the other."""
+    said = _said(study, words)
+    if not study.own and said[0] == said[1] != "":
+        yield _statement(study, None, said[0], "place")
         return
-    elif words[0] == words[1]:
-        yield Statement(
-            f"{study.common} {words[0]}", "common", facet, study.margins(study.common), True
-        )
+    for side in study.own or ((0, 1) if may_differ and any(said) else ()):
+        rivals = study.scenes[1 - side].detections.every(study.name_in(side))
+        boxes = [box for score, box in rivals if score >= BARS.detector.seen]
+        if not study.own:
+            boxes.append(study.spot.boxes[1 - side])
+        theirs = [words(1 - side, box) for box in boxes]
+        if said[side] and (study.own or all(measures.exclude(said[side], one) for one in theirs)):
+            yield _statement(study, side, said[side], "place")
+
+
+def _statement(study: Study, side: int | None, words: str, facet: Facet) -> Statement:
+    name = study.common if side is None else study.name_in(side)
+    claim = "common" if side is None else ONLY[side]
+    return Statement(f"{name} {words}", claim, facet, study.margins(name), True)
+
+
+def _relation_to(anchor: Study) -> Words:
+    def relation(side: int, box: np.ndarray) -> str:
+        scene, its = anchor.scenes[side], anchor.box_in(side) if side in anchor.holders else None
+        if its is None or box_overlap(box, its, np.minimum) > _APART:
+            return ""
+        way = measures.relation_words(scene.corners(box), scene.corners(its))
+        return way and f"{way} {anchor.name_in(side)}"
+
+    return relation
+
+
+def _anchors(study: Study, others: Sequence[Study]) -> list[Study]:
+    """The things of another kind that each of its works has, the nearest first."""
+
+    def kinds(one: Study) -> set[str]:
+        names = [one.name_in(side) for side in one.holders]
+        is_thing = all(name and name not in BODY_PARTS and not is_scenery(name) for name in names)
+        return set(map(kind_of, names)) if is_thing and (one.common or one.own) else set()
+
+    anchors = [
+        other
+        for other in others
+        if kinds(study) and kinds(other) and not kinds(study) & kinds(other)
+        if set(study.holders) <= set(other.holders)
+    ]
+    own = study.spot.boxes[study.side]
+    return sorted(anchors, key=lambda other: np.linalg.norm(other.spot.boxes[study.side] - own))
+
+
+def _counted(study: Study, tick: Tick) -> Iterator[Statement]:
+    counts = [_count(study, side, tick) if side in study.holders else 0 for side in (0, 1)]
+    words = [f"(one of {_NUMBERS[n - 1]})" if n > 1 else "(the only one)" for n in counts]
+    if max(counts) < 2 or not all(counts[side] for side in study.holders):
         return
-    else:  # "on the left" is true too of what is at the top left
-        nested = any(
-            set(one.split()[2:]) < set(other.split()) for one, other in (words, words[::-1])
-        )
-        sides = [0, 1] if may_differ and not (nested and facet == "place") else []
-    for side in sides:
-        name = study.name_in(side)
-        yield Statement(f"{name} {words[side]}", ONLY[side], facet, study.margins(name), True)
+    if counts[0] == counts[1]:
+        yield _statement(study, None, words[0], "count")
+    elif not study.is_copied:
+        yield from (_statement(study, side, words[side], "count") for side in study.holders)
 
 
-def _anchor(study: Study, others: Sequence[Study]) -> Study | None:
-    """The nearest other thing that both pictures have, and whose name means it alone."""
-    names = [other.common for other in others]
-    own_words = content_words(" ".join([study.common, *study.own.values()]))
-    middle = np.mean(study.spot.parts.a.place.outline, axis=0)
-    return min(
-        (
-            other
-            for other in others
-            if content_words(other.common) - own_words
-            and not other.own
-            and not (other.spot.origin == "cover" or other.is_setting)
-            and names.count(other.common) == 1
-            and overlap(other.spot.parts.a.place, study.spot.parts.a.place) < 0.5
-        ),
-        key=lambda other: np.linalg.norm(
-            np.mean(other.spot.parts.a.place.outline, axis=0) - middle
-        ),
-        default=None,
-    )
-
-
-def _shifted(study: Study, corners: Sequence[np.ndarray], scenes: Scenes) -> Iterator[Statement]:
-    """How the same thing differs in place and size, once B is laid over A."""
-    assert study.spot.part
-    on_a = corners[0], study.spot.part.warp.inverse().transform(corners[1])
-    figures = [look.figure for look in study.looks]
-    if min(figure.mean() for figure in figures) < _LEAST_FIGURE:
-        if study.moved:
-            gap = on_a[1].mean(axis=0) - on_a[0].mean(axis=0)
-            yield from _stated(study, measures.shift_words(gap, 0) or ("", ""), "place", True)
-        return
-    areas, centres = [], []
-    for (first, across, _, down), figure, outline in zip(on_a, figures, on_a, strict=True):
-        y, x = (np.argwhere(figure).mean(axis=0) + 0.5) / figure.shape
-        centres.append(first + x * (across - first) + y * (down - first))
-        areas.append(figure.mean() * geometry.area(outline))
-    sizes = None if study.moved else measures.size_words(*areas)
-    if sizes and study.looks[0].figure_colour == study.looks[1].figure_colour:
-        yield from _stated(study, sizes, "size", True)
-    elif not sizes and (ways := measures.shift_words(centres[1] - centres[0], np.sqrt(max(areas)))):
-        yield from _stated(study, ways, "place", True)
-
-
-def _count(study: Study, side: int, corners: np.ndarray, scene: Scene, tick: Tick) -> int:
-    """Where the patches and the model agree on it; otherwise 0."""
-    article, _, noun = study.name_in(side).partition(" ")
-    middle = corners.mean(axis=0)
-    cells = study.spot.cells if side == study.spot.side else scene.cells_in((corners + middle) / 2)
-    if article not in ("a", "an") or cells is None or not cells.any():
+def _count(study: Study, side: int, tick: Tick) -> int:
+    """Where the two models agree on it, and the detector is in no doubt of any; otherwise 0."""
+    name, scene = study.name_in(side), study.scenes[side]
+    article, _, noun = name.partition(" ")
+    scores = [score for score, _ in scene.detections.every(name)]
+    count = len(scores)
+    if article not in ("a", "an") or not 1 <= count <= len(_NUMBERS):
         return 0
-    if not 1 <= (count := scene.count_like(cells)) <= len(_NUMBERS):
+    if min(scores) < BARS.detector.seen:
         return 0
     describer = scene.toolkit.describer
     answers = [describer.tokens("", f"{number}.") for number in range(10)]

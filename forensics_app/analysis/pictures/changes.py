@@ -55,8 +55,6 @@ def changed_areas(a: Canvas, b: Canvas, part: Part) -> list[np.ndarray]:
     Besides the matcher's, these are what is plainly of another colour, though it is small or keeps
     its lines. Areas that nearly touch are one.
     """
-    if part.match != "reproduction":
-        return []
     overlay = overlay_of(a, b, part.warp, part.outline_a, part.colouring == "in negative")
     within = overlay.known & overlay.inside(geometry.transform(overlay.to_view, part.outline_a))
     within = cv2.erode(within.astype(np.uint8), np.ones((2 * BLEED + 1,) * 2), borderValue=(0,)) > 0

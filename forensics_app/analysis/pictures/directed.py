@@ -14,7 +14,7 @@ from forensics_app.analysis.pictures.crops import part_at, place_at
 from forensics_app.analysis.pictures.locate import WHOLE, Location
 from forensics_app.analysis.pictures.located import Part
 from forensics_app.analysis.pictures.spots import Spot
-from forensics_app.analysis.pictures.things import WHOLE_BOX, Scene
+from forensics_app.analysis.pictures.windows import WHOLE_BOX, Scene
 from forensics_app.ccdae import geometry
 from forensics_app.ccdae.containment import directed_curves
 from forensics_app.ccdae.geometry import scaled_size

@@ -10,12 +10,14 @@ import cv2
 import numpy as np
 
 from forensics_app.analysis.pictures.canvas import Canvas, edge_strength
+from forensics_app.analysis.pictures.nouns import NOUNS
 from forensics_app.ccdae.geometry import resized
 from forensics_app.models.cache import ResultCache, cache_key
-from forensics_app.models.hub import PATCH_MODEL
+from forensics_app.models.hub import DETECTOR_MODEL, PATCH_MODEL
 from forensics_app.models.toolkit import Toolkit
 
 PATCH_SIDE = 14
+_DETECTOR_SIZE = 768, 768
 _MOST_POINTS = 6000
 _LEAST_CONTRAST = 0.01  # a quarter of the usual, for misty and faded pictures
 _SPREAD_CELLS = 8
@@ -94,6 +96,24 @@ def encode_patches(pixels: np.ndarray, toolkit: Toolkit) -> Patches:
     key = cache_key("patches", toolkit.identity(PATCH_MODEL), pixels.shape, content)
     found = _cached(toolkit.cache, key, encode)
     return Patches(found["whole"].astype(np.float32), found["grid"].astype(np.float32))
+
+
+def boxes_of(canvas: Canvas, toolkit: Toolkit) -> dict[str, np.ndarray]:
+    """As `Detector.boxes`."""
+    key = cache_key("boxes", _detector_identity(toolkit), canvas.work.digest)
+    return _cached(
+        toolkit.cache, key, lambda: toolkit.detector.boxes(resized(canvas.pixels, _DETECTOR_SIZE))
+    )
+
+
+def noun_vectors(toolkit: Toolkit) -> np.ndarray:
+    """No other phrase is cached, since it would tell what a work shows."""
+    key = cache_key("nouns", _detector_identity(toolkit), NOUNS)
+    return _cached(toolkit.cache, key, lambda: {"all": toolkit.detector.phrases(NOUNS)})["all"]
+
+
+def _detector_identity(toolkit: Toolkit) -> tuple[str, str]:
+    return toolkit.identity(DETECTOR_MODEL), toolkit.placement.number_format(takes_integers=False)
 
 
 def _cached(

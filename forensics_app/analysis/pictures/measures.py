@@ -4,14 +4,13 @@ import re
 
 import cv2
 import numpy as np
-from scipy.cluster.vq import vq
 
-from forensics_app.analysis.pictures.canvas import edge_strength
-from forensics_app.analysis.pictures.things import palette
-from forensics_app.ccdae.geometry import resized
-from forensics_app.records.work import Picture, Work
+from forensics_app.analysis.pictures.canvas import Canvas, edge_strength
+from forensics_app.ccdae import geometry
+from forensics_app.records.ladder import Facet
 
 _HUES = ((14, "red"), (40, "orange"), (68, "yellow"), (170, "green"), (258, "blue"))
+_OLIVE = 52  # a dark yellow beyond this hue is called green
 _LAST_HUES = ((305, "purple"), (342, "pink"), (361, "red"))
 # What people may call a colour of each name.
 _ALSO_CALLED = {
@@ -27,17 +26,26 @@ _ALSO_CALLED = {
     "gray": "gray grey silver white black",
     "black": "black gray grey navy",
 }
+COLOURS = tuple(_ALSO_CALLED)
 _COLOUR_WORD = re.compile(
     rf"\b(?:{'|'.join(sorted(set(' '.join(_ALSO_CALLED.values()).split())))})\b"
 )
-_TRACE = 0.015  # of a crop
+_COLOUR_BEFORE_NOUN = re.compile(
+    rf"(?:(?:light|dark) )?{_COLOUR_WORD.pattern} (?:and |colou?r(?:ed)? )?"
+    r"(?!(?:on|in|with|and)\b)(?=\S)"
+)
+_TRACE = 0.025  # of a box
 _FLAT = 2.5  # of `edge_strength`
-_MAIN_COLOUR = 0.2  # of a thing
-_UNLIKE_GROUND = 22.0  # CIELAB
+_LOOK_SIDE = 64
+_AROUND = 0.15  # of a box, as its ground
+_LEAST_PIXELS = 64
+_LEAST_FIGURE = 0.15  # of its box
 _ASIDE = 0.36  # of the frame, from its edge
 _CLEARLY = 0.35  # of a thing's size
-_BESIDE = 2.0
+_BESIDE = 3.0
+_WAYS = {"left", "right", "top", "bottom", "center", "above", "below"}
 _LARGER = 1.5  # in area
+_TURNED = 1.3  # in proportions
 
 
 def colour_names(pixels: np.ndarray) -> np.ndarray:
@@ -48,6 +56,7 @@ def colour_names(pixels: np.ndarray) -> np.ndarray:
     named = np.array(names, dtype="U6")[np.searchsorted(ends, hue, side="right")]
     warm = np.isin(named, ("orange", "yellow"))
     named[warm & (value * (0.5 + saturation) < 0.78)] = "brown"
+    named[(named == "brown") & (hue > _OLIVE)] = "green"
     named[(named == "red") & (saturation < 0.45)] = "brown"
     named[np.isin(named, ("brown", "red")) & ~warm & (value > 0.75) & (saturation < 0.5)] = "pink"
     plain = saturation * value < np.where(warm & (value > 0.7), 0.22, 0.1)
@@ -57,21 +66,22 @@ def colour_names(pixels: np.ndarray) -> np.ndarray:
 
 
 class Look:
-    """One crop, with the thing in it told from its ground."""
+    """One box of a canvas, with the thing in it told from its ground."""
 
-    def __init__(self, crop: Work, focus: np.ndarray) -> None:
-        assert isinstance(crop, Picture)
-        pixels = resized(np.asarray(crop.picture), focus.shape[::-1])
+    def __init__(self, canvas: Canvas, box: np.ndarray) -> None:
+        corners = geometry.rectangle(*box) * canvas.size
+        reach = _AROUND * np.ptp(corners, axis=0).clip(4)
+        low, high = (corners[0] - reach).clip(0), np.minimum(corners[2] + reach, canvas.size)
+        zoom = _LOOK_SIDE / (high - low)
+        to_look = geometry.scaling(*zoom, *(-low * zoom))
+        pixels = geometry.warped(canvas.pixels, to_look, (_LOOK_SIDE,) * 2)
+        focus = geometry.fill([geometry.transform(to_look, corners) / _LOOK_SIDE], pixels.shape)
+        self._focus = focus if focus.any() else ~focus
         self._names = colour_names(pixels)
-        lab = cv2.cvtColor(pixels.astype(np.float32) / 255, cv2.COLOR_RGB2Lab).astype(float)
-        self.busyness = float(edge_strength(pixels)[focus].mean())
-        rim = np.ones(focus.shape, bool)
-        rim[3:-3, 3:-3] = False
-        self.figure = np.zeros_like(focus)
-        if (rim & ~focus).sum() > 0.3 * rim.sum():
-            apart = vq(lab.reshape(-1, 3), palette(lab[rim & ~focus], 6))[1].reshape(focus.shape)
-            self.figure = focus & (apart > _UNLIKE_GROUND)
-        self._thing = self.figure if self.figure.sum() > 0.25 * focus.sum() else focus
+        self.busyness = float(edge_strength(pixels)[self._focus].mean())
+        self.figure = _figure(pixels, self._focus)
+        is_whole = self.figure.sum() > _LEAST_FIGURE * self._focus.sum()
+        self._thing = self.figure if is_whole else self._focus
 
     def share(self, colour: str, loosely: bool = False) -> float:
         """Of the thing."""
@@ -83,26 +93,27 @@ class Look:
     def is_empty(self) -> bool:
         return bool(self.figure.mean() < _TRACE and self.busyness < _FLAT)
 
-    @property
-    def figure_colour(self) -> str:
-        names, counts = np.unique(self._names[self.figure], return_counts=True)
-        return str(names[counts.argmax()]) if len(names) else ""
-
     def likeness(self, other: "Look") -> float:
-        """The share of two things that is of the same colours."""
-        return sum(min(self.share(colour), other.share(colour)) for colour in _ALSO_CALLED)
-
-    @property
-    def colours(self) -> list[str]:
-        """The one or two that make up most of the thing."""
-        ranked = sorted(_ALSO_CALLED, key=lambda colour: -self.share(colour))[:2]
-        main = [colour for colour in ranked if self.share(colour) >= _MAIN_COLOUR]
-        return main if sum(map(self.share, main)) >= 0.5 else []
+        """The share of two things that is of the same colours, or nearly."""
+        return sum(min(self.share(colour), other.share(colour, True)) for colour in COLOURS)
 
     def bears_out(self, phrase: str) -> bool:
-        """Whether the crop has every colour that a phrase names."""
+        """Whether the box has every colour that a phrase names."""
         named = _COLOUR_WORD.findall(phrase)
-        return all(np.isin(self._names, _called(word)).mean() >= _TRACE for word in named)
+        return all(
+            np.isin(self._names[self._focus], _called(word)).mean() >= _TRACE for word in named
+        )
+
+
+def _figure(pixels: np.ndarray, focus: np.ndarray) -> np.ndarray:
+    """What in the focus is unlike the ground around it, by GrabCut."""
+    if min(focus.sum(), (~focus).sum()) < _LEAST_PIXELS:
+        return np.zeros_like(focus)
+    marks = np.where(focus, cv2.GC_PR_FGD, cv2.GC_BGD).astype(np.uint8)
+    cv2.setRNGSeed(0)
+    models = np.zeros((1, 65)), np.zeros((1, 65))
+    cv2.grabCut(pixels, marks, (0, 0, 0, 0), *models, 3, cv2.GC_INIT_WITH_MASK)
+    return np.asarray(marks == cv2.GC_PR_FGD)
 
 
 def _called(word: str) -> list[str]:
@@ -111,20 +122,15 @@ def _called(word: str) -> list[str]:
 
 def without_colours(phrase: str) -> str:
     """Gives "a cat" for "a black cat", but "an orange" as it is."""
-    return re.sub(
-        rf"(?:(?:light|dark) )?{_COLOUR_WORD.pattern} (?:and )?(?!(?:on|in|with|and)\b)(?=\S)",
-        "",
-        phrase,
-    )
+    return _COLOUR_BEFORE_NOUN.sub("", phrase)
 
 
-def place_words(corners: np.ndarray) -> str:
-    """Where a crop lies, from its corners as fractions of the frame. Empty where it is too large
-    or too near a boundary to say."""
+def place_words(box: np.ndarray) -> str:
+    """Where a box lies in the frame. Empty where it is too large or too near a boundary to say."""
     words = []
     for low, high, names in zip(
-        corners.min(axis=0),
-        corners.max(axis=0),
+        box[:2],
+        box[2:],
         (("left", "right"), ("top", "bottom")),
         strict=True,
     ):
@@ -148,17 +154,27 @@ def relation_words(one: np.ndarray, other: np.ndarray) -> str:
     return (("to the left of", "to the right of"), ("above", "below"))[axis][int(gap[axis] > 0)]
 
 
-def shift_words(gap: np.ndarray, size: float) -> tuple[str, str] | None:
-    """Of a thing in A and in B, where it lies `gap` further on in B."""
+def exclude(words: str, others: str) -> bool:
+    """Whether two places or relations cannot be one thing's. "On the left" is true too of what is
+    at the top left."""
+    ways = [set(one.split()) & _WAYS for one in (words, others)]
+    return all(ways) and not ways[0] & ways[1]
+
+
+def move_words(a: np.ndarray, b: np.ndarray) -> tuple[Facet, tuple[str, str]] | None:
+    """What is said of a thing in A and in B, from its corners in each, once B is laid over A."""
+    (width_a, height_a), (width_b, height_b) = extents = np.ptp([a, b], axis=1).clip(1)
+    gap, areas = b.mean(axis=0) - a.mean(axis=0), extents.prod(axis=1)
     axis = int(np.abs(gap).argmax())
-    if abs(gap[axis]) < _CLEARLY * size:
-        return None
-    less, more = (("further left", "further right"), ("higher up", "lower down"))[axis]
-    return (less, more) if gap[axis] > 0 else (more, less)
-
-
-def size_words(area_a: float, area_b: float) -> tuple[str, str] | None:
-    if max(area_a, area_b) < _LARGER * min(area_a, area_b):
-        return None
-    words = "of a smaller size", "of a larger size"
-    return words if area_a < area_b else words[::-1]
+    is_shifted = abs(gap[axis]) >= _CLEARLY * extents[:, axis].max()
+    growth, widening = areas[1] / areas[0], (width_b / height_b) / (width_a / height_a)
+    if is_shifted:
+        ways = (("further left", "further right"), ("higher up", "lower down"))[axis]
+        return "place", ways if gap[axis] > 0 else ways[::-1]
+    if max(widening, 1 / widening) >= _TURNED:
+        shapes = "with a taller outline", "with a wider outline"
+        return "size", shapes if widening > 1 else shapes[::-1]
+    if max(growth, 1 / growth) >= _LARGER:
+        sizes = "of a smaller size", "of a larger size"
+        return "size", sizes if growth > 1 else sizes[::-1]
+    return None

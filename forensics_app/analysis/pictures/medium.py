@@ -27,8 +27,8 @@ from forensics_app.analysis.pictures.prompts import PROMPTS
 from forensics_app.analysis.pictures.screen import PictureScreen, close_points
 from forensics_app.analysis.pictures.screen_points import Points, agreeing_points
 from forensics_app.analysis.pictures.spots import Spot, find_spots, scenes_of
-from forensics_app.analysis.pictures.things import WHOLE_BOX, Scene
 from forensics_app.analysis.pictures.uses import picture_uses
+from forensics_app.analysis.pictures.windows import WHOLE_BOX, Scene
 from forensics_app.models.hub import PATCH_MODEL
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.containment import LEADS, Containment, DirectedCurves, Match
@@ -87,8 +87,11 @@ class Pictures:
         progress: Progress,
     ) -> Containment:
         progress(Step("Searching for shared parts"))
-        location = self._pair(works, request.marks, toolkit).location
-        return picture_containment(location, request.marks, toolkit, request.settings, progress)
+        pair = self._pair(works, request.marks, toolkit)
+        pair.begin(toolkit)
+        return picture_containment(
+            pair.location, request.marks, toolkit, request.settings, progress
+        )
 
     def directed_curves(
         self,
@@ -230,7 +233,12 @@ class _CopyProbe:
 
 class _Pair:
     def __init__(self, location: Location, marks: Marks, toolkit: Toolkit) -> None:
-        self.location, self.scenes, self._marks = location, scenes_of(location, toolkit), marks
+        self.location, self._marks = location, marks
+        self.begin(toolkit)
+
+    def begin(self, toolkit: Toolkit) -> None:
+        """The spots rest on the description model's answers, so each comparison finds its own."""
+        self.scenes = scenes_of(self.location, toolkit)
         self._spots: list[Spot] | None = None
 
     def spots(self, found: Containment) -> list[Spot]:

@@ -2,9 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import permutations
 
 import numpy as np
 
@@ -14,234 +11,200 @@ from forensics_app.analysis.descriptions.answers import (
     phrase_of,
     short_answers,
     subject_of,
+    without_counts,
 )
-from forensics_app.analysis.descriptions.checker import Checker
+from forensics_app.analysis.descriptions.checker import ask_together
 from forensics_app.analysis.descriptions.words import content_words
 from forensics_app.analysis.method import BARS
-from forensics_app.analysis.parts import PartPair
-from forensics_app.analysis.pictures.measures import Look, without_colours
+from forensics_app.analysis.pictures.measures import without_colours
+from forensics_app.analysis.pictures.nouns import FAMILIES, PERSON, head_of, kind_of
 from forensics_app.analysis.pictures.prompts import LISTING, NAMING
-from forensics_app.analysis.pictures.spots import Spot, area_of, overlap
+from forensics_app.analysis.pictures.study import Study
+from forensics_app.ccdae.geometry import box_overlap
 from forensics_app.models.prompt import Tick
 from forensics_app.models.toolkit import Toolkit
 
-_ANSWERS, _ANSWER_TOKENS = 2, 9
-_LIST_TOKENS = 20
-_BARE = 0.25  # of the figure in the other crop
-_CALM = 0.6  # of its edges
-_SAME_COLOURS = 0.6
-_TAKEN = 5  # votes
-_RIVALS = 2  # other elements, to tell a thing from the setting that they all show
+_ANSWERS, _ANSWER_TOKENS = 3, 8
+_LISTS, _LIST_TOKENS = 2, 16
+_NOUNS = 3  # of the detector's, for each crop
+_DETECTOR_WEIGHT = 2.0  # nats of margin, for each nat of its score
+_LEAST_SCORE = 0.015
+_RIVAL = 0.3  # of the score of the noun that a thing was chosen for
+_VOTE, _ANALYST = 0.25, 100.0  # the analyst's own name comes first, if it passes the check
+
+Votes = dict[int, Counter[str]]
 
 
-@dataclass(eq=False)
-class Study:
-    """What is known so far of one element. A side is 0 for A and 1 for B."""
-
-    spot: Spot
-    deltas: tuple[float, float] | None
-    checker: Checker  # of its two crops
-    focuses: tuple[np.ndarray, np.ndarray]
-    heard: dict[int, list[str]] = field(default_factory=dict)  # longer answers, still unchecked
-    names: list[str] = field(default_factory=list)  # that either crop shows, the best first
-    called: dict[int, set[str]] = field(default_factory=dict)  # the names that each crop was given
-    common: str = ""  # the name of what both crops show
-    own: dict[int, str] = field(default_factory=dict)  # the name of what one alone shows
-    changed_nearby: frozenset[str] = frozenset()  # words that must not be said of it
-    moved: bool = False
-    is_setting: bool = False  # its name, such as "a room", holds of other elements too
-
-    @cached_property
-    def looks(self) -> list[Look]:
-        return list(map(Look, self.spot.parts.views, self.focuses))
-
-    @property
-    def is_copied(self) -> bool:
-        """Whether the pixels agree, so that any difference which the model sees is its mistake."""
-        part = self.spot.part
-        return bool(part and part.match == "reproduction" and not self.spot.changed)
-
-    @property
-    def holders(self) -> list[int]:
-        """The sides that have the thing."""
-        return list(self.own) if len(self.own) == 1 else [0, 1]
-
-    def is_bare(self, side: int) -> bool:
-        """Whether a changed place shows only ground here, and a thing in the other work."""
-        here, there = self.looks[side], self.looks[1 - side]
-        is_plain = here.figure.mean() < _BARE * there.figure.mean()
-        return bool(self.spot.changed and (is_plain or here.busyness < _CALM * there.busyness))
-
-    def name_in(self, side: int) -> str:
-        if self.own or self.common:
-            return self.own.get(side, "" if self.own else self.common)
-        given = (name for name in self.names if name in self.called.get(side, ()))
-        return next(given, "") if self.spot.changed and not self.is_bare(side) else ""
-
-    def holds_of_both(self, text: str) -> bool:
-        bars, margins = BARS.describer, self.margins(text)
-        if self.spot.changed and not self.moved:
-            # Asked outright, the model sees a boat in any sea. So each crop must have suggested it.
-            suggested = (content_words(" ".join(self.called.get(side, ()))) for side in (0, 1))
-            is_sure = min(margins) > bars.crop_shown and np.ptp(margins) < bars.changed_gap / 2
-            is_sure = is_sure and not (self.is_bare(0) or self.is_bare(1))
-            return is_sure and all(content_words(text) & words for words in suggested)
-        second = bars.second_view if self.is_copied else bars.image.shown
-        return max(margins) > bars.crop_shown and min(margins) > second
-
-    def tells_apart(self, text: str, side: int) -> bool:
-        """Where the pixels are known to differ, a fainter difference is believed."""
-        bars, yes, no = BARS.describer, *self.margins(text)[:: 1 - 2 * side]
-        if self.spot.changed:
-            return yes > bars.image.shown and no < bars.second_view and yes - no > bars.changed_gap
-        clear = yes > bars.image.distinct and no < bars.image.absent and yes - no > bars.image.gap
-        return clear and not self.is_copied
-
-    def margins(self, text: str) -> tuple[float, float]:
-        return self.checker.margin(text, 0), self.checker.margin(text, 1)
-
-    def ask(self, texts: Sequence[str], tick: Tick) -> None:
-        self.checker.ask([(text, side) for text in texts for side in (0, 1)], tick)
-
-
-def name_things(
-    studies: Sequence[Study], wholes: Checker, toolkit: Toolkit, seed: int, tick: Tick
-) -> list[Study]:
-    """A thing that has left one place and come to another becomes one element."""
-    asked = [
-        (study, side, question)
-        for study in studies
-        for side in ([0, 1] if study.spot.part and not study.is_copied else [study.spot.side])
-        for question in NAMING
-    ]
-    questions = [(study.spot.parts.views[side], question) for study, side, question in asked]
-    answers = short_answers(questions, answering(_ANSWERS, _ANSWER_TOKENS, seed), toolkit, tick)
-    votes: dict[Study, Counter[str]] = {study: Counter() for study in studies}
-    for (study, side, _), some in zip(asked, answers, strict=True):
-        names = [subject_of(without_colours(text), whole) for text, whole in some]
-        votes[study].update(names)
-        study.called.setdefault(side, set()).update(names)
-        study.heard.setdefault(side, []).extend(phrase_of(text) for text, whole in some if whole)
-    # A change is seldom the main thing in its crop, and a sleeve is apt to be called "a woman".
-    listing = [
-        (study, side)
-        for study in studies
-        for side in ((0, 1) if study.spot.changed else (study.spot.side,))
-    ]
-    recipe = answering(_ANSWERS, _LIST_TOKENS, seed)
-    lists = listed_things(
-        [(study.spot.parts.views[side], LISTING) for study, side in listing], recipe, toolkit, tick
-    )
-    for (study, side), things in zip(listing, lists, strict=True):
-        named = {subject_of(without_colours(thing), True) for thing in things}
-        votes[study].update(named)
-        study.called[side] |= named
-    # A large crop is apt to be named after a small thing in it, which has a crop of its own.
-    for study in sorted(studies, key=lambda study: (not study.spot.changed, area_of(study.spot))):
+def name_things(studies: Sequence[Study], toolkit: Toolkit, seed: int, tick: Tick) -> None:
+    """Both models propose names, and each checks the other's."""
+    votes = _proposed(studies, toolkit, seed, tick)
+    for scene in studies[0].scenes if studies else ():
+        scene.detections.ask([n for some in votes.values() for one in some.values() for n in one])
+    _check(studies, {s: {n for one in votes[s].values() for n in one} for s in studies}, tick)
+    for study in sorted(studies, key=lambda study: not study.spot.changed):
         study.changed_nearby = _changed_nearby(study, studies)
-        for name in [n for n in votes[study] if not n or content_words(n) & study.changed_nearby]:
-            del votes[study][name]
-        for other in studies:
-            if other.common in votes[study] and not study.spot.changed:
-                votes[study][other.common] -= _TAKEN
-        _choose_names(study, votes[study], _rivals(study, studies), wholes, tick)
-    return _with_moves(studies, toolkit, tick)
+        merits = {side: _merits(study, side, votes[study]) for side in votes[study]}
+        ranked = {
+            side: sorted(sorted(some), key=some.__getitem__, reverse=True)
+            for side, some in merits.items()
+        }
+        study.guesses = {side: names[0] for side, names in ranked.items() if names}
+        if study.moved:
+            _name_moved(study, merits)
+        elif study.spot.changed:
+            _name_change(study, ranked)
+        else:
+            _name_thing(study, ranked[study.spot.side])
+    members = [(s, n) for s in studies for at in (0, 1) for n in FAMILIES.get(s.name_in(at), ())]
+    ask_together([(one.checker, name, side) for one, name in members for side in (0, 1)], tick)
+    for study in studies:
+        _narrow(study)
+
+
+def _check(studies: Sequence[Study], names: dict[Study, set[str]], tick: Tick) -> None:
+    asked = [(study, name, side) for study in studies for name in names[study] for side in (0, 1)]
+    ask_together([(study.checker, name, side) for study, name, side in asked], tick)
+    likely = [one for one in asked if one[0].checker.margin(*one[1:]) > BARS.describer.second_view]
+    ask_together(
+        [
+            (study.scenes[side].checker, name, 0)
+            for study, name, side in likely
+            if study.needs_whole(name, side) or study.is_large(side)
+        ],
+        tick,
+    )
+
+
+def _proposed(
+    studies: Sequence[Study], toolkit: Toolkit, seed: int, tick: Tick
+) -> dict[Study, Votes]:
+    """For each crop, the names that it was given, and how often by the description model."""
+    asked = [(s, side) for s in studies for side in ((0, 1) if s.spot.changed else (s.spot.side,))]
+    votes: dict[Study, Votes] = {study: {} for study in studies}
+    questions = [(study.spot.parts.views[side], NAMING) for study, side in asked]
+    answers = short_answers(questions, answering(_ANSWERS, _ANSWER_TOKENS, seed), toolkit, tick)
+    for (study, side), some in zip(asked, answers, strict=True):
+        nouns = study.scenes[side].detections.nouns_of(study.near(side), _NOUNS)
+        nouns += filter(None, [study.spot.noun, study.spot.name])
+        if study.spot.origin == "cover":
+            nouns += study.scenes[side].checker.shown(0)
+        votes[study][side] = Counter(dict.fromkeys(map(kind_of, nouns), 0))
+        votes[study][side].update(_name_in(text, whole) for text, whole in some)
+        study.heard[side] = [phrase_of(text) for text, whole in some if whole]
+    # A change is seldom the main thing in its crop, and a window has no main thing.
+    listing = [(study, side) for study, side in asked if study.spot.origin != "thing"]
+    questions = [(study.spot.parts.views[side], LISTING) for study, side in listing]
+    lists = listed_things(questions, answering(_LISTS, _LIST_TOKENS, seed), toolkit, tick)
+    for (study, side), things in zip(listing, lists, strict=True):
+        votes[study][side].update({_name_in(thing, True) for thing in things})
+    for study, side in asked:
+        del votes[study][side][""]
+        if study.spot.origin == "change" and PERSON in votes[study][side]:  # one may have left
+            votes[study][side].update(dict.fromkeys(FAMILIES[PERSON], 0))
+    return votes
+
+
+def _name_in(answer: str, is_whole: bool) -> str:
+    return kind_of(subject_of(without_counts(without_colours(answer)), is_whole))
 
 
 def _changed_nearby(study: Study, studies: Sequence[Study]) -> frozenset[str]:
     """A crop may take in a thing that was added or removed beside it, which is not shared."""
-    place = study.spot.parts.a.place
     names = (
-        other.name_in(side)
+        name
         for other in studies
-        if other.spot.changed and not other.common and overlap(place, other.spot.parts.a.place) > 0
-        for side in (0, 1)
+        if other.spot.changed and box_overlap(study.spot.boxes[0], other.spot.boxes[0]) > 0
+        for name in other.own.values()
     )
     return content_words(" ".join(names)) if study.is_copied else frozenset()
 
 
-def _rivals(study: Study, studies: Sequence[Study]) -> list[Study]:
-    """Other parts of the picture in which it was chosen. A change needs none: its two crops tell
-    the thing from its setting."""
-    if study.spot.changed:
-        return []
-    side = study.spot.side
-    own = (study.spot.parts.a, study.spot.parts.b)[side].place
-    return [
-        other
-        for other in studies
-        if overlap(own, (other.spot.parts.a, other.spot.parts.b)[side].place) < 0.1
-    ][:_RIVALS]
-
-
-def _choose_names(
-    study: Study, votes: Counter[str], rivals: Sequence[Study], wholes: Checker, tick: Tick
-) -> None:
-    """A name is weighed by how often it was given, how sure the check is, and how seldom it holds
-    elsewhere. The whole picture is a second view, which exposes a crop that was misread."""
-    bars, side, checker = BARS.describer, study.spot.side, study.checker
-    given = [study.spot.name] if study.spot.name else []
-    study.ask([*given, *votes], tick)
-    clearer = {
-        n: int(np.argmax(study.margins(n)))
-        for n in votes
-        if max(study.margins(n)) > bars.crop_shown
+def _merits(study: Study, side: int, votes: Votes) -> dict[str, float]:
+    """Of the names that may be said of a crop."""
+    given = votes[side] + votes[1 - side] if study.moved else votes[side]
+    return {
+        name: min(study.checker.margin(name, side), BARS.describer.style_shown)
+        + _DETECTOR_WEIGHT * float(np.log(max(study.sighting(name, side)[0], _LEAST_SCORE)))
+        + _VOTE * given[name]
+        + _ANALYST * (name == kind_of(study.spot.name))
+        for name in {*votes[side], *given}
+        if not content_words(name) & study.changed_nearby
+        and (study.is_seen(name, side) or (given[name] and _names_a_change(study, name, side)))
+        and _fills_box(study, name, side)
     }
-    wholes.ask(clearer.items(), tick)
-    likely = [name for name, own in clearer.items() if wholes.margin(name, own) > bars.misread]
-    for rival in rivals:
-        rival.checker.ask([(name, side) for name in likely], tick)
-    elsewhere = {
-        name: min((rival.checker.margin(name, side) for rival in rivals), default=0)
-        for name in likely
-    }
-    merit = {n: votes[n] + checker.margin(n, clearer[n]) - max(elsewhere[n], 0) for n in likely}
-    study.names = given + sorted(likely, key=lambda name: (-merit[name], name))
-    settled = (n for n in study.names if study.holds_of_both(n) or study.tells_apart(n, side))
-    best = next(settled, "")
-    if study.spot.changed or (best and study.holds_of_both(best)):
-        study.common = next((name for name in study.names if study.holds_of_both(name)), "")
-    study.is_setting = elsewhere.get(study.common, 0) > bars.second_view
-    if study.common and not study.spot.changed:
-        return
-    for holder in (0, 1) if study.spot.part else (side,):
-        own = next((name for name in study.names if study.tells_apart(name, holder)), "")
-        if own and not study.is_bare(holder):
-            study.own[holder] = own
 
 
-def _with_moves(studies: Sequence[Study], toolkit: Toolkit, tick: Tick) -> list[Study]:
-    placed = [study for study in studies if study.spot.part and study.spot.origin != "analyst"]
-    moves, used = [], set[tuple[Study, int]]()
-    for left, reached in permutations((one for one in placed if not one.is_copied), 2):
-        names = [name for name in (left.own.get(0), reached.own.get(1)) if name]
-        names.sort(key=lambda name: name not in left.names or name not in reached.names)
-        if not names or {(left, 0), (reached, 1)} & used:
-            continue
-        for study in (left, reached):
-            study.ask(names, tick)
-        if not any(_has_moved(name, left, reached) for name in names):
-            continue
-        parts = PartPair(left.spot.parts.a, reached.spot.parts.b)
-        checker = Checker(parts.views, toolkit.describer)
-        focuses = left.focuses[0], reached.focuses[1]
-        move = Study(replace(left.spot, parts=parts), None, checker, focuses, moved=True)
-        move.common = next(name for name in names if _has_moved(name, left, reached))
-        move.ask([move.common], tick)
-        moves.append(move)
-        used |= {(left, 0), (reached, 1)}
-    involved = {study for study, _ in used}
-    for study, side in used:
-        study.own.pop(side, None)
-    return moves + [study for study in studies if study.own or study not in involved]
+def _names_a_change(study: Study, name: str, side: int) -> bool:
+    """Where the pixels differ there is surely a thing, and it is often too small for a second view.
+    So less will do for a name that the crop itself suggested."""
+    if not study.spot.changed or study.is_bare(side):
+        return False
+    if study.sighting(name, side)[0] >= BARS.detector.faint:
+        return study.checker.shows(name, side)
+    own, other = np.array(study.margins(name)[:: 1 - 2 * side]) > BARS.describer.crop_shown
+    return bool(own and (other or study.is_bare(1 - side)))
 
 
-def _has_moved(name: str, left: Study, reached: Study) -> bool:
-    bars = BARS.describer
-    (was_here, is_here), (was_there, is_there) = left.margins(name), reached.margins(name)
-    gap = min(was_here - is_here, is_there - was_there)
-    if min(was_here, is_there) > bars.second_view and gap > bars.changed_gap:
+def _fills_box(study: Study, name: str, side: int) -> bool:
+    """The crop of a wall is apt to be named after the woman in front of it."""
+    noun = study.spot.noun
+    if not noun or head_of(name) == head_of(noun):
         return True
-    # The model reads a small thing from one side alone, but its colours go with it.
-    alike = left.looks[0].likeness(reached.looks[1]) > _SAME_COLOURS
-    return alike and left.is_bare(1) and reached.is_bare(0) and gap > bars.second_view
+    held = study.scenes[side].detections.find(name, study.within(side, study.spot.boxes[side]))[0]
+    return study.sighting(name, side)[0] >= _RIVAL * max(study.sighting(noun, side)[0], held)
+
+
+def _name_thing(study: Study, names: Sequence[str]) -> None:
+    side = study.spot.side
+    for name in names:
+        is_same = study.is_copied and study.checker.leans_to_yes(name, 1 - side)
+        if is_same or study.is_seen(name, 1 - side) or study.holds_of_both(name):
+            study.common = name
+            return
+        if study.is_only_in(name, side):
+            study.own[side] = name
+            return
+
+
+def _name_change(study: Study, ranked: dict[int, list[str]]) -> None:
+    """Asked outright, the model sees a boat in any sea. So each crop must have earned a name that
+    is to be common."""
+    shared = [name for name in ranked[study.spot.side] if name in ranked[1 - study.spot.side]]
+    for side, names in ranked.items():
+        own = [n for n in names if study.is_only_in(n, side)]
+        # "A glass table" is a detail, where both have a table.
+        study.heard[side] += own
+        own = [name for name in own if head_of(name) not in map(head_of, set(shared) - {name})]
+        if own:
+            study.own[side] = own[0]
+    study.common = next((name for name in shared if name not in study.own.values()), "")
+
+
+def _name_moved(study: Study, merits: dict[int, dict[str, float]]) -> None:
+    """It is one thing, so a clear view of it in either picture will do."""
+    worth = {
+        name: max(some.get(name, -np.inf) for some in merits.values())
+        + min(study.margins(name)) / 3
+        for name in sorted({*merits[0], *merits[1]})
+        if min(study.margins(name)) > BARS.describer.doubtful
+        and max(study.sighting(name, side)[0] for side in (0, 1)) > _LEAST_SCORE
+    }
+    study.common = max(worth, key=worth.__getitem__, default="")
+
+
+def _narrow(study: Study) -> None:
+    """A person is called a woman, or water a river, only where both models clearly prefer that."""
+    bars, found = BARS.describer, {}
+    for side in (side for side in (0, 1) if study.name_in(side) in FAMILIES):
+        detections, near = study.scenes[side].detections, study.near(side)
+        members = FAMILIES[study.name_in(side)]
+        *_, second, first = sorted(members, key=lambda name: study.checker.margin(name, side))
+        margin, rival = (study.checker.margin(name, side) for name in (first, second))
+        agreed = first == max(members, key=lambda name: detections.find(name, near)[0])
+        if agreed and margin > max(bars.image.shown, rival + bars.changed_gap):
+            found[side] = first
+    names = set(found.values())
+    if study.own:
+        study.own |= found
+    elif study.common and len(names) == 1 and (len(found) == 2 or study.is_copied):
+        (study.common,) = names

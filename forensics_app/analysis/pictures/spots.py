@@ -1,40 +1,43 @@
 """Where two pictures are looked at closely: each spot is a crop of one, and its counterpart.
 
-The counterpart is found by the map of a firm match, or else as the most similar window.
+The counterpart is found by the map of a firm match, or else as the most similar thing or window.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
+from forensics_app.analysis.method import BARS
 from forensics_app.analysis.parts import PartPair
 from forensics_app.analysis.pictures.changes import changed_areas
+from forensics_app.analysis.pictures.choosing import covering, things_in
 from forensics_app.analysis.pictures.crops import framed, part_at
+from forensics_app.analysis.pictures.detections import Thing
 from forensics_app.analysis.pictures.locate import WHOLE, Location, why_unsearchable
 from forensics_app.analysis.pictures.located import Part
 from forensics_app.analysis.pictures.measures import Look
-from forensics_app.analysis.pictures.things import Scene
+from forensics_app.analysis.pictures.moves import moves
+from forensics_app.analysis.pictures.nouns import kind_of
+from forensics_app.analysis.pictures.windows import Scene
 from forensics_app.ccdae import geometry
-from forensics_app.ccdae.segments import Segment, box_area, box_of, shared_area
+from forensics_app.ccdae.geometry import box_area, box_overlap
 from forensics_app.models.toolkit import Toolkit
 from forensics_app.records.containment import LEADS
 from forensics_app.records.errors import ForensicsError
-from forensics_app.records.regions import Box, Marks, Place
+from forensics_app.records.regions import Box, Marks
 
 _MOST_MATCHED = 5
 _MOST_SPOTS = 4  # in each work, where there is no match
 _MOST_CHANGES = 4
+_MOST_UNMATCHED = 1  # things of each work that a redrawing lacks
 _MOST_OUTSIDE = 2  # of each work, beside a match
 _LEAST_OUTSIDE = 0.12  # of its detail
-_MOST_UNCOVERED = 0.45  # of the detail; otherwise a crop could hold every element of its source
-_FAINTEST = 1.8  # below the salience of the first thing
-_WITHIN = 0.7
-_MOSTLY_CHANGED = 0.25
-_FOCUS_SIDE = 64
+_SAME_PLACE = 0.5
 
-Origin = Literal["thing", "cover", "change", "analyst"]
+Origin = Literal["thing", "cover", "change", "move", "analyst"]
+Scenes = tuple[Scene, Scene]
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,24 +45,33 @@ class Spot:
     parts: PartPair
     side: int  # where it was chosen: 0 in A, and 1 in B
     origin: Origin
-    focus: np.ndarray  # true on the thing itself, on a grid that spans either crop
+    boxes: tuple[np.ndarray, np.ndarray]  # of the thing itself, in fractions of each canvas
     weights: tuple[float, float] = (0.0, 0.0)  # the share of each work that it stands for
-    part: Part | None = None  # of the match, where its map gave the counterpart
-    cells: np.ndarray | None = None  # of the thing, on its scene's grid
+    part: Part | None = None  # of the match, where it lies within one
     name: str = ""  # the analyst's
+    noun: str = ""  # that it was chosen for
     changed: bool = False  # the pixels of a reproduction differ here
 
+    @property
+    def area(self) -> float:
+        return float(box_area(self.boxes[self.side]))
+
     def swapped(self) -> "Spot":
-        parts = replace(self.parts, a=self.parts.b, b=self.parts.a)
-        part = self.part and self.part.swapped()
-        return replace(self, parts=parts, side=1 - self.side, weights=self.weights[::-1], part=part)
+        return replace(
+            self,
+            parts=replace(self.parts, a=self.parts.b, b=self.parts.a),
+            side=1 - self.side,
+            boxes=self.boxes[::-1],
+            weights=self.weights[::-1],
+            part=self.part and self.part.swapped(),
+        )
 
 
-def scenes_of(location: Location, toolkit: Toolkit) -> tuple[Scene, Scene]:
+def scenes_of(location: Location, toolkit: Toolkit) -> Scenes:
     return Scene(location.a, toolkit), Scene(location.b, toolkit)
 
 
-def find_spots(location: Location, marks: Marks, scenes: tuple[Scene, Scene]) -> list[Spot]:
+def find_spots(location: Location, marks: Marks, scenes: Scenes) -> list[Spot]:
     """None where a picture is blank or tiny. A swap of the works mirrors the result."""
     if why_unsearchable(location.a) or why_unsearchable(location.b):
         return []
@@ -69,19 +81,18 @@ def find_spots(location: Location, marks: Marks, scenes: tuple[Scene, Scene]) ->
     firm = [] if location.match in LEADS else list(location.parts)
     views = [_View(*scenes, firm, 0), _View(*scenes[::-1], [part.swapped() for part in firm], 1)]
     inner = max(views, key=lambda view: view.inside.mean())  # it shows the match the larger
-    changes = list(inner.changes())
+    changes = sorted(inner.changes(), key=lambda spot: -spot.area)[:_MOST_CHANGES]
     drawn = [
-        replace(
-            one, changed=any(overlap(one.parts.a.place, c.parts.a.place) > 0.2 for c in changes)
-        )
+        replace(one, changed=any(box_overlap(one.boxes[0], c.boxes[0]) > 0.2 for c in changes))
         for view in views
         for one in map(view.drawn, (marks.a, marks.b)[view.side].elements)
     ]
-    matched = inner.spots(inner.inside, _MOST_MATCHED, changes) if firm else []
-    spots = _weighted([*changes, *matched], [view.share(view.inside) for view in views])
+    lacked = [spot for view in views for spot in view.lacked()]
+    within = [*changes, *lacked, *(inner.matched([*changes, *lacked]) if firm else [])]
+    spots = _weighted(within, [view.share(view.inside) for view in views])
     for view in views:
         if view.share(~view.inside) >= _LEAST_OUTSIDE or (~view.inside).mean() > 1 - WHOLE:
-            own = view.spots(~view.inside, _MOST_OUTSIDE if firm else _MOST_SPOTS)
+            own = view.outside(_MOST_OUTSIDE if firm else _MOST_SPOTS)
             shares = [view.share(~view.inside) * (side == view.side) for side in (0, 1)]
             for spot in _weighted(own, shares):
                 twin = next((n for n, one in enumerate(spots) if _coincide(one, spot)), None)
@@ -95,28 +106,13 @@ def find_spots(location: Location, marks: Marks, scenes: tuple[Scene, Scene]) ->
 
 def _coincide(one: Spot, other: Spot) -> bool:
     """Whether each was chosen in its own work, and is the other's counterpart."""
-    sides = zip((one.parts.a, one.parts.b), (other.parts.a, other.parts.b), strict=True)
-    return one.side != other.side and all(overlap(x.place, y.place) > 0.5 for x, y in sides)
-
-
-def overlap(one: Place, other: Place, of: Callable[..., float] = max) -> float:
-    """The share that two places' boxes have in common, of the larger or the smaller."""
-    boxes = [np.r_[np.min(p.outline, axis=0), np.max(p.outline, axis=0)] for p in (one, other)]
-    return shared_area(*boxes) / max(of(map(box_area, boxes)), 1e-9)
+    shared = box_overlap(np.array(one.boxes), np.array(other.boxes))
+    return one.side != other.side and bool((shared > _SAME_PLACE).all())
 
 
 def _weighted(spots: Sequence[Spot], shares: Sequence[float]) -> list[Spot]:
-    """Parts a share of each work among spots, by the area that each takes up where it was found."""
-    areas = [spot.focus.mean() * area_of(spot) for spot in spots]
-    roots = np.sqrt(areas) / max(np.sqrt(areas).sum(), 1e-9)  # small things count for more
-    return [
-        replace(spot, weights=(shares[0] * root, shares[1] * root))
-        for spot, root in zip(spots, roots.tolist(), strict=True)
-    ]
-
-
-def area_of(spot: Spot) -> float:
-    return geometry.area(np.array((spot.parts.a, spot.parts.b)[spot.side].place.outline))
+    """Parts a share of each work evenly. By area, a sky would outweigh a missing boat."""
+    return [replace(s, weights=(shares[0] / len(spots), shares[1] / len(spots))) for s in spots]
 
 
 class _View:
@@ -124,9 +120,7 @@ class _View:
 
     def __init__(self, own: Scene, other: Scene, parts: Sequence[Part], side: int) -> None:
         self.own, self.other, self.parts, self.side = own, other, parts, side
-        self.inside = np.zeros(own.detail.shape, bool)
-        for outline in (outline for part in parts for outline in part.outlines_a):
-            self.inside |= own.cells_in(outline)
+        self.inside = own.cells_in([outline for part in parts for outline in part.outlines_a])
 
     def share(self, cells: np.ndarray) -> float:
         interest = self.own.detail + 0.1
@@ -141,64 +135,84 @@ class _View:
                 f"The element {box.label or 'that was drawn'} lies outside what is compared of "
                 f"{canvas.work.name}; draw it within the picture, or within its region."
             )
-        cells = self.own.cells_in(corners)
         spot = self._spot(corners, corners, "analyst", self._part_over(corners))
-        return replace(spot, name=box.label, cells=cells if cells.any() else None)
+        return replace(spot, name=box.label)
 
     def changes(self) -> Iterator[Spot]:
-        found = [
-            (area, part)
-            for part in self.parts
-            for area in changed_areas(self.own.canvas, self.other.canvas, part)
-        ]
-        for area, part in sorted(found, key=lambda one: -geometry.area(one[0]))[:_MOST_CHANGES]:
-            spot = self._spot(area, framed(area, part.outline_a), "change", part)
-            if not all(Look(view, spot.focus).is_empty for view in spot.parts.views):
-                yield replace(spot, changed=True, cells=self.own.cells_in(area))
+        """A thing that left one place and came to another is one change."""
+        for part in self.parts:
+            if part.match != "reproduction":
+                continue
+            areas = changed_areas(self.own.canvas, self.other.canvas, part)
+            moved = list(moves(self.own, self.other, part, areas))
+            for move in moved:
+                yield replace(self._paired(move.here, move.there, "move", part), changed=True)
+            for area in areas:
+                if not any(move.accounts_for(self.own.box_of(area)) for move in moved):
+                    spot = self._spot(area, framed(area, part.outline_a), "change", part)
+                    looks = map(Look, (self.own.canvas, self.other.canvas), self._own_first(spot))
+                    if not all(look.is_empty for look in looks):
+                        yield replace(spot, changed=True)
 
-    def spots(self, area: np.ndarray, most: int, changes: Sequence[Spot] = ()) -> list[Spot]:
-        """The things in an area, and windows over as much of it as they leave out."""
-        marked = [change.cells for change in changes if change.cells is not None]
-        changed = np.any([np.zeros_like(area), *marked], axis=0)
-        things = [
-            thing
-            for thing in self.own.things
-            if (thing.cells & area).sum() >= _WITHIN * thing.cells.sum()
-            and (thing.cells & changed).sum() < _MOSTLY_CHANGED * thing.cells.sum()
-        ]
-        things = [one for one in things if one.salience > things[0].salience - _FAINTEST][:most]
-        is_matched = area is self.inside
+    def lacked(self) -> list[Spot]:
+        """Every stroke of a redrawing differs, so its changes are found as things that are gone."""
+        found = []
+        for thing in things_in(
+            self.own, self.inside, np.zeros_like(self.inside), 3 * _MOST_MATCHED
+        ):
+            part = self._part_over(corners := self.own.corners(thing.box))
+            if part and part.match != "reproduction" and self._is_sure(thing):
+                there = self.other.box_of(part.warp.transform(corners))
+                near = box_overlap(self.other.detections.boxes, there, np.minimum) > 0.3
+                if self.other.detections.find(thing.noun, near)[0] < BARS.detector.faint:
+                    found.append((thing, part))
+        return [self._of_thing(thing, part) for thing, part in found[:_MOST_UNMATCHED]]
+
+    def matched(self, changes: Sequence[Spot]) -> list[Spot]:
+        changed = self.own.cells_in([self.own.corners(one.boxes[self.side]) for one in changes])
+        things = things_in(self.own, self.inside, changed, _MOST_MATCHED)
         windows: list[np.ndarray] = []
-        while len(windows) < (most + 1) // 2 and (not is_matched or len(things + windows) < 2):
-            left = self._uncovered(area, [thing.box for thing in things] + windows)
-            if left.sum() <= _MOST_UNCOVERED * (self.own.detail * area).sum():
-                break
-            things = things[: most - len(windows) - 1]
-            left = self._uncovered(area, [thing.box for thing in things] + windows)
-            windows.append(_fullest_window(left, area))
-        found = [self._of_thing(thing, is_matched) for thing in things]
-        for window in windows or ([] if things or not area.any() else [box_of(area)]):
-            corners = geometry.rectangle(*window) * self.own.canvas.size
-            part = self._part_over(corners) if is_matched else None
-            crop = framed(corners, corners if part is None else part.outline_a)
-            found.append(self._spot(corners, crop, "cover", part))
-        return found
+        if len(things) < 3:
+            things, windows = covering(self.own, self.inside, things, 3)
+        return [
+            self._of_thing(one, self._part_over(self.own.corners(one.box), 0)) for one in things
+        ] + [self._of_window(one, self._part_over(self.own.corners(one))) for one in windows]
 
-    def _uncovered(self, area: np.ndarray, boxes: Sequence[np.ndarray]) -> np.ndarray:
-        covered = geometry.fill([geometry.rectangle(*box) for box in boxes], area.shape)
-        return np.asarray(self.own.detail * (area & ~covered))
+    def outside(self, most: int) -> list[Spot]:
+        things = things_in(self.own, ~self.inside, np.zeros_like(self.inside), most)
+        things, windows = covering(self.own, ~self.inside, things, most)
+        return [self._of_thing(one) for one in things] + [self._of_window(one) for one in windows]
 
-    def _of_thing(self, thing: Segment, is_matched: bool) -> Spot:
-        canvas = self.own.canvas
-        corners = geometry.rectangle(*thing.box) * canvas.size
-        part = self._part_over(corners, least=0) if is_matched else None
-        crop = framed(corners, canvas.frame if part is None else part.outline_a)
-        spot = self._spot(corners, crop, "thing", part)
-        to_focus = _to_unit(crop, _FOCUS_SIDE) @ geometry.scaling(
-            *np.divide(canvas.size, thing.cells.shape[::-1])
-        )
-        focus = geometry.warped(thing.cells.astype(np.float32), to_focus, (_FOCUS_SIDE,) * 2) > 0.5
-        return replace(spot, focus=focus if focus.any() else spot.focus, cells=thing.cells)
+    def _is_sure(self, thing: Thing) -> bool:
+        return self.own.detections.find(thing.noun)[0] >= BARS.detector.sure
+
+    def _own_first(self, spot: Spot) -> tuple[np.ndarray, np.ndarray]:
+        return spot.boxes[self.side], spot.boxes[1 - self.side]
+
+    def _of_window(self, box: np.ndarray, part: Part | None = None) -> Spot:
+        corners = self.own.corners(box)
+        crop = framed(corners, corners if part is None else part.outline_a)
+        return self._spot(corners, crop, "cover", part)
+
+    def _of_thing(self, thing: Thing, part: Part | None = None) -> Spot:
+        corners = self.own.corners(thing.box)
+        crop = framed(corners, self.own.canvas.frame if part is None else part.outline_a)
+        if part:
+            return replace(self._spot(corners, crop, "thing", part), noun=thing.noun)
+        likeness, window = self.own.closest(self.own.box_of(crop), self.other)
+        twins = [
+            one
+            for one in self.other.things
+            if one.score >= BARS.detector.seen
+            and (
+                kind_of(one.noun) == kind_of(thing.noun)
+                or one.vector @ thing.vector >= BARS.detector.same_thing
+            )
+        ]
+        if twins and likeness < BARS.patches.same_window:
+            twin = max(twins, key=lambda one: one.vector @ thing.vector)
+            return replace(self._paired(thing, twin, "thing"), noun=thing.noun)
+        return replace(self._spot(corners, crop, "thing", None, window), noun=thing.noun)
 
     def _part_over(self, corners: np.ndarray, least: float = 0.5) -> Part | None:
         """The part of the match that holds most of a box, if more than `least` of it."""
@@ -207,29 +221,29 @@ class _View:
             return None
         return self.parts[int(np.argmax(held))]
 
-    def _spot(
-        self, outline: np.ndarray, crop: np.ndarray, origin: Origin, part: Part | None
-    ) -> Spot:
-        if part is None:
-            _, there = self.own.closest((crop[[0, 2]] / self.own.canvas.size).ravel(), self.other)
-        else:
-            there = part.warp.transform(crop)
-        here = part_at(self.own.canvas, crop)
-        pair = PartPair(here, part_at(self.other.canvas, there), "aligned" if part else "closest")
-        focus = geometry.fill([geometry.transform(_to_unit(crop), outline)], (_FOCUS_SIDE,) * 2)
-        spot = Spot(pair, 0, origin, focus if focus.any() else ~focus, part=part)
+    def _paired(self, here: Thing, there: Thing, origin: Origin, part: Part | None = None) -> Spot:
+        own, its = (
+            part_at(scene.canvas, framed(scene.corners(thing.box), scene.canvas.frame))
+            for scene, thing in ((self.own, here), (self.other, there))
+        )
+        spot = Spot(PartPair(own, its, "closest"), 0, origin, (here.box, there.box), part=part)
         return spot.swapped() if self.side else spot
 
-
-def _to_unit(crop: np.ndarray, side: float = 1) -> np.ndarray:
-    scale = side / np.ptp(crop, axis=0).clip(1e-6)
-    return geometry.scaling(*scale, *(-crop.min(axis=0) * scale))
-
-
-def _fullest_window(weights: np.ndarray, area: np.ndarray) -> np.ndarray:
-    """The window of half the picture's sides, or the area's, that holds the most weight."""
-    cells = np.array(area.shape)
-    size = np.minimum(cells // 2, np.ptp(np.argwhere(area), axis=0) + 1).clip(1)
-    held = np.lib.stride_tricks.sliding_window_view(weights - 0.3 * ~area, size).sum(axis=(2, 3))
-    corner = np.array(np.unravel_index(held.argmax(), held.shape))
-    return np.r_[(corner / cells)[::-1], ((corner + size) / cells)[::-1]]
+    def _spot(
+        self,
+        outline: np.ndarray,
+        crop: np.ndarray,
+        origin: Origin,
+        part: Part | None,
+        there: np.ndarray | None = None,
+    ) -> Spot:
+        if part:
+            there = part.warp.transform(crop)
+        elif there is None:
+            there = self.own.closest(self.own.box_of(crop), self.other)[1]
+        its_outline = geometry.transform(geometry.fit_affine(crop, there), outline)
+        boxes = self.own.box_of(outline), self.other.box_of(its_outline).clip(0, 1)
+        here = part_at(self.own.canvas, crop)
+        pair = PartPair(here, part_at(self.other.canvas, there), "aligned" if part else "closest")
+        spot = Spot(pair, 0, origin, boxes, part=part)
+        return spot.swapped() if self.side else spot

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forensics_app.analysis.descriptions.answers import phrase_of, subject_of
+from forensics_app.analysis.descriptions.answers import _first_clause, phrase_of, subject_of
 from forensics_app.analysis.descriptions.words import listed, occurs_in
 
 
@@ -16,6 +16,9 @@ from forensics_app.analysis.descriptions.words import listed, occurs_in
         ("a painting of two women in a garden", "two women"),
         ("a bowl of grapes", "a bowl of grapes"),
         ("a very old oak", "an old oak"),
+        ("a person wearing socks", "a person"),
+        ("holding a book", "a book"),
+        ("a blue", ""),
         ("a skiing scene", ""),
         ("a few objects", ""),
         ("Mount Fuji", ""),
@@ -29,6 +32,20 @@ def test_the_subject_of_an_answer(answer, subject):
 def test_an_answer_that_was_cut_off_gives_only_what_it_finished():
     assert subject_of("a fox with a red", False) == "a fox"
     assert subject_of("a red", False) == ""
+
+
+@pytest.mark.parametrize(
+    ("answer", "clause"),
+    [
+        ("a tall, dark tree.", ("a tall", False)),
+        ("a chimney, a door and", ("a chimney", True)),
+        ("white sails, ropes", ("white sails", True)),
+        ("a roof. It", ("a roof", True)),
+        ("a red and", ("a red and", False)),
+    ],
+)
+def test_a_comma_between_adjectives_ends_no_phrase(answer, clause):
+    assert _first_clause(answer, False) == clause
 
 
 @pytest.mark.parametrize("answer", ["no markings", "a tree on the left", "a flag on the", ""])

@@ -8,13 +8,12 @@ from forensics_app.analysis.pictures import measures
 from forensics_app.analysis.pictures.crops import cut
 from forensics_app.analysis.pictures.locate import Location
 from forensics_app.analysis.pictures.spots import find_spots, scenes_of
-from forensics_app.analysis.pictures.things import _window_scores
+from forensics_app.analysis.pictures.windows import _window_scores, unit
 from forensics_app.ccdae.geometry import rectangle
-from forensics_app.ccdae.segments import unit
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.regions import Box, Marks, WorkMarks
-from forensics_app.records.work import picture_work
 from tests.analysis.pictures.scenes import bounds, canvas, pasted, reproduced, scene
+from tests.analysis.pictures.scripted import scripted
 
 SOURCE = scene(1)
 EDITED = SOURCE.copy()
@@ -23,7 +22,9 @@ PAGE = pasted(scene(2, (600, 500), 120), ImageOps.mirror(EDITED).resize((300, 22
 
 
 def spots_of(location, toolkit, marks=None):
-    return find_spots(location, marks or Marks(), scenes_of(location, toolkit))
+    return find_spots(
+        location, marks or Marks(), scenes_of(location, toolkit and scripted(toolkit, nouns=()))
+    )
 
 
 def difference(spot):
@@ -42,7 +43,7 @@ def test_a_copy_is_cut_into_corresponding_crops_a_change_and_the_rest(location, 
     (change,) = (spot for spot in spots if spot.changed)
     left, top, right, bottom = bounds(change.parts.a.place.outline)
     assert left < 330 / 400 < right and top < 70 / 300 < bottom
-    assert "purple" in measures.Look(change.parts.b.view, change.focus).colours
+    assert measures.Look(location.b, change.boxes[1]).share("purple") > 0.5
     assert max(difference(spot) for spot in spots if spot.part and not spot.changed) < 20
     assert {spot.side for spot in spots if not spot.part} == {1}
     assert np.sum([spot.weights for spot in spots], axis=0) == pytest.approx((1, 1), abs=0.05)
@@ -94,9 +95,8 @@ def test_the_best_window_is_the_one_that_plain_sliding_finds():
 def test_a_colour_gets_its_name_and_the_ground_is_left_out(name):
     picture = Image.new("RGB", (64, 64), "saddlebrown")
     ImageDraw.Draw(picture).ellipse((16, 16, 48, 48), fill={"orange": "darkorange"}.get(name, name))
-    focus = np.pad(np.ones((44, 44), bool), 10)
-    look = measures.Look(picture_work(picture), focus)
-    assert look.colours == [name]
+    look = measures.Look(canvas(picture), np.array([12, 12, 52, 52]) / 64)
+    assert look.share(name) > 0.75
     assert look.bears_out(f"a {name} ball on a brown floor")
     assert not look.bears_out("a teal ball" if name not in ("green", "blue") else "a white ball")
 
@@ -112,14 +112,18 @@ def test_a_colour_gets_its_name_and_the_ground_is_left_out(name):
     ],
 )
 def test_a_place_is_named_only_where_it_is_clear(box, words):
-    assert measures.place_words(rectangle(*box)) == words
+    assert measures.place_words(np.array(box)) == words
 
 
 def test_relations_shifts_and_sizes():
     one, beside, aslant = (rectangle(x, y, x + 9, y + 9) for x, y in ((0, 0), (14, 2), (20, 20)))
     assert measures.relation_words(one, beside) == "to the left of"
     assert measures.relation_words(one, aslant) == ""
-    assert measures.shift_words(np.array([1, -8]), 10) == ("lower down", "higher up")
-    assert measures.shift_words(np.array([1, 1]), 10) is None
-    assert measures.size_words(4, 1) == ("of a larger size", "of a smaller size")
+    assert measures.move_words(beside, one) == ("place", ("further right", "further left"))
+    assert measures.move_words(one, one + 1) is None
+    assert measures.move_words(one * 2 - 4.5, one)[1] == ("of a larger size", "of a smaller size")
+    assert measures.move_words(one, one * (1.2, 0.8))[1][1] == "with a wider outline"
+    assert measures.exclude("on the left", "at the top right")
+    assert not measures.exclude("on the left", "at the top left")
+    assert not measures.exclude("on the left", "")
     assert measures.without_colours("a black and white cat on an orange") == "a cat on an orange"

@@ -1,29 +1,26 @@
-"""The things in a picture that a person would point at, and the most similar part of another."""
+"""A picture as it is searched for elements, and the most similar window of another."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
 import numpy as np
 from scipy import ndimage
-from scipy.cluster.vq import vq
 
+from forensics_app.analysis.descriptions.checker import Checker
 from forensics_app.analysis.pictures.canvas import Canvas, edge_strength
-from forensics_app.analysis.pictures.features import Patches, patches_of
+from forensics_app.analysis.pictures.detections import Detections, Thing, confirmed_things
+from forensics_app.analysis.pictures.features import patches_of
 from forensics_app.ccdae import geometry
 from forensics_app.ccdae.geometry import resized
-from forensics_app.ccdae.segments import Segment, salient_segments, unit
 from forensics_app.models.toolkit import Toolkit
 
 WHOLE_BOX = np.array([0.0, 0.0, 1.0, 1.0])
 _CELL = 6  # pixels
-_COLOURS = 16
-_LAB_WEIGHTS = np.array([0.7, 1.5, 1.5])  # shading parts one thing less than a change of hue does
-_MOST_THINGS = 12
 _TEMPLATE = 6  # cells a side
 _WINDOW_STEP = 1.1
 _SMALLEST_WINDOW = 3  # cells
-_SAME_KIND = 0.55  # cosine of centred patches
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,29 +33,40 @@ class Scene:
 
     @cached_property
     def grid(self) -> np.ndarray:
-        return self._patches.grid
-
-    @cached_property
-    def _patches(self) -> Patches:
-        return patches_of(self.canvas, self.patches, self.toolkit)
+        return patches_of(self.canvas, self.patches, self.toolkit).grid
 
     @cached_property
     def detail(self) -> np.ndarray:
         """How much each cell has to see, from 0 to 1."""
         size = self.grid.shape[1::-1]
-        edges = resized(edge_strength(self._small), size)
+        small = resized(self.canvas.pixels, (size[0] * _CELL, size[1] * _CELL))
+        edges = resized(edge_strength(small), size)
         hidden = ndimage.binary_dilation(resized(self.canvas.hidden.astype(np.float32), size) > 0)
         return np.asarray((edges / max(np.quantile(edges, 0.98), 1)).clip(0, 1) * ~hidden)
 
     @cached_property
-    def things(self) -> list[Segment]:
-        subject = self.grid @ self._patches.whole  # how far each cell is what the picture is of
-        interest = 2 * self.detail + 0.4 * (subject - subject.mean()) / max(subject.std(), 1e-6)
-        return salient_segments(self.grid, self._colours(), interest, _MOST_THINGS)
+    def detections(self) -> Detections:
+        return Detections(self.canvas, self.toolkit)
 
-    def cells_in(self, outline: np.ndarray) -> np.ndarray:
-        """The cells within an outline that is in pixels of the canvas."""
-        return geometry.fill([outline / self.canvas.size], self.grid.shape)
+    @cached_property
+    def checker(self) -> Checker:
+        """Of the whole picture, which is side 0."""
+        return Checker([self.canvas.work], self.toolkit.describer)
+
+    @cached_property
+    def things(self) -> list[Thing]:
+        return confirmed_things(self.detections, self.checker)
+
+    def cells_in(self, outlines: Sequence[np.ndarray]) -> np.ndarray:
+        """The cells within outlines that are in pixels of the canvas."""
+        return geometry.fill([one / self.canvas.size for one in outlines], self.grid.shape)
+
+    def box_of(self, outline: np.ndarray) -> np.ndarray:
+        """Around an outline that is in pixels of the canvas."""
+        return geometry.bounds(outline / self.canvas.size)
+
+    def corners(self, box: np.ndarray) -> np.ndarray:
+        return geometry.rectangle(*box) * self.canvas.size
 
     def closest(self, box: np.ndarray, other: "Scene") -> tuple[float, np.ndarray]:
         """The window of `other` that is most like a box, in any size, upright or mirrored.
@@ -83,36 +91,9 @@ class Scene:
             size = size / _WINDOW_STEP
         return best
 
-    def count_like(self, cells: np.ndarray) -> int:
-        """How many separate things are of the same kind as `cells`, and not far smaller."""
-        centred = unit(self.grid - self.grid.mean(axis=(0, 1)))
-        alike = centred @ unit(centred[cells].mean(axis=0)) > _SAME_KIND
-        sizes = np.bincount(ndimage.label(alike, np.ones((3, 3)))[0].ravel())[1:]
-        return int((sizes >= max(2, 0.15 * sizes.max(initial=0))).sum())
 
-    @cached_property
-    def _small(self) -> np.ndarray:
-        rows, columns = self.grid.shape[:2]
-        return resized(self.canvas.pixels, (columns * _CELL, rows * _CELL))
-
-    def _colours(self) -> np.ndarray:
-        """Each cell's share of each of the picture's main colours."""
-        rows, columns = self.grid.shape[:2]
-        lab = cv2.cvtColor(self._small, cv2.COLOR_RGB2Lab).reshape(-1, 3) * _LAB_WEIGHTS
-        shares = np.eye(_COLOURS)[vq(lab, palette(lab[::7], _COLOURS))[0]]
-        return np.asarray(shares.reshape(rows, _CELL, columns, _CELL, -1).mean(axis=(1, 3)))
-
-
-def palette(colours: np.ndarray, count: int) -> np.ndarray:
-    """By k-means from far-apart colours, so that a small, vivid thing is not averaged away."""
-    centres = colours.mean(axis=0)[None]
-    while len(centres) < count:
-        centres = np.r_[centres, colours[None, vq(colours, centres)[1].argmax()]]
-    for _ in range(4):
-        nearest = vq(colours, centres)[0]
-        for number in np.unique(nearest):
-            centres[number] = colours[nearest == number].mean(axis=0)
-    return centres
+def unit(vectors: np.ndarray) -> np.ndarray:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9))
 
 
 def _pooled(values: np.ndarray, box: np.ndarray) -> np.ndarray:
