@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from forensics_app.intake.parts import Contents, list_parts
 from forensics_app.intake.read import read_bytes
 from forensics_app.records.case import WorkEntry
 from forensics_app.records.errors import ForensicsError
@@ -55,14 +54,6 @@ def origin_of(case: Case, work_id: int) -> Origin:
     paths = map(Path, case.works.facts(work_id).paths if entry.format == "HTML" else ())
     folder = next((path.parent for path in paths if sha256_of(path) == entry.sha256), None)
     return Origin(data, choices, folder)
-
-
-def case_contents(case: Case, work_id: int, progress: Progress = silent) -> tuple[bytes, Contents]:
-    """A work's file and its parts."""
-    if not (origin := origin_of(case, work_id)).data:
-        case.originals.check(work_id)
-    name = case.works.get(work_id).name
-    return origin.data, list_parts(origin.data, name, origin.options, progress, origin.folder)
 
 
 def exhibit(entry: WorkEntry, work: Work | None = None) -> Exhibit:

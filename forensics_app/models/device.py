@@ -57,8 +57,8 @@ class Placement:
             self._move_to_cpu(f"The GPU cannot be used ({first_clause(no_driver[0])})")
 
     def number_format(self, takes_integers: bool) -> str:
-        """The description model's; the encoders always compute in float32. So does a model that
-        is asked for a format which it, or the device, lacks."""
+        """The description model's; the encoders compute in float32. So does a model that is
+        asked for a format which it, or the device, lacks."""
         usable = [name for name in native_formats(self.device) if takes_integers or name != "int8"]
         wanted = self._asked_format or usable[0]
         return wanted if wanted in usable else "float32"

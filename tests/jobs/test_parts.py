@@ -15,7 +15,7 @@ from forensics_app.jobs.add import AddOptions
 from forensics_app.jobs.bundle import export_bundle
 from forensics_app.jobs.compare import best_parts, case_side, choose_side, enter_part, keep
 from forensics_app.jobs.findings import on_files
-from forensics_app.jobs.load import case_contents, cited_run, load_work
+from forensics_app.jobs.load import cited_run, load_work, origin_of
 from forensics_app.records.containment import Containment
 from forensics_app.records.regions import Box, Marks, WorkMarks
 from forensics_app.records.request import Request, Settings
@@ -123,6 +123,11 @@ def test_a_text_is_cited_by_the_page_of_its_strongest_passage():
     paged = replace(builders.retelling(), page_starts=(0, start, start + 1), first_page=4)
     found = on_files(found, (builders.story(), paged), None)
     assert (found.page_a, found.page_b) == (None, 5)
+
+
+def case_contents(case, work_id):
+    origin, name = origin_of(case, work_id), case.works.get(work_id).name
+    return origin.data, list_parts(origin.data, name, origin.options, folder=origin.folder)
 
 
 def test_a_part_is_traced_to_a_file_that_the_case_keeps_once(empty, write, tmp_path):
