@@ -13,12 +13,13 @@ from forensics_app.ccdae import geometry
 _WITHIN = 0.7
 _MOSTLY_CHANGED = 0.25
 _MOST_UNCOVERED = 0.45  # of the detail; otherwise a crop could hold every element of its source
-_MOST_UNSEEN = 0.2  # where the detector finds nothing
+_MOST_UNSEEN = 0.2
 _LARGE = 0.15  # of the picture; a larger thing is no more worth a look
 _CERTAIN = 0.8
 _SIZE_POWER = 0.3
 _A_PIECE = 0.4
-_WIDE, _FAR_FAINTER = 0.25, 0.3  # of the picture, and of a score
+WIDE = 0.25  # of the picture
+_FAR_FAINTER = 0.3
 _REPEATED, _MINOR = 0.25, 0.5  # what is left of a thing's worth
 
 
@@ -47,7 +48,7 @@ def _is_piece(thing: Thing, other: Thing) -> bool:
 
 def _is_setting(thing: Thing, surer: Thing) -> bool:
     """A wide, faint box around a sure thing would be described as that thing again."""
-    is_wide = geometry.box_area(thing.box) > max(_WIDE, geometry.box_area(surer.box))
+    is_wide = geometry.box_area(thing.box) > max(WIDE, geometry.box_area(surer.box))
     holds = geometry.box_overlap(thing.box, surer.box, np.minimum) > _WITHIN
     is_faint = thing.score < _FAR_FAINTER * surer.score and thing.noun not in SCENERY
     return bool(is_wide and holds and is_faint)
@@ -66,20 +67,35 @@ def covering(
     scene: Scene, area: np.ndarray, things: Sequence[Thing], most: int
 ) -> tuple[list[Thing], list[np.ndarray]]:
     """Windows over as much of an area as the things leave out. The last things make room."""
-
-    def uncovered() -> np.ndarray:
-        boxes = [thing.box for thing in things] + windows
-        covered = geometry.fill([geometry.rectangle(*box) for box in boxes], area.shape)
-        return np.asarray(scene.detail * (area & ~covered))
-
+    if not things:
+        return [], windows_over(scene, area, [], most)
     windows: list[np.ndarray] = []
-    while area.any() and len(windows) < ((most + 1) // 2 if things else most):
-        most_left = (_MOST_UNCOVERED if things else _MOST_UNSEEN) * scene.detail[area].sum()
-        if (things or windows) and uncovered().sum() <= most_left:
+    while len(windows) < (most + 1) // 2:
+        left = _uncovered(scene, area, [thing.box for thing in things] + windows)
+        if left.sum() <= _MOST_UNCOVERED * scene.detail[area].sum():
             break
         things = things[: most - len(windows) - 1]
-        windows.append(_fullest_window(uncovered(), area))
+        left = _uncovered(scene, area, [thing.box for thing in things] + windows)
+        windows.append(_fullest_window(left, area))
     return list(things), windows
+
+
+def windows_over(
+    scene: Scene, area: np.ndarray, things: Sequence[Thing], most: int
+) -> list[np.ndarray]:
+    """As many as it takes to leave little of an area unseen, beside the things."""
+    windows: list[np.ndarray] = []
+    while area.any() and len(windows) < most:
+        left = _uncovered(scene, area, [thing.box for thing in things] + windows)
+        if (things or windows) and left.sum() <= _MOST_UNSEEN * scene.detail[area].sum():
+            break
+        windows.append(_fullest_window(left, area))
+    return windows
+
+
+def _uncovered(scene: Scene, area: np.ndarray, boxes: Sequence[np.ndarray]) -> np.ndarray:
+    covered = geometry.fill([geometry.rectangle(*box) for box in boxes], area.shape)
+    return np.asarray(scene.detail * (area & ~covered))
 
 
 def _fullest_window(weights: np.ndarray, area: np.ndarray) -> np.ndarray:

@@ -123,6 +123,7 @@ def _answered(
 
 def _heard(study: Study) -> Iterator[Candidate]:
     """What was said of it, beyond its name, while it was being named."""
+    yield from (Candidate(study, name, side, "detail") for name, side in study.besides)
     for side, texts in study.heard.items():
         if name := study.name_in(side):
             longer = (text for text in texts if content_words(name) < content_words(text))

@@ -27,7 +27,7 @@ from forensics_app.records.progress import Progress
 from forensics_app.records.request import Settings
 
 _SAME_THING = 0.2  # of the smaller of two crops that have one name
-_SAME_BOX = 0.7  # of two names
+_SAME_BOX = 0.7
 _A_PIECE = 0.1
 _ORDER: tuple[Presence, ...] = ("shared", "altered", "only_a", "only_b")
 
@@ -104,8 +104,7 @@ def _standing_out(studies: Sequence[Study], tick: Tick) -> list[Study]:
 
 def _is_vague(study: Study) -> bool:
     """In a redrawing the map alone does not show that a thing is in both."""
-    is_redrawn = study.spot.part and study.spot.part.match != "reproduction"
-    return bool(is_redrawn and study.spot.origin == "thing" and not (study.common or study.own))
+    return study.is_redrawn and study.spot.origin == "thing" and not (study.common or study.own)
 
 
 def _is_lacked(study: Study) -> bool:
@@ -119,17 +118,21 @@ def _is_lacked(study: Study) -> bool:
 
 
 def _repeats(study: Study, other: Study) -> bool:
+    """Within a match, a close-up of a thing has more to say than the thing's own crop."""
     if study.spot.changed and other.spot.changed and not study.guesses:  # a piece of that change
         return bool(box_overlap(study.spot.boxes[0], other.spot.boxes[0], np.minimum) > _A_PIECE)
     if study.spot.origin == "analyst" or study.spot.changed or study.holders != other.holders:
         return False
     side = study.side
+    if any(one.origin == "cover" and one.part for one in (study.spot, other.spot)):
+        return bool(box_overlap(study.spot.boxes[side], other.spot.boxes[side]) > _SAME_BOX)
     own, its = (one.box_in(side) if one.name_in(side) else None for one in (study, other))
     if own is not None and its is not None and box_overlap(own, its) > _SAME_BOX:
         return True
     shared = box_overlap(np.array(study.spot.boxes), np.array(other.spot.boxes), np.minimum)
     is_same_name = head_of(study.name_in(side)) == head_of(other.name_in(side))
-    return is_same_name and shared[study.holders].max() > _SAME_THING
+    is_alike = is_same_name and study.spot.parts.paired == other.spot.parts.paired
+    return is_alike and shared[study.holders].max() > _SAME_THING
 
 
 def _ideas(study: Study) -> list[Statement]:

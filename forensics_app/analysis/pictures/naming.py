@@ -129,7 +129,11 @@ def _merits(study: Study, side: int, votes: Votes) -> dict[str, float]:
         + _ANALYST * (name == kind_of(study.spot.name))
         for name in {*votes[side], *given}
         if not content_words(name) & study.changed_nearby
-        and (study.is_seen(name, side) or (given[name] and _names_a_change(study, name, side)))
+        and (
+            study.is_seen(name, side)
+            or (given[name] and _names_a_change(study, name, side))
+            or (study.is_redrawn and study.holds_of_both(name))  # each is the other's second view
+        )
         and _fills_box(study, name, side)
     }
 
@@ -151,19 +155,28 @@ def _fills_box(study: Study, name: str, side: int) -> bool:
     if not noun or head_of(name) == head_of(noun):
         return True
     held = study.scenes[side].detections.find(name, study.within(side, study.spot.boxes[side]))[0]
-    return study.sighting(name, side)[0] >= _RIVAL * max(study.sighting(noun, side)[0], held)
+    rival = study.sighting(noun, side)[0] * study.checker.shows(kind_of(noun), side)
+    return study.sighting(name, side)[0] >= _RIVAL * max(rival, held)
 
 
 def _name_thing(study: Study, names: Sequence[str]) -> None:
+    """A window has no main thing, so it is named after what is common, and the rest are details."""
     side = study.spot.side
-    for name in names:
-        is_same = study.is_copied and study.checker.leans_to_yes(name, 1 - side)
-        if is_same or study.is_seen(name, 1 - side) or study.holds_of_both(name):
-            study.common = name
-            return
-        if study.is_only_in(name, side):
-            study.own[side] = name
-            return
+    common = [
+        name
+        for name in names
+        if (study.is_copied and study.checker.leans_to_yes(name, 1 - side))
+        or study.is_seen(name, 1 - side)
+        or study.holds_of_both(name)
+    ]
+    settled = [name for name in names if name in common or study.is_only_in(name, side)]
+    if study.spot.origin == "cover" and common:
+        study.besides = [(name, side) for name in settled if name not in common]
+        study.common = common[0]
+    elif settled and settled[0] in common:
+        study.common = settled[0]
+    elif settled:
+        study.own[side] = settled[0]
 
 
 def _name_change(study: Study, ranked: dict[int, list[str]]) -> None:

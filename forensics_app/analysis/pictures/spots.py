@@ -12,7 +12,7 @@ import numpy as np
 from forensics_app.analysis.method import BARS
 from forensics_app.analysis.parts import PartPair
 from forensics_app.analysis.pictures.changes import changed_areas
-from forensics_app.analysis.pictures.choosing import covering, things_in
+from forensics_app.analysis.pictures.choosing import WIDE, covering, things_in, windows_over
 from forensics_app.analysis.pictures.crops import framed, part_at
 from forensics_app.analysis.pictures.detections import Thing
 from forensics_app.analysis.pictures.locate import WHOLE, Location, why_unsearchable
@@ -171,9 +171,10 @@ class _View:
     def matched(self, changes: Sequence[Spot]) -> list[Spot]:
         changed = self.own.cells_in([self.own.corners(one.boxes[self.side]) for one in changes])
         things = things_in(self.own, self.inside, changed, _MOST_MATCHED)
-        windows: list[np.ndarray] = []
-        if len(things) < 3:
-            things, windows = covering(self.own, self.inside, things, 3)
+        # A wide thing is known only by its gist, so close-ups fill the room that is left.
+        narrow = [thing for thing in things if box_area(thing.box) < WIDE]
+        room = _MOST_MATCHED - len(things) - len(changes)
+        windows = windows_over(self.own, self.inside, narrow, max(room, 0 if things else 2))
         return [
             self._of_thing(one, self._part_over(self.own.corners(one.box), 0)) for one in things
         ] + [self._of_window(one, self._part_over(self.own.corners(one))) for one in windows]

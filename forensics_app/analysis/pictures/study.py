@@ -30,6 +30,7 @@ class Study:
     checker: Checker  # of its two crops
     deltas: tuple[float, float] | None = None
     heard: dict[int, list[str]] = field(default_factory=dict)  # longer answers, still unchecked
+    besides: list[tuple[str, int]] = field(default_factory=list)  # other things in a window
     common: str = ""  # the name of what both crops show
     own: dict[int, str] = field(default_factory=dict)  # the name of what one alone shows
     guesses: dict[int, str] = field(default_factory=dict)  # each crop's best name, if it has one
@@ -40,6 +41,10 @@ class Study:
         """Whether the pixels agree, so that any difference which the model sees is its mistake."""
         part = self.spot.part
         return bool(part and part.match == "reproduction" and not self.spot.changed)
+
+    @property
+    def is_redrawn(self) -> bool:
+        return bool(self.spot.part and self.spot.part.match != "reproduction")
 
     @property
     def moved(self) -> bool:
@@ -148,7 +153,7 @@ class Study:
             return self.tells_apart(name, side)
         if self.spot.changed:
             return yes - no > bars.second_view
-        return no < bars.doubtful and yes - no > bars.changed_gap
+        return yes > bars.image.shown and no < bars.doubtful and yes - no > bars.changed_gap
 
     def holds_of_both(self, text: str) -> bool:
         bars, (low, high) = BARS.describer, sorted(self.margins(text))
