@@ -101,10 +101,10 @@ def test_a_download_counts_up_to_its_size_and_is_not_repeated(fetch):
     steps, missing, asked = fetch()
     stages, done, totals = zip(*steps[1:], strict=True)
     assert (set(stages), set(totals)) == (
-        {"Downloading 101 MB for 4 models, needed only once"},
-        {101},
+        {"Downloading 126 MB for 5 models, needed only once"},
+        {126},
     )
-    assert (done[0], done[-1], list(done)) == (0, 101, sorted(done))
+    assert (done[0], done[-1], list(done)) == (0, 126, sorted(done))
     assert any(0 < megabytes < 25 for megabytes in done)
     assert missing == []
     assert not any("onnx" in path for path in asked)

@@ -25,7 +25,7 @@ Names = tuple[str, str]
 
 
 def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
-    """Twelve pairs of `artworks` unless a limit is given; a third of them are unrelated."""
+    """Up to 24 pairs of `artworks` unless a limit is given; up to a third are unrelated."""
     related, unrelated = _pairs(data, options)
     table = read_table(_LABELS, ("picture", "phrase", "true"))
     labels = {(row["picture"], row["phrase"]): row["true"] == "yes" for row in table}
@@ -57,7 +57,7 @@ def run(data: Path, options: SuiteOptions, progress: Progress) -> SuiteResult:
 
 
 def _pairs(data: Path, options: SuiteOptions) -> tuple[list[Names], list[Names]]:
-    count, seed = options.limit or 12, options.settings.seed
+    count, seed = options.limit or 24, options.settings.seed
     table = read_table(data / "pairs.tsv", ("first", "second"))
     listed = [(row["first"], row["second"]) for row in table]
     paired = {name for names in listed for name in names}

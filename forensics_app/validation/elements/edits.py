@@ -1,7 +1,7 @@
 """Whether a change is named, and placed where the pixels differ, on `edit-pairs`.
 
 `labels/edits.tsv` is model-labelled: a larger model that read the instruction said whether a cited
-difference names what was changed.
+difference names what was changed, and how. A near name passes, as "a bowl" does for a ramekin.
 """
 
 from pathlib import Path
