@@ -40,7 +40,7 @@ def name_things(studies: Sequence[Study], toolkit: Toolkit, seed: int, tick: Tic
     votes = _proposed(studies, toolkit, seed, tick)
     for scene in studies[0].scenes if studies else ():
         scene.detections.ask([n for some in votes.values() for one in some.values() for n in one])
-    _check(studies, {s: {n for one in votes[s].values() for n in one} for s in studies}, tick)
+    _check(votes, tick)
     for study in sorted(studies, key=lambda study: not study.spot.changed):
         study.changed_nearby = _changed_nearby(study, studies)
         merits = {side: _merits(study, side, votes[study]) for side in votes[study]}
@@ -61,15 +61,23 @@ def name_things(studies: Sequence[Study], toolkit: Toolkit, seed: int, tick: Tic
         _narrow(study)
 
 
-def _check(studies: Sequence[Study], names: dict[Study, set[str]], tick: Tick) -> None:
-    asked = [(study, name, side) for study in studies for name in names[study] for side in (0, 1)]
+def _check(votes: dict[Study, Votes], tick: Tick) -> None:
+    """A name is put to the other crop, and then to the wholes, only while it may still stand."""
+    given = [(s, name, side) for s in votes for side in votes[s] for name in votes[s][side]]
+    ask_together([(study.checker, name, side) for study, name, side in given], tick)
+    asked = [
+        (study, name, either)
+        for study, name, side in given
+        if study.spot.changed or study.checker.margin(name, side) > BARS.describer.second_view
+        for either in (0, 1)
+    ]
     ask_together([(study.checker, name, side) for study, name, side in asked], tick)
-    likely = [one for one in asked if one[0].checker.margin(*one[1:]) > BARS.describer.second_view]
     ask_together(
         [
             (study.scenes[side].checker, name, 0)
-            for study, name, side in likely
-            if study.needs_whole(name, side) or study.is_large(side)
+            for study, name, side in asked
+            if study.checker.margin(name, side) > BARS.describer.second_view
+            and (study.needs_whole(name, side) or study.is_large(side))
         ],
         tick,
     )
@@ -132,7 +140,8 @@ def _merits(study: Study, side: int, votes: Votes) -> dict[str, float]:
         and (
             study.is_seen(name, side)
             or (given[name] and _names_a_change(study, name, side))
-            or (study.is_redrawn and study.holds_of_both(name))  # each is the other's second view
+            # In a redrawing, each crop is the other's second view.
+            or (study.is_redrawn and study.checker.shows(name, side) and study.holds_of_both(name))
         )
         and _fills_box(study, name, side)
     }
