@@ -50,7 +50,6 @@ _TITLES = {
     "calibration": "Rank among controls",
 }
 _GENERAL = ("in training", "number format")  # notes that many tests have, and that are said once
-_MOST_FIGURES = 3  # of a suite that names no rates
 
 
 @dataclass(frozen=True)
@@ -194,4 +193,4 @@ def _quoted(suite: SuiteResult, results: Sequence[Comparison]) -> QuotedSuite:
     else:
         title = _TITLES.get(suite.suite, f"The test “{suite.suite}”")
     kept = tuple(dict.fromkeys(filter(None, notes)))
-    return QuotedSuite(title, figures or suite.figures[:_MOST_FIGURES], kept)
+    return QuotedSuite(title, figures or suite.figures, kept)

@@ -4,6 +4,7 @@ A middle band names each level's common description, or each place. A's Δ opens
 and B's downwards, on one scale.
 """
 
+import textwrap
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,6 +18,7 @@ from forensics_app.reporting.figures.style import LETTERS, LIGHT, Palette, font_
 
 _BAND = 0.09  # half its height, where the two peaks together are 1
 _MARGIN = 0.52  # beyond a peak, for an identifier and the curve's name
+_LINE, _LINE_LENGTH = 0.5, 46  # for each further line of that name; and in characters
 # These keep rounding noise in a flat curve from filling the chart.
 _LEAST_LEVEL_DELTA, _LEAST_PLACE_DELTA = 1.0, 0.2
 
@@ -86,7 +88,9 @@ def _mirror(
     values = np.maximum(np.array(deltas).T, 0)
     peaks = np.maximum(values.max(axis=1), least)
     unit, sides = 1 / peaks.sum(), np.array([1, -1])
-    top, bottom = sides * (_BAND + unit * peaks + _MARGIN)
+    titles = [textwrap.fill(title, _LINE_LENGTH) for title in wording.delta_names(*names)]
+    further = np.array([title.count("\n") for title in titles])
+    top, bottom = sides * (_BAND + unit * peaks + _MARGIN + _LINE * further)
     axes.set(xlim=(-0.5, len(tags) - 0.5), ylim=(bottom, top))
     axes.axhspan(-_BAND, _BAND, facecolor=palette.tint, edgecolor=palette.rule, linewidth=0.6)
     for place, tag in enumerate(tags):
@@ -100,11 +104,7 @@ def _mirror(
     }
     axes.set_yticks(list(ticks), list(ticks.values()))
     for name, colour, height, edge in zip(
-        wording.delta_names(*names),
-        (palette.a, palette.b),
-        (1, 0.02),
-        ("top", "bottom"),
-        strict=True,
+        titles, (palette.a, palette.b), (1, 0.02), ("top", "bottom"), strict=True
     ):
         style = font_style(colour, bold=True)
         axes.text(0.02, height, name, va=edge, transform=axes.transAxes, in_layout=False, **style)
