@@ -54,7 +54,6 @@ class DescriberBars:
     crop_shown: float = 4.0  # the yes that one crop must give; `shown` is the other's
     second_view: float = 1.5  # the other's, where it is known to be the same thing
     misread: float = -3.0  # below it, the whole picture gainsays what a crop seemed to show
-    rival: float = 0.5  # a detail needs this much more, and twice this over its opposite
     changed_gap: float = 4.0  # between yes and no, where the pixels are known to differ
     style_shown: float = 5.0  # it says yes to nearly any medium that looks about right
     doubtful: float = 0.0  # from this margin up to `shown` the model leans to yes

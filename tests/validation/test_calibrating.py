@@ -35,7 +35,7 @@ def test_every_bar_follows_the_models_own_scale():
     other = Measured(one.true / 2 + 7, one.false / 2 + 7, one.copies * 3, one.unrelated * 3)
     bars, moved = (bars_from({"image": half, "text": half}) for half in (one, other))
     assert bars.keys() == named_bars(DescriberBars()).keys()
-    gaps = {"image.gap", "text.gap", "changed_gap", "rival"}
+    gaps = {"image.gap", "text.gap", "changed_gap"}
     levels = {f"{kind}.{n}" for kind in ("image", "text") for n in ("shown", "absent", "distinct")}
     levels |= {"crop_shown", "second_view", "misread", "style_shown", "doubtful"}
     distances = {f"{kind}.curves.{n}" for kind in ("image", "text") for n in ("close", "margin")}

@@ -12,7 +12,6 @@ from forensics_app.records.work import Kind
 from forensics_app.validation.calibrating.measuring import Measured
 from forensics_app.validation.statistics import rate
 
-_DIFFERENCES = ("gap", "rival")  # bars on the difference of two margins, which has no offset
 _TAIL = 0.05  # of the tuning cases may lie on the wrong side of a bar
 _LEAST_ORDER = 0.8  # the area under the ROC curve; a guess has 0.5
 _MOST_WRONG = 0.15
@@ -46,7 +45,8 @@ def bars_from(tuning: Mapping[Kind, Measured]) -> dict[str, float]:
             absent, shown = _absent_and_shown(measured)
             low, high = shipped[f"{kind}.absent"], shipped[f"{kind}.shown"]
             scale = (shown - absent) / (high - low)
-            bar = value * scale if name.endswith(_DIFFERENCES) else absent + (value - low) * scale
+            # A gap is the difference of two margins, so it has no offset.
+            bar = value * scale if name.endswith("gap") else absent + (value - low) * scale
         bars[name] = round(float(bar), 3)
     return bars
 
