@@ -44,7 +44,7 @@ def arrangement(study: Study, others: Sequence[Study], tick: Tick) -> Iterator[S
         if related := list(_stated(study, _relation_to(anchor), is_apart)):
             yield from related
             break
-    if study.spot.changed and not study.own:
+    if part and study.spot.changed and not study.own:
         yield from _displaced(study, is_mirrored)
     elif study.spot.origin == "thing":
         yield from _counted(study, tick)

@@ -69,7 +69,7 @@ class Look:
     """One box of a canvas, with the thing in it told from its ground."""
 
     def __init__(self, canvas: Canvas, box: np.ndarray) -> None:
-        corners = geometry.rectangle(*box) * canvas.size
+        corners = geometry.rectangle(*box.clip(0, 1)) * canvas.size
         reach = _AROUND * np.ptp(corners, axis=0).clip(4)
         low, high = (corners[0] - reach).clip(0), np.minimum(corners[2] + reach, canvas.size)
         zoom = _LOOK_SIDE / (high - low)
