@@ -98,6 +98,10 @@ def share_of_box(values: np.ndarray, box: np.ndarray) -> float:
     return float(values[top:bottom, left:right].mean())
 
 
+def unit(vectors: np.ndarray) -> np.ndarray:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9))
+
+
 def hull(points: np.ndarray) -> np.ndarray:
     return cv2.convexHull(points.astype(np.float32))[:, 0].astype(float)
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from forensics_app.analysis.descriptions.checker import ask_together
-from forensics_app.analysis.method import BARS
 from forensics_app.analysis.parts import ONLY, Statement
 from forensics_app.analysis.pictures.nouns import head_of
 from forensics_app.analysis.pictures.prompts import CONTRASTS
@@ -36,12 +35,7 @@ def _choices(study: Study) -> list[list[str]]:
 
 
 def _stated(study: Study, rivals: Sequence[str]) -> Iterator[Statement]:
-    bars, chosen = BARS.describer, {}
-    for side in study.holders:
-        *_, second, first = sorted(rivals, key=lambda text: study.checker.margin(text, side))
-        margin, rival = (study.checker.margin(text, side) for text in (first, second))
-        if margin > max(bars.image.shown, rival + bars.changed_gap):
-            chosen[side] = first
+    chosen = {side: text for side in study.holders if (text := study.preferred(rivals, side))}
     texts = set(chosen.values())
     if study.own or (len(texts) == 2 and not study.is_copied):
         yield from (Statement(t, ONLY[s], "detail", study.margins(t)) for s, t in chosen.items())

@@ -15,7 +15,7 @@ from forensics_app.analysis.method import BARS
 from forensics_app.analysis.pictures.canvas import Canvas
 from forensics_app.analysis.pictures.features import boxes_of, noun_vectors
 from forensics_app.analysis.pictures.nouns import NOUNS, USUAL
-from forensics_app.ccdae.geometry import box_area, box_overlap, resized, share_of_box
+from forensics_app.ccdae.geometry import box_area, box_overlap, resized, share_of_box, unit
 from forensics_app.models.prompt import no_tick
 from forensics_app.models.toolkit import Toolkit
 
@@ -63,7 +63,7 @@ class Detections:
                 self.boxes[n],
                 float(best[n]),
                 NOUNS[scores[n].argmax()],
-                self._vectors[n] / np.linalg.norm(self._vectors[n]),
+                unit(self._vectors[n]),
             )
             for n in self._apart(best, BARS.detector.faint)
         ]

@@ -10,9 +10,9 @@ from forensics_app.analysis.method import BARS
 from forensics_app.analysis.pictures.detections import Thing
 from forensics_app.analysis.pictures.located import Part
 from forensics_app.analysis.pictures.measures import Look
-from forensics_app.analysis.pictures.windows import Scene, unit
+from forensics_app.analysis.pictures.windows import Scene
 from forensics_app.ccdae import geometry
-from forensics_app.ccdae.geometry import box_area, box_overlap
+from forensics_app.ccdae.geometry import box_area, box_overlap, unit
 
 _WITHIN = 0.8
 _A_PIECE = 0.5  # of the smaller of two boxes

@@ -216,14 +216,12 @@ def _name_moved(study: Study, merits: dict[int, dict[str, float]]) -> None:
 
 def _narrow(study: Study) -> None:
     """A person is called a woman, or water a river, only where both models clearly prefer that."""
-    bars, found = BARS.describer, {}
+    found = {}
     for side in (side for side in (0, 1) if study.name_in(side) in FAMILIES):
         detections, near = study.scenes[side].detections, study.near(side)
         members = FAMILIES[study.name_in(side)]
-        *_, second, first = sorted(members, key=lambda name: study.checker.margin(name, side))
-        margin, rival = (study.checker.margin(name, side) for name in (first, second))
-        agreed = first == max(members, key=lambda name: detections.find(name, near)[0])
-        if agreed and margin > max(bars.image.shown, rival + bars.changed_gap):
+        first = study.preferred(members, side)
+        if first == max(members, key=lambda name: detections.find(name, near)[0]):
             found[side] = first
     names = set(found.values())
     if study.own:

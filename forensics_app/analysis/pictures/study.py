@@ -1,5 +1,6 @@
 """What is known of one element, and when the two models' answers allow a claim about it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -168,6 +169,13 @@ class Study:
             return yes > bars.image.shown and no < bars.second_view and yes - no > bars.changed_gap
         clear = yes > bars.image.distinct and no < bars.image.absent and yes - no > bars.image.gap
         return clear and not self.is_copied
+
+    def preferred(self, rivals: Sequence[str], side: int) -> str:
+        """The one that a crop shows, and far more surely than any other. Empty if there is none."""
+        *_, second, first = sorted(rivals, key=lambda text: self.checker.margin(text, side))
+        margin, rival = (self.checker.margin(text, side) for text in (first, second))
+        bars = BARS.describer
+        return first if margin > max(bars.image.shown, rival + bars.changed_gap) else ""
 
     def margins(self, text: str) -> tuple[float, float]:
         return self.checker.margin(text, 0), self.checker.margin(text, 1)

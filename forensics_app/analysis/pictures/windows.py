@@ -13,7 +13,7 @@ from forensics_app.analysis.pictures.canvas import Canvas, edge_strength
 from forensics_app.analysis.pictures.detections import Detections, Thing, confirmed_things
 from forensics_app.analysis.pictures.features import patches_of
 from forensics_app.ccdae import geometry
-from forensics_app.ccdae.geometry import resized
+from forensics_app.ccdae.geometry import resized, unit
 from forensics_app.models.toolkit import Toolkit
 
 WHOLE_BOX = np.array([0.0, 0.0, 1.0, 1.0])
@@ -90,10 +90,6 @@ class Scene:
                     )
             size = size / _WINDOW_STEP
         return best
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9))
 
 
 def _pooled(values: np.ndarray, box: np.ndarray) -> np.ndarray:

@@ -11,6 +11,7 @@ from forensics_app.analysis.texts.language import stem
 from forensics_app.analysis.texts.links import Matches, Stretch, cover, loose_link
 from forensics_app.analysis.texts.prepared import PreparedText
 from forensics_app.analysis.texts.sentences import PARAGRAPH, SECTION
+from forensics_app.ccdae.geometry import unit
 from forensics_app.ccdae.order import standing_out, weigh_order
 from forensics_app.records.alignment import EventOrder
 
@@ -82,13 +83,9 @@ def _passages(text: PreparedText, vectors: np.ndarray) -> _Passages:
     weights = np.sqrt(sizes, dtype=np.float32)[:, None]
     return _Passages(
         list(pairwise([*starts, len(text.words)])),
-        _unit(np.add.reduceat(vectors * weights, firsts)),
-        _unit(np.add.reduceat((vectors - vectors.mean(axis=0)) * weights, firsts)),
+        unit(np.add.reduceat(vectors * weights, firsts)),
+        unit(np.add.reduceat((vectors - vectors.mean(axis=0)) * weights, firsts)),
     )
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return np.asarray(vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9))
 
 
 def _word_similarity(

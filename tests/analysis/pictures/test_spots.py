@@ -8,8 +8,8 @@ from forensics_app.analysis.pictures import measures
 from forensics_app.analysis.pictures.crops import cut
 from forensics_app.analysis.pictures.locate import Location
 from forensics_app.analysis.pictures.spots import find_spots, scenes_of
-from forensics_app.analysis.pictures.windows import _window_scores, unit
-from forensics_app.ccdae.geometry import rectangle
+from forensics_app.analysis.pictures.windows import _window_scores
+from forensics_app.ccdae.geometry import rectangle, unit
 from forensics_app.records.errors import ForensicsError
 from forensics_app.records.regions import Box, Marks, WorkMarks
 from tests.analysis.pictures.scenes import bounds, canvas, pasted, reproduced, scene
